@@ -1,0 +1,1 @@
+"""Measurements behind `make bench`, `make soak` and `make match`. Not part of the wheel."""

@@ -1,0 +1,22 @@
+"""The box's buttons and the buzzer's sounds."""
+
+from enum import StrEnum
+
+
+class Button(StrEnum):
+    """Named for Fysh. Other games give LEFT, RIGHT and SWIM meanings of their own."""
+
+    PREVIOUS = "previous"
+    NEXT = "next"
+    LEFT = "left"
+    RIGHT = "right"
+    SWIM = "swim"
+    UNDO = "undo"
+    END_TURN = "end_turn"
+    HINT = "hint"
+
+
+class Sound(StrEnum):
+    ACCEPTED = "accepted"
+    REFUSED = "refused"
+    WON = "won"

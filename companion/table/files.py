@@ -1,0 +1,106 @@
+"""Reads text and JSON as people save them, and writes files that survive a power cut."""
+
+import codecs
+import json
+import math
+import os
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from companion.table.errors import BadInput
+
+MAX_TEXT_BYTES = 2_000_000
+"""A lesson, the largest text that people write for us, is a few kilobytes."""
+
+MAX_NESTING = 32
+"""Our deepest JSON has seven levels."""
+
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
+
+
+def read_bytes(path: Path, what: str, limit: int) -> bytes:
+    """The whole file. `what` names it in errors, as in "lesson"."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise BadInput(f"cannot read the {what} {path}: {cause}") from error
+    if len(data) > limit:
+        raise BadInput(f"the {what} {path} is larger than the limit of {limit:,} bytes")
+    return data
+
+
+def decode_text(data: bytes) -> str:
+    """Text with plain newlines and spaces, from any encoding that Notepad offers."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+
+
+def read_text(path: Path, what: str, limit: int = MAX_TEXT_BYTES) -> str:
+    return decode_text(read_bytes(path, what, limit))
+
+
+def parse_json(text: str, what: str) -> Any:
+    """Strict JSON: bounded nesting, finite numbers and no key given twice."""
+    depth = 0
+    for token in _STRING_OR_BRACKET.findall(text):
+        depth += (token in "[{") - (token in "]}")
+        if depth > MAX_NESTING:
+            raise BadInput(f"{what} is nested more than {MAX_NESTING} levels deep")
+    try:
+        return json.loads(
+            text, parse_float=_finite, parse_constant=_finite, object_pairs_hook=_once
+        )
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise BadInput(f"{what} is not valid JSON: {error.msg} ({place})") from error
+    except ValueError as error:
+        raise BadInput(f"{what} is not valid JSON: {error}") from error
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text[:20]} is not a finite number")
+    return number
+
+
+def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"the key {key[:40]!r} is given twice")
+        found[key] = value
+    return found
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """After a power cut, `path` holds all of the old data or all of the new."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a rename in `folder` durable. Windows cannot open a folder, so there it is skipped."""
+    if os.name == "posix":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -1,0 +1,1 @@
+"""One module for each `shoalwatch` command, with `configure(parser)` and `run(args)`."""
