@@ -1,0 +1,365 @@
+"""A lesson: labelled photos of one table, checked as they are read from `lesson.json`.
+
+Corners are in the pixels of the full-size upright photo, while big photos are decoded reduced.
+`Lesson.view(photo)` gives a frame together with the corners in that frame's own pixels, and
+`outline(zone, corners)` the homography from `Zone.place` units to those pixels.
+"""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.table import (
+    EMPTY,
+    STRANGE,
+    BadInput,
+    Layout,
+    Mount,
+    Point,
+    Rows,
+    Shape,
+    Zone,
+    label_of,
+    layout_to_json,
+)
+from companion.table.files import parse_json, read_text
+from vision.photos import Frame, Size, load_photo, photo_size, rescale, size_of
+
+VERSION = 1
+
+# Each limit lies well above any board game's needs, and keeps teaching within a Pi's memory.
+MAX_ZONES = 32
+MAX_SIDE_CELLS = 32
+MAX_CELLS = 1500
+MAX_HOLDS = 32
+MAX_LETTERS = 200
+MAX_PHOTOS = 40
+MAX_NAME = 60
+
+MIN_CELL_PIXELS = 4
+"""Corners that leave a cell narrower than this are a slip, whatever the camera."""
+
+Corners = tuple[Point, ...]
+"""Four points: top-left, top-right, bottom-right, bottom-left. See `corner_places`."""
+
+_Choice = TypeVar("_Choice", bound=StrEnum)
+
+
+@dataclass(frozen=True)
+class Photo:
+    path: Path
+    cells: Layout
+    corners: Mapping[str, Corners] = field(default_factory=dict)
+    """Only those that this photo gives for itself, in its own pixels."""
+
+
+class View(NamedTuple):
+    frame: Frame
+    corners: dict[str, Corners]
+    """In the frame's pixels: the photo's own, or else the lesson's."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    game: str | None
+    pieces: Mapping[str, str]
+    """Each kind's one letter, or its four for north, east, south and west."""
+    zones: tuple[Zone, ...]
+    corners: Mapping[str, Corners]
+    """In the first photo. A zone that was given none is absent."""
+    photos: tuple[Photo, ...]
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The game's rule options, which only the game understands."""
+    folder: Path = Path()
+
+    @classmethod
+    def load(cls, path: Path) -> "Lesson":
+        """Reads a lesson file, or the `lesson.json` in a folder."""
+        if path.is_dir():
+            path /= "lesson.json"
+        data = parse_json(read_text(path, "lesson"), f"the lesson {path}")
+        try:
+            return cls.from_json(data, path.parent)
+        except BadInput as error:
+            raise BadInput(f"{path}: {error}") from error
+
+    @classmethod
+    def from_json(cls, data: object, folder: Path) -> "Lesson":
+        """Checks everything, down to the headers of the photos in `folder`."""
+        if isinstance(data, dict):
+            _check_version(data.get("version", VERSION))
+        keys = _keys(data, "the lesson", "pieces zones photos", "version game options")
+        game, options = keys.get("game"), keys.get("options") or {}
+        if not isinstance(options, dict):
+            raise BadInput('"options" must be an object, as in {"push": "single"}')
+        pieces = _pieces(keys["pieces"])
+        zones, corners = _zones(keys["zones"])
+        if not isinstance(keys["photos"], list) or not 1 <= len(keys["photos"]) <= MAX_PHOTOS:
+            raise BadInput(f'"photos" must be a list of 1 to {MAX_PHOTOS} photos')
+        letters = "".join(pieces.values())
+        photos = tuple(
+            _photo(entry, number, folder, zones, letters)
+            for number, entry in enumerate(keys["photos"], 1)
+        )
+        game = None if game is None else _name(game, '"game"').lower()
+        lesson = cls(game, pieces, zones, {**corners, **photos[0].corners}, photos, options, folder)
+        _check_all_is_shown(lesson)
+        _check_corners(lesson)
+        return lesson
+
+    def to_json(self) -> dict[str, Any]:
+        def points(corners: Corners) -> list[list[float]]:
+            return [[round(float(x), 1), round(float(y), 1)] for x, y in corners]
+
+        zones: dict[str, dict[str, Any]] = {}
+        for zone in self.zones:
+            entry = zones[zone.name] = {"rows": zone.rows, "cols": zone.cols}
+            entry.update(mount=zone.mount.value, shape=zone.shape.value, holds=zone.holds)
+            if zone.name in self.corners:
+                entry["corners"] = points(self.corners[zone.name])
+        photos: list[dict[str, Any]] = []
+        for photo in self.photos:
+            inside = photo.path.is_relative_to(self.folder)
+            file = photo.path.relative_to(self.folder) if inside else photo.path
+            photos.append({"file": file.as_posix(), "cells": layout_to_json(photo.cells)})
+            if photo.corners:
+                photos[-1]["corners"] = {name: points(own) for name, own in photo.corners.items()}
+        head = {"version": VERSION, "game": self.game, "options": dict(self.options)}
+        return {**head, "pieces": dict(self.pieces), "zones": zones, "photos": photos}
+
+    def view(self, photo: Photo) -> View:
+        frame = load_photo(photo.path)
+        corners = {}
+        for source, given in ((self.photos[0], self.corners), (photo, photo.corners)):
+            for name, points in given.items():
+                corners[name] = rescale(points, photo_size(source.path), size_of(frame))
+        return View(frame, corners)
+
+
+def corner_places(zone: Zone) -> Corners:
+    """What a zone's corners mark, in `Zone.place` units: the centres of its corner cells.
+
+    With one row or one column those centres would coincide, so there it is the outer corners.
+    """
+    if min(zone.rows, zone.cols) == 1:
+        return outer_places(zone)
+    bottom, right = zone.rows - 1, zone.cols - 1
+    return zone.place(0, 0), zone.place(0, right), zone.place(bottom, right), zone.place(bottom, 0)
+
+
+def outer_places(zone: Zone) -> Corners:
+    """The corners of the box that reaches half a cell beyond the cells' centres."""
+    xs, ys = zip(*(zone.place(row, col) for _, row, col in zone.cells), strict=True)
+    left, right, top, bottom = min(xs) - 0.5, max(xs) + 0.5, min(ys) - 0.5, max(ys) + 0.5
+    return (left, top), (right, top), (right, bottom), (left, bottom)
+
+
+def outline(zone: Zone, corners: Corners) -> NDArray[Any]:
+    """The homography from `Zone.place` units to the pixels that `corners` are in."""
+    places = np.array(corner_places(zone), np.float32)
+    return cv2.getPerspectiveTransform(places, np.array(corners, np.float32))
+
+
+def _check_version(version: object) -> None:
+    if _whole(version, '"version"', 9999) > VERSION:
+        raise BadInput(f"this lesson has version {version}, and needs a newer Shoalwatch")
+
+
+def _keys(data: object, what: str, needed: str, optional: str = "") -> dict[str, Any]:
+    """An object's keys in any letter case. Others are let be, unless they look like a slip."""
+    if not isinstance(data, dict):
+        raise BadInput(f"{what} must be an object with the keys {', '.join(needed.split())}")
+    found = {str(key).strip().lower(): value for key, value in data.items()}
+    if len(found) < len(data):
+        raise BadInput(f"{what} gives a key twice")
+    absent = [key for key in f"{needed} {optional}".split() if key not in found]
+    for key in found.keys() - f"{needed} {optional}".split():
+        for meant in difflib.get_close_matches(key[:MAX_NAME], absent, 1, 0.8):
+            raise BadInput(f'{what} has the unknown key {key!r}; did you mean "{meant}"?')
+    for key in needed.split():
+        if key not in found:
+            raise BadInput(f'{what} has no "{key}"')
+    return found
+
+
+def _name(value: object, what: str) -> str:
+    name = value.strip() if isinstance(value, str) else ""
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        raise BadInput(f"{what} must be text of 1 to {MAX_NAME} characters")
+    return name
+
+
+def _named(data: object, what: str, most: int) -> dict[str, Any]:
+    if not isinstance(data, dict) or not 1 <= len(data) <= most:
+        raise BadInput(f"{what} must be an object with 1 to {most} names")
+    found = {_name(name, f"a name in {what}"): value for name, value in data.items()}
+    if len(found) < len(data):
+        raise BadInput(f"{what} gives a name twice")
+    return found
+
+
+def _whole(value: Any, what: str, most: int) -> int:
+    if isinstance(value, bool) or value not in range(1, most + 1):
+        raise BadInput(f"{what} must be a whole number from 1 to {most}, with no quotes")
+    return int(value)
+
+
+def _choice(value: object, what: str, choices: type[_Choice]) -> _Choice:
+    try:
+        return choices(str(value).strip().lower())
+    except ValueError:
+        raise BadInput(f"{what} must be one of {', '.join(choices)}") from None
+
+
+def _pieces(data: object) -> dict[str, str]:
+    pieces = {}
+    for kind, value in _named(data, '"pieces"', MAX_LETTERS).items():
+        letters = _name(value, f"the letters of the piece {kind}").replace(" ", "")
+        if EMPTY in letters or STRANGE in letters:
+            raise BadInput(f'the piece {kind} cannot use "{EMPTY}" or "{STRANGE}" as a letter')
+        if len(letters) in (1, 4):
+            pieces[kind] = letters
+        else:  # such as the six men of one colour in chess
+            pieces.update({f"{kind} {n}": letter for n, letter in enumerate(letters, 1)})
+    used = "".join(pieces.values())
+    if len(used) > MAX_LETTERS:
+        raise BadInput(f"the pieces have more than {MAX_LETTERS} letters")
+    for letter in used:
+        if used.count(letter) > 1:
+            raise BadInput(f'the letter "{letter}" is given twice in "pieces"')
+    return pieces
+
+
+def _zones(data: object) -> tuple[tuple[Zone, ...], dict[str, Corners]]:
+    zones, corners = [], {}
+    for name, entry in _named(data, '"zones"', MAX_ZONES).items():
+        what = f"the zone {name}"
+        keys = _keys(entry, what, "rows cols", "mount shape holds corners")
+        zone = Zone(
+            name,
+            _whole(keys["rows"], f'"rows" of {what}', MAX_SIDE_CELLS),
+            _whole(keys["cols"], f'"cols" of {what}', MAX_SIDE_CELLS),
+            _choice(keys.get("mount", Mount.FIXED), f'"mount" of {what}', Mount),
+            _choice(keys.get("shape", Shape.SQUARE), f'"shape" of {what}', Shape),
+            _whole(keys.get("holds", 1), f'"holds" of {what}', MAX_HOLDS),
+        )
+        if zone.shape is Shape.AREA and len(zone.cells) > 1:
+            raise BadInput(f"{what} is an area, so it must have one row and one column")
+        if zone.mount is Mount.TURNTABLE and (zone.rows != zone.cols or zone.shape is Shape.HEX):
+            raise BadInput(f"{what} is a turntable, so it must be square: as many rows as columns")
+        zones.append(zone)
+        if keys.get("corners") is not None:
+            corners[name] = _corners(keys["corners"], f"the corners of {name}")
+    if sum(zone.rows * zone.cols for zone in zones) > MAX_CELLS:
+        raise BadInput(f"the zones have more than the limit of {MAX_CELLS} cells")
+    return tuple(zones), corners
+
+
+def _corners(data: Any, what: str) -> Corners:
+    def is_point(point: object) -> bool:
+        return isinstance(point, list | tuple) and len(point) == 2 and all(map(_is_pixel, point))
+
+    if not (isinstance(data, list | tuple) and len(data) == 4 and all(map(is_point, data))):
+        raise BadInput(f"{what} must be four [x, y] points, in pixels")
+    return tuple((float(x), float(y)) for x, y in data)
+
+
+def _is_pixel(number: object) -> bool:
+    return isinstance(number, int | float) and not isinstance(number, bool) and abs(number) < 1e9
+
+
+def _by_zone(data: object, what: str, zones: tuple[Zone, ...]) -> dict[str, Any]:
+    found = _named(data, what, MAX_ZONES)
+    for name in found.keys() - {zone.name for zone in zones}:
+        raise BadInput(f'{what} names the zone {name}, which is not in "zones"')
+    return found
+
+
+def _photo(data: object, number: int, folder: Path, zones: tuple[Zone, ...], letters: str) -> Photo:
+    keys = _keys(data, f"photo {number}", "file cells", "corners")
+    file = keys["file"].strip().replace("\\", "/") if isinstance(keys["file"], str) else ""
+    if not file or not file.isprintable():
+        raise BadInput(f'"file" of photo {number} must be the name of a picture file')
+    given = _by_zone(keys["cells"], f'"cells" of {file}', zones)
+    cells = {}
+    for zone in zones:
+        if zone.name not in given:
+            raise BadInput(f"{file} has no cells for {zone.name}: give its rows, or null for a lid")
+        cells[zone.name] = _rows(given[zone.name], f"{zone.name} in {file}", zone, letters)
+    own = _by_zone(keys["corners"], f'"corners" of {file}', zones) if keys.get("corners") else {}
+    corners = {name: _corners(own[name], f"the corners of {name} in {file}") for name in own}
+    return Photo(folder / file, cells, corners)
+
+
+def _rows(data: object, what: str, zone: Zone, letters: str) -> Rows | None:
+    if data is None:
+        return None
+    if not isinstance(data, list):
+        raise BadInput(f"{what} must be a list of rows, or null for a lid")
+    if len(data) != zone.rows:
+        raise BadInput(f"{what} has {len(data)} rows, but the zone has {zone.rows}")
+    return tuple(_row(row, f"row {n} of {what}", zone, letters) for n, row in enumerate(data, 1))
+
+
+def _row(data: object, what: str, zone: Zone, letters: str) -> tuple[str, ...]:
+    cells = list("".join(data.split())) if isinstance(data, str) else data
+    if not isinstance(cells, list) or not all(isinstance(cell, str) for cell in cells):
+        raise BadInput(f"{what} must be text with a letter for each cell, or a list of labels")
+    if len(cells) != zone.cols:
+        raise BadInput(f"{what} has {len(cells)} cells, but the zone has {zone.cols} columns")
+    labels = tuple(label_of("".join(cell.split())) for cell in cells)
+    for letter in sorted(set("".join(labels)) - {EMPTY, *letters}):
+        raise BadInput(f'{what} has the letter {letter!r}, which is not in "pieces"')
+    if (most := max(map(len, labels))) > zone.holds:
+        raise BadInput(f'{what} has {most} pieces on a cell, but the zone "holds" {zone.holds}')
+    return labels
+
+
+def _check_all_is_shown(lesson: Lesson) -> None:
+    shown: set[str] = set()
+    for zone in lesson.zones:
+        opened = [rows for photo in lesson.photos if (rows := photo.cells[zone.name])]
+        if not opened:
+            raise BadInput(f"no photo shows {zone.name} without its lid: add one that does")
+        shown.update(*(label for rows in opened for row in rows for label in row))
+    for kind, letters in lesson.pieces.items():
+        if shown.isdisjoint(letters):
+            raise BadInput(f'no photo shows the piece {kind} ("{letters}"): add one that does')
+
+
+def _check_corners(lesson: Lesson) -> None:
+    for number, photo in enumerate(lesson.photos):
+        size = photo_size(photo.path)
+        given = photo.corners if number else lesson.corners
+        for zone in lesson.zones:
+            if zone.name in given and (fault := _fault(zone, given[zone.name], size)):
+                raise BadInput(f"the corners of {zone.name} in {photo.path.name} {fault}")
+
+
+def _fault(zone: Zone, corners: Corners, size: Size) -> str | None:
+    for x, y in corners:
+        if not (-0.5 <= x <= size[0] and -0.5 <= y <= size[1]):
+            return f"lie outside the photo: ({x:g}, {y:g}) is not within {size[0]} by {size[1]}"
+    sides = np.roll(corners, -1, axis=0) - corners
+    following = np.roll(sides, -1, axis=0)
+    bends = sides[:, 0] * following[:, 1] - sides[:, 1] * following[:, 0]
+    order = "give them clockwise: top-left, top-right, bottom-right, bottom-left"
+    if (bends < 0).all():
+        return f"run anticlockwise, which would mirror the zone; {order}"
+    if (bends < 0).any():
+        return f"cross or fold inward; {order}"
+    places = np.array(corner_places(zone))
+    cells = np.hypot(*(np.roll(places, -1, axis=0) - places).T)
+    depths = bends / np.maximum(np.hypot(*following.T), 1)
+    if (depths < MIN_CELL_PIXELS * cells).any():
+        single = min(zone.rows, zone.cols) == 1
+        marks = "the zone's outer corners" if single else "the centres of its corner cells"
+        return f"are too close together or lie in a line; they mark {marks}"
+    return None

@@ -1,0 +1,86 @@
+"""Reads a video file as upright BGR frames, each with its own time."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+
+from companion.table import BadInput
+from vision.photos import Frame
+
+MAX_FRAME_PIXELS = 4096 * 3072
+"""Room for 4K. The decoder keeps several frames, so 8K would not fit in a Pi's memory."""
+
+USUAL_RATE = 30.0
+"""Frames a second, assumed of a file that gives neither times nor a rate."""
+
+_PHOTO_STARTS = (b"\x89PNG", b"\xff\xd8\xff")
+
+
+class Shot(NamedTuple):
+    number: int
+    """Counts from 0."""
+    at: float
+    """Seconds from the first frame. Always later than the frame before."""
+    frame: Frame
+
+
+class Video:
+    """Iterate over it once: `for number, at, frame in Video(path)`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._capture = _open(path)
+        rate = self._capture.get(cv2.CAP_PROP_FPS)
+        self.rate = rate if 0 < rate <= 1000 else USUAL_RATE
+        self.length = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)
+        """The number of frames that the file claims, or 0. Good enough to show progress."""
+
+    def __iter__(self) -> Iterator[Shot]:
+        try:
+            found, frame = self._capture.read()
+            if not found:
+                raise BadInput(f"the video {self.path} has no frame that can be decoded")
+            number, at, stamp = 0, 0.0, self._stamp()
+            while found:
+                yield Shot(number, at, frame)
+                found, frame = self._capture.read()
+                before, stamp = stamp, self._stamp()
+                # Phones vary their frame rate, so the stamps rule wherever they make sense.
+                number, at = number + 1, at + (stamp - before if stamp > before else 1 / self.rate)
+        finally:
+            self._capture.release()
+
+    def _stamp(self) -> float:
+        return self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+
+
+def _open(path: Path) -> cv2.VideoCapture:
+    try:
+        with path.open("rb") as file:
+            start = file.read(4)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise BadInput(f"cannot read the video {path}: {cause}") from error
+    if start.startswith(_PHOTO_STARTS) and path.suffix.lower() not in (".mjpg", ".mjpeg"):
+        raise BadInput(f"{path} is a photo, not a video; `shoalwatch read` takes photos")
+    silence_opencv()
+    # An absolute path, so that FFmpeg cannot take a name such as "rtsp:x" for an address.
+    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    if not capture.isOpened():
+        raise BadInput(f"the video {path} is damaged, cut short or not a video")
+    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # off by default in OpenCV 4.11
+    pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+    if pixels > MAX_FRAME_PIXELS:
+        capture.release()
+        raise BadInput(f"the video {path} is larger than 4K; record it at a lower resolution")
+    return capture
+
+
+def silence_opencv() -> None:
+    """Keeps the chatter of OpenCV and FFmpeg off standard error, where a fault gets one line."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    # OpenCV 4.11 has this function at the top, and OpenCV 5 in utils.logging.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)
