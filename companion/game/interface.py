@@ -1,0 +1,262 @@
+"""What the rest of the product may ask of a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar
+
+from companion.game.options import Option, Options, choose
+from companion.game.terms import (
+    Advice,
+    Board,
+    Budget,
+    Effort,
+    Fact,
+    Foul,
+    Result,
+    Route,
+    Seat,
+    Subject,
+    Verdict,
+)
+from companion.table import EMPTY, BadInput, Button, Cell, Layout, Mark, Scene, Zone
+
+P = TypeVar("P", bound=Hashable)
+
+
+class Game(ABC, Generic[P]):
+    """One game with its options chosen. It is a value, and so are its positions, of type P.
+
+    Actions are short text with no spaces. Seats count from 0, and a turn ends when `seat` changes
+    or there is a result. Cells and layouts are always the way the table lies. All text that a game
+    returns is public, except that of `save`.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[tuple[str, ...]]
+    """The rules on one screen, a short paragraph each."""
+    declared: ClassVar[tuple[Option, ...]] = ()
+    buttons: ClassVar[Mapping[Button, str]]
+    """What PREVIOUS, NEXT, LEFT, RIGHT and SWIM do in this game."""
+    secretive: ClassVar[bool] = False
+    """Past actions give away hidden things, so the record stays shut while the game is on."""
+    unseen_turns: ClassVar[bool] = False
+    """A whole turn often changes nothing that a camera can see, and End turn records it."""
+
+    def __init__(self, options: Mapping[str, object] | None = None) -> None:
+        self.options: Options = choose(self.declared, options or {})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and (self.name, self.options) == (other.name, other.options)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    # The rules.
+
+    @property
+    @abstractmethod
+    def seats(self) -> tuple[Seat, ...]: ...
+
+    @abstractmethod
+    def opening(self) -> P:
+        """Where a new game begins. It need not be `ready`."""
+
+    def ready(self, position: P) -> bool:
+        """False during set-up. Its actions and chances lead to the start and are not recorded."""
+        return True
+
+    @abstractmethod
+    def seat(self, position: P) -> int:
+        """Whose turn it is, also while a chance is pending."""
+
+    def actions_left(self, position: P) -> int:
+        return 1
+
+    @abstractmethod
+    def actions(self, position: P) -> Sequence[str]:
+        """The legal actions. There are none after a result, or while a chance is pending."""
+
+    def chances(self, position: P) -> Mapping[str, int]:
+        """The outcomes, with their weights, when the companion must deal or roll just now.
+
+        The referee draws one from the game's secret seed and passes it to `play`. The nth draw of a
+        game always uses the same number, so taking an action back does not deal afresh.
+        """
+        return {}
+
+    @abstractmethod
+    def play(self, position: P, action: str) -> P:
+        """Raises IllegalAction with the rule, or BadInput if the action is unreadable."""
+
+    @abstractmethod
+    def result(self, position: P) -> Result | None: ...
+
+    def binding(self, position: P, action: str) -> str:
+        """Why this action can never be taken back, such as a card that it turns up, or ""."""
+        return ""
+
+    @abstractmethod
+    def text(self, position: P) -> str:
+        """The public text form, which changes with each action."""
+
+    def save(self, position: P) -> str:
+        """One line that `parse` turns back into the position, hidden things and all."""
+        return self.text(position)
+
+    @abstractmethod
+    def parse(self, text: str) -> P:
+        """Raises BadInput, also for a position that does not fit these options."""
+
+    # What players see and hear.
+
+    @abstractmethod
+    def subjects(self, position: P) -> Sequence[Subject]:
+        """Every legal action, grouped by what acts, in the order of Previous and Next.
+
+        A lone subject is chosen without a press.
+        """
+
+    @abstractmethod
+    def describe(self, position: P, action: str) -> str:
+        """A short sentence for an action or chance that is played from `position`."""
+
+    def prompt(self, position: P) -> str:
+        """One sentence on what is to be done now."""
+        return f"{self.seats[self.seat(position)].name} to move."
+
+    def facts(self, position: P) -> Sequence[Fact]:
+        return ()
+
+    def marks(self, position: P) -> Sequence[Mark]:
+        """What to light while nothing is chosen."""
+        return ()
+
+    def quarter_turns(self, action: str) -> int:
+        """How far clockwise an action turns the turntable."""
+        return 0
+
+    def successor(self, position: P, action: str) -> str | None:
+        """The subject that stays chosen after an action, such as the fish on its new square."""
+        return None
+
+    # The table.
+
+    @classmethod
+    def options_for(cls, zones: Mapping[str, Zone]) -> Options:
+        """The options that a taught table's zones imply, such as the board's size."""
+        return {}
+
+    @property
+    @abstractmethod
+    def scene(self) -> Scene: ...
+
+    @abstractmethod
+    def lesson(self) -> Sequence[Layout]:
+        """Arrangements to photograph that show every piece, and need no more than a set holds."""
+
+    @abstractmethod
+    def layout(self, position: P) -> Layout:
+        """What should stand where, on every zone of the scene."""
+
+    @abstractmethod
+    def cell_name(self, cell: Cell) -> str: ...
+
+    def label_name(self, label: str) -> str:
+        """What a label is in a sentence, as in "put a white fish facing north on c3"."""
+        kinds = [self.scene.piece(letter).kind for letter in label if letter != EMPTY]
+        return " and ".join(f"a {kind}" for kind in kinds) or "nothing"
+
+    # Explaining what the camera sees.
+
+    @property
+    def watched(self) -> tuple[str, ...]:
+        """The zones that must be in clear view for play to go on."""
+        return self.scene.board
+
+    @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        return tuple(cell for name in self.watched for cell in self.scene.part(name).zone.cells)
+
+    def trusted(self, label: str) -> str:
+        """What is left of a label without the details that a camera cannot be held to."""
+        return label
+
+    def board(self, layout: Layout) -> Board:
+        rows = (row for name in self.watched for row in layout[name] or ())
+        return tuple(self.trusted(label) for row in rows for label in row)
+
+    def looks(self, position: P) -> Board:
+        return self.board(self.layout(position))
+
+    def explain(self, position: P, board: Board, turns: int, budget: Budget) -> Iterable[Route]:
+        """For each position that looks like `board`, one shortest route to it.
+
+        Routes end within `turns` turns, this one included, and never pass a chance. This plain
+        search tries everything, so a game with many actions a turn needs one of its own.
+        """
+        visited = {position}
+        paths: list[tuple[P, tuple[str, ...], int]] = [(position, (), turns)]
+        for here, route, turns_left in paths:
+            for action in self.actions(here) if turns_left else ():
+                budget.spend()
+                if (there := self.play(here, action)) not in visited:
+                    visited.add(there)
+                    ended = self.seat(there) != self.seat(here)
+                    paths.append((there, (*route, action), turns_left - ended))
+                    if self.looks(there) == board:
+                        yield Route((*route, action), padded=ended and self.looks(here) == board)
+
+    def shows_mover(self, action: str) -> bool:
+        """False for an action that looks the same whoever makes it."""
+        return True
+
+    def must_ask(self, positions: Sequence[P]) -> bool:
+        """Whether players must say now which of these positions, alike to the eye, is true."""
+        return any(self.chances(position) for position in positions)
+
+    def diagnose(self, position: P, board: Board, budget: Budget) -> Foul:
+        """Why `board` cannot follow from `position`."""
+        return Foul("No legal move leads to this board.", self.looks(position))
+
+    def set_up(self, history: Sequence[P], seen: Layout, stuck: bool) -> "Opening[P] | None":
+        """The new start that the table shows, if the players may still be setting it up.
+
+        `history` is the game so far, from its start, and `seen` holds the zones that are read for
+        sure. This is asked before a board is explained and, if it cannot be, again with `stuck`.
+        After a result it is asked with the opening alone, to begin the next game.
+        """
+        return None
+
+    def remark(self, history: Sequence[P], seen: Layout) -> str:
+        """A notice about the table that does not hold up play. Each is given once in a game."""
+        return ""
+
+    @abstractmethod
+    def accept(self, position: P, board: Board, seat: int, actions_left: int) -> P:
+        """The position in which the table stands as `board` and `seat` is to move.
+
+        What cannot be seen carries over from `position`. Raises BadInput if there is none.
+        """
+
+    def judge(self, seen: Layout) -> Verdict:
+        raise BadInput(f"one photo cannot tell who has won {self.title}")
+
+    # The computer player.
+
+    @abstractmethod
+    def advise(self, position: P, effort: Effort) -> Advice:
+        """What to play, judged only by what a person at the table could know."""
+
+
+@dataclass(frozen=True)
+class Opening(Generic[P]):
+    """A start as the table shows it. The options may differ, say when players change ends."""
+
+    game: Game[P]
+    position: P
+
+
+AnyGame = Game[Any]

@@ -1,0 +1,128 @@
+"""The values in which a game talks to the referee, the page and the strip."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from companion.table import BadInput, Button, Cell, Mark
+
+Board = tuple[str, ...]
+"""One label for each of `Game.cells`: all that the camera is trusted to tell of a position."""
+
+
+class IllegalAction(BadInput):
+    """A readable action that the rules forbid. The message gives the rule in a player's words."""
+
+
+class Seat(NamedTuple):
+    name: str
+    colour: str
+
+
+class Fact(NamedTuple):
+    """One public line for the page, such as a score or the card that is showing."""
+
+    label: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Result:
+    winners: tuple[int, ...]
+    """Seats. None of them, or all of them, is a draw."""
+    reason: str
+    """A clause that follows "White wins: " or "A draw: "."""
+    cells: tuple[Cell, ...] = ()
+    """What won, to be lit."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One action, as players meet it on the page, the strip and the buttons."""
+
+    action: str
+    label: str
+    """A word or three for a button on the page."""
+    marks: tuple[Mark, ...] = ()
+    button: Button | None = None
+    """LEFT, RIGHT or SWIM plays it at once while its subject is chosen, and END_TURN at any time.
+
+    Where a subject's offers have no buttons, LEFT and RIGHT step through them and SWIM plays one.
+    """
+    refusal: str = ""
+    """Why it is illegal. Such an offer is listed so that its button can answer with the rule."""
+    spin: int = 0
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Something that a player can choose to act with: a fish, the Pool, a pawn, the cards."""
+
+    name: str
+    label: str
+    cells: tuple[Cell, ...]
+    """A tap on one of these chooses it, and so does lifting what stands there."""
+    offers: tuple[Offer, ...]
+    marks: tuple[Mark, ...] = ()
+    """What to light while it is chosen."""
+    spin: int = 0
+
+
+class Route(NamedTuple):
+    """Actions that lead to a board that was seen."""
+
+    actions: tuple[str, ...]
+    padded: bool = False
+    """It is a shorter route plus actions that cannot be seen, and so is only kept in reserve."""
+
+
+class Foul(NamedTuple):
+    """Why no legal play leads to a board."""
+
+    rule: str
+    """One sentence."""
+    put_right: Board
+    """The nearest legal board."""
+    seat: int | None = None
+    actions_left: int | None = None
+    """With `seat`, how play goes on if the players let the board stand. None keeps the count."""
+
+
+class OutOfBudget(Exception):
+    """The search could not finish, so the referee must ask."""
+
+
+@dataclass
+class Budget:
+    """Counts nodes, never seconds, so that the same events always get the same rulings."""
+
+    nodes: int
+
+    def spend(self, nodes: int = 1) -> None:
+        self.nodes -= nodes
+        if self.nodes < 0:
+            raise OutOfBudget
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard a computer player may think. With a seed and `nodes` alone it is repeatable."""
+
+    level: int = 5
+    seed: int = 0
+    nodes: int | None = None
+    stop: Callable[[], bool] = field(default=lambda: False)
+    """Asked often. True means that time is up, or that nobody wants the answer any more."""
+
+
+class Advice(NamedTuple):
+    actions: tuple[str, ...]
+    """The rest of the turn, or as far as the next chance."""
+    wins: bool = False
+
+
+class Verdict(NamedTuple):
+    """What one photo says of a game."""
+
+    text: str
+    figures: Mapping[str, object]
