@@ -15,6 +15,7 @@ from companion.game.terms import (
     Result,
     Route,
     Seat,
+    Stock,
     Subject,
     Verdict,
 )
@@ -38,6 +39,7 @@ __all__ = [
     "Result",
     "Route",
     "Seat",
+    "Stock",
     "Subject",
     "Verdict",
 ]

@@ -17,6 +17,7 @@ from companion.game.terms import (
     Result,
     Route,
     Seat,
+    Stock,
     Subject,
     Verdict,
 )
@@ -156,6 +157,10 @@ class Game(ABC, Generic[P]):
     @abstractmethod
     def lesson(self) -> Sequence[Layout]:
         """Arrangements to photograph that show every piece, and need no more than a set holds."""
+
+    def stock(self) -> Sequence[Stock]:
+        """The pieces to print beside the scene's parts. With none, the game has no printed set."""
+        return ()
 
     @abstractmethod
     def layout(self, position: P) -> Layout:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from companion.table import BadInput, Button, Cell, Mark
+from companion.table import Art, BadInput, Button, Cell, Mark, Piece
 
 Board = tuple[str, ...]
 """One label for each of `Game.cells`: all that the camera is trusted to tell of a position."""
@@ -119,6 +119,15 @@ class Advice(NamedTuple):
     actions: tuple[str, ...]
     """The rest of the turn, or as far as the next chance."""
     wins: bool = False
+
+
+class Stock(NamedTuple):
+    """One kind of piece in a printed set. The first figure of its art is the line to cut along."""
+
+    piece: Piece
+    copies: int
+    back: Art = ()
+    """Printed behind it, for a piece that is dealt face down."""
 
 
 class Verdict(NamedTuple):
