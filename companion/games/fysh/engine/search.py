@@ -1,0 +1,200 @@
+"""Chooses a turn when there is no win: alpha-beta over whole turns, the likeliest few at each."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from math import inf
+from random import Random
+from typing import NamedTuple
+
+from companion.game import Effort, IllegalAction, OutOfBudget
+from companion.games.fysh.actions import parse_action
+from companion.games.fysh.board import Side
+from companion.games.fysh.engine.evaluation import Evaluator
+from companion.games.fysh.engine.levels import LEVELS
+from companion.games.fysh.engine.moves import Line, Step, every_turn, pivots, shifts
+from companion.games.fysh.engine.wins import WinFinder
+from companion.games.fysh.position import Position
+
+WON = 1000.0
+"""Points. Far beyond any score at a glance."""
+
+PIVOT_BEAM = 8
+"""How many of the best unfinished turns are tried with each Pivot that could follow."""
+
+THREATS_KEPT = 4
+"""Winning replies to try before searching for one. Most turns lose to the same few."""
+
+
+class Turn(NamedTuple):
+    score: float
+    """For the side that plays it."""
+    line: Line
+    after: Position
+
+
+class Search:
+    def __init__(self, position: Position, effort: Effort) -> None:
+        self._root, self._effort, self._level = position, effort, LEVELS[effort.level]
+        self._finder, self._evaluator = WinFinder(position), Evaluator(position)
+        self._threats: dict[Side, list[Line]] = {side: [] for side in Side}
+        self._ranked: dict[Position, list[Turn]] = {}
+        self._safe: dict[Position, bool] = {}
+        self._nodes = 0
+        self._best: Line = ()
+
+    @property
+    def nodes(self) -> int:
+        return self._nodes + self._finder.nodes
+
+    def best(self) -> Line:
+        """The best turn found when the search ends, or is ended. It is always a whole turn."""
+        random, whim = Random(f"{self._effort.seed} {self._root}"), self._level.whim
+        turns = sorted(self._turns(self._root), key=lambda t: random.gauss(-t.score, whim))
+        self._best = self._playable(turns)
+        if self._level.wary:
+            with suppress(OutOfBudget):
+                self._deepen(turns)
+        return self._best
+
+    def _playable(self, turns: list[Turn]) -> Line:
+        """The first turn that does not end the game, else a draw, else any."""
+        if line := next((turn.line for turn in turns if not turn.after.result()), None):
+            return line
+        order = [None, "draw", self._root.side.other]
+        endings = every_turn(self._root)
+        return min(endings, key=lambda step: order.index(step[1].result()), default=((),))[0]
+
+    def _deepen(self, turns: list[Turn]) -> None:
+        defences = self._defences(turns)
+        if not (choices := list(islice(defences, 1))):
+            return
+        self._best = choices[0].line
+        for width, *widths in self._level.passes:
+            choices += islice(defences, max(width - len(choices), 0))
+            if len(choices) == 1:
+                return
+            value = self._compare(choices, width, widths, defences)
+            if abs(value) >= WON:
+                return
+
+    def _compare(
+        self, choices: list[Turn], width: int, widths: Sequence[int], more: Iterator[Turn]
+    ) -> float:
+        """Sorts `choices` by a deeper look at the first few, or at more while all of those lose."""
+        alpha, tried = -inf, list[Turn]()
+        for turn in choices:
+            value = self._follow(turn, widths, alpha, inf)
+            tried.append(turn._replace(score=value))
+            if value > alpha:
+                alpha = value
+                self._best = turn.line if value > -WON else self._best
+            if alpha >= WON or (len(tried) >= width and alpha > -WON):
+                break
+            if len(tried) == len(choices):
+                choices += islice(more, 1)
+        choices[: len(tried)] = sorted(tried, key=lambda turn: -turn.score)
+        return alpha
+
+    def _follow(self, turn: Turn, widths: Sequence[int], alpha: float, beta: float) -> float:
+        """What a safe turn is worth to its player, after the other side's best answer."""
+        if turn.after.result():
+            return 0.0
+        self._spend()
+        replies = self._turns(turn.after)
+        if not widths:
+            return -next((reply.score for reply in replies if self._is_safe(reply.after)), -WON)
+        value = WON
+        for reply in islice((r for r in replies if self._is_safe(r.after)), widths[0]):
+            value = min(value, -self._follow(reply, widths[1:], -min(beta, value), -alpha))
+            if value <= alpha:
+                break
+        return value
+
+    def _defences(self, turns: list[Turn]) -> Iterator[Turn]:
+        """Turns that cannot be answered with a win. If none of the likely ones will do, any."""
+        found = False
+        for turn in turns:
+            if self._is_safe(turn.after):
+                found = True
+                yield turn
+        if not found:
+            safe = [step for step in every_turn(self._root) if self._keep_if_safe(step)]
+            yield from self._rank(safe, self._root.side)
+
+    def _keep_if_safe(self, step: Step) -> bool:
+        if safe := self._is_safe(step[1]):
+            self._best = step[0]
+        return safe
+
+    def _is_safe(self, after: Position) -> bool:
+        """Whether the side that has just moved is still in the game after any reply."""
+        if (safe := self._safe.get(after)) is None:
+            self._spend()
+            result = after.result()
+            safe = result != after.side if result else not self._can_win(after)
+            self._safe[after] = safe
+        return safe
+
+    def _can_win(self, position: Position) -> bool:
+        threats = self._threats[position.side]
+        for line in threats:
+            self._nodes += len(line)
+            if _wins(position, line):
+                return True
+        if found := self._finder.win(position):
+            threats[:] = [found, *threats[: THREATS_KEPT - 1]]
+        return bool(found)
+
+    def _turns(self, position: Position) -> list[Turn]:
+        if position not in self._ranked:
+            self._ranked[position] = self._likely_turns(position)
+        return self._ranked[position]
+
+    def _likely_turns(self, position: Position) -> list[Turn]:
+        """Every way to move the fish, and the better ways to finish with Pivots, best first.
+
+        A turn whose board a shorter one reaches is left out: it wastes an action, and a camera
+        could not tell that the turn was over.
+        """
+        layers: list[dict[Position, Line]] = [{position: ()}, *({} for _ in range(position.left))]
+        for layer in layers[:-1]:
+            for here, line in layer.items():
+                for more, there in shifts(here):
+                    self._nodes += 1
+                    layers[len(line) + len(more)].setdefault(there, line + more)
+        ranked: list[Turn] = []
+        sooner: set[str] = set()
+        for layer in layers:
+            for _, line, here in ranked[:PIVOT_BEAM]:
+                for more, there in pivots(here):
+                    self._nodes += 1
+                    layer.setdefault(there, line + more)
+            steps = [(line, there) for there, line in layer.items() if there.board not in sooner]
+            sooner.update(there.board for there in layer)
+            ranked = self._rank(steps, position.side)
+        return ranked
+
+    def _rank(self, steps: list[Step], side: Side) -> list[Turn]:
+        if not steps:
+            return []
+        boards, standings = [there.board for _, there in steps], self._evaluator.standings
+        scores = standings(boards, side) - self._level.rivalry * standings(boards, side.other)
+        order, values = (-scores).argsort(kind="stable").tolist(), scores.tolist()
+        return [Turn(values[index], *steps[index]) for index in order]
+
+    def _spend(self) -> None:
+        self._nodes += 1
+        limit = self._effort.nodes
+        if (limit is not None and self.nodes > limit) or self._effort.stop():
+            raise OutOfBudget
+
+
+def _wins(position: Position, line: Line) -> bool:
+    side = position.side
+    try:
+        for action in line:
+            position = position.play(parse_action(action))
+    except IllegalAction:
+        return False
+    return position.result() == side
