@@ -1,0 +1,142 @@
+"""Writes invented Fysh sets as folders of labelled photos: `lesson.json` and `truth.jsonl`.
+
+    python -m benchmarks.simulated_sets FOLDER [SEED ...]
+
+Tune the reader on TUNING seeds only. HELD_BACK seeds are for scoring it, so never look into why
+one of those fails: find a tuning seed that fails in the same way.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from companion.game import AnyGame
+from companion.games import registry
+from companion.table import EMPTY, Layout, Mount, Rows, Zone, layout_to_json
+from hardware.simulated import LIGHTS, SKINS, SimulatedTable, restyle, write_lesson
+from hardware.simulated.lessons import save_photo
+
+TUNING = range(1000)
+HELD_BACK = range(1000, 2000)
+
+SIZES = ((6, 2, 4), (4, 3, 4), (6, 2, 3), (5, 3, 5), (7, 2, 4), (6, 3, 6), (8, 2, 5))
+"""The Pool's width, the Reefs' depth and the Shoal's width. Seeds take them in turn."""
+
+CONDITIONS = (*LIGHTS, "glow", "bump", "handheld", "moved", "hand", "mug")
+"""Under "moved" the Shoal is put down far from its usual spot."""
+
+PHOTO_SIZE = (1280, 960)
+
+SLOP = 0.25
+"""The share of a cell by which the owner's taps may miss."""
+
+_GLOWS = ((255, 0, 0), (0, 255, 0), (0, 80, 255), (255, 140, 0), (255, 255, 255), (200, 0, 255))
+
+
+class Set(NamedTuple):
+    game: AnyGame
+    table: SimulatedTable
+    lesson: Path
+
+
+def taught_set(seed: int, folder: Path, size: tuple[int, int] = PHOTO_SIZE) -> Set:
+    """The set of that seed, with its lesson written to `folder`."""
+    pool, depth, shoal = SIZES[seed % len(SIZES)]
+    zones = [Zone("pool", pool, pool), Zone("shoal", shoal, shoal)]
+    zones += [Zone("black_reef", depth, pool), Zone("white_reef", depth, pool)]
+    options = registry.game_class("fysh").options_for({zone.name: zone for zone in zones})
+    game = registry.create("fysh", options)
+    table = SimulatedTable(restyle(game.scene, seed), seed, size)
+    return Set(game, table, write_lesson(table, game.lesson(), folder, game.name, SLOP))
+
+
+def write_set(seed: int, folder: Path, each: int = 2) -> None:
+    """`each` photos under every condition."""
+    table, chance = taught_set(seed, folder).table, Random(seed)
+    with (folder / "truth.jsonl").open("w", encoding="utf-8") as truth:
+        for condition in CONDITIONS:
+            for number in range(1, each + 1):
+                layout = stage(table, condition, chance)
+                save_photo(table, folder / (file := f"{condition}-{number}.jpg"))
+                cells = None if layout is None else layout_to_json(layout)
+                print(
+                    json.dumps({"file": file, "condition": condition, "cells": cells}), file=truth
+                )
+
+
+def stage(table: SimulatedTable, condition: str, chance: Random) -> Layout | None:
+    """Scatters the pieces and brings about a condition. Gives the cells, or None if covered."""
+    _scatter(table, chance)
+    table.withdraw()
+    table.mug(None)
+    table.glow(())
+    table.remount()
+    table.light(condition if condition in LIGHTS else "room")
+    if condition == "glow":
+        table.glow(
+            [chance.choice(_GLOWS) if chance.random() < 0.12 else (0, 0, 0) for _ in range(48)]
+        )
+    elif condition == "bump":
+        table.knock(chance.uniform(0.01, 0.04))
+    elif condition == "handheld":
+        table.handheld()
+    elif condition == "moved":
+        for part in table.scene.parts:
+            if part.zone.mount is Mount.LOOSE:
+                down = chance.choice((0.2, 0.8)) * table.scene.size[1]
+                table.shift(part.zone.name, (part.centre[0], down))
+    elif condition in ("hand", "mug"):
+        cell = chance.choice(table.scene.part(chance.choice(table.scene.board)).zone.cells)
+        if condition == "mug":
+            table.mug(cell, f"#{chance.getrandbits(24):06x}")
+        else:
+            side = chance.choice((0, 180)) + chance.uniform(-50, 50)
+            table.reach(
+                table.place(cell), side, chance.choice(SKINS), f"#{chance.getrandbits(24):06x}"
+            )
+        return None
+    return table.layout()
+
+
+def _scatter(table: SimulatedTable, chance: Random) -> None:
+    zones = [part.zone for part in table.scene.parts]
+    for zone in zones:
+        if zone.mount is Mount.LOOSE:
+            table.shift(zone.name)
+        if zone.mount is not Mount.FIXED:
+            table.turn(zone.name, chance.randrange(4))
+    board = [zone for zone in zones if zone.name in table.scene.board]
+    fish = [chance.choice(side) for side in ("NESW", "nesw") for _ in range(chance.randint(5, 12))]
+    layout = dict(_dealt(fish, board, chance))
+    for tray in (zone for zone in zones if zone not in board):
+        layout.update(_dealt(["o"] * 4, [tray], chance))
+        if chance.random() < 0.2:
+            layout[tray.name] = None
+    table.lay(layout)
+
+
+def _dealt(
+    letters: list[str], zones: list[Zone], chance: Random
+) -> Iterator[tuple[str, Rows | None]]:
+    cells = chance.sample([cell for zone in zones for cell in zone.cells], len(letters))
+    labels = dict(zip(cells, letters, strict=True))
+    for zone in zones:
+        flat = [labels.get(cell, EMPTY) for cell in zone.cells]
+        yield (
+            zone.name,
+            tuple(tuple(flat[n : n + zone.cols]) for n in range(0, len(flat), zone.cols)),
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("seeds", type=int, nargs="*", default=TUNING[: len(SIZES)])
+    parser.add_argument("--each", type=int, default=2, help="photos under each condition")
+    args = parser.parse_args()
+    for seed in args.seeds:
+        write_set(seed, args.folder / f"seed-{seed}", args.each)
+        print(args.folder / f"seed-{seed}")
