@@ -1,0 +1,184 @@
+"""The owner's settings: `settings.toml` in the data folder. An absent file means the defaults.
+
+    settings = load_settings(data)
+    save_settings(data, replace(settings, table="kitchen"))
+
+Each section is a frozen dataclass, whose fields are its keys and say what they may hold.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+from platformdirs import user_data_path
+
+from companion.table import BadInput, Button
+from companion.table.files import read_text, write_atomically
+from firmware.toml_schema import Between, Like, OneOf, Unset, from_toml, to_toml
+from hardware import buzzer
+from hardware.buttons import DEFAULT_PINS
+from hardware.camera import AUTO, DEFAULT_SIZE
+from hardware.pins import Backend
+from hardware.strip import Corner, Driver, Kind
+from hardware.strip.interface import IDLE_MILLIAMPS, MAX_PIXELS
+from hardware.strip.layout import MIN_PIXELS
+from hardware.strip.neopixels import ORDERS, SPI_PIN, STRIP_PINS
+
+VERSION = 1
+FILE_NAME = "settings.toml"
+
+MAX_BYTES = 64_000
+"""Every key, with a comment on each, comes to some 3,000."""
+
+SPI_BUS_PINS = (7, 8, 9, 10, 11)
+"""The kernel takes all five once SPI is on."""
+
+Pin = Annotated[int, Between(2, 27, "a GPIO (BCM) number")]
+ButtonPin = Annotated[Pin | None, Unset("none")]
+HostName = Annotated[str, Like(r"[A-Za-z0-9_.:-]{1,253}", "a host's name or address, with no port")]
+TableName = Annotated[str, Like(r'[^\x00-\x1f./\\:*?"<>|][^\x00-\x1f/\\:*?"<>|]{0,63}', "a name")]
+GameName = Annotated[str, Like(r"[a-z0-9_-]{1,40}", "a game's name", lower=True)]
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    host: HostName = "127.0.0.1"
+    port: Annotated[int, Between(1, 65535)] = 8000
+    names: tuple[HostName, ...] = ()
+    """More host names that the page may be asked for by."""
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    enabled: bool = True
+    source: Annotated[str, Like(r"[^\x00-\x1f]{1,500}", "a camera, an address or a file")] = AUTO
+    width: Annotated[int, Between(320, 4096)] = DEFAULT_SIZE[0]
+    height: Annotated[int, Between(240, 4096)] = DEFAULT_SIZE[1]
+
+
+@dataclass(frozen=True)
+class GpioSettings:
+    backend: Backend = Backend.LGPIO
+    chip: Annotated[Annotated[int, Between(0, 63)] | None, Unset("auto")] = None
+
+
+@dataclass(frozen=True)
+class ButtonSettings:
+    enabled: bool = True
+    previous: ButtonPin = DEFAULT_PINS[Button.PREVIOUS]
+    next: ButtonPin = DEFAULT_PINS[Button.NEXT]
+    left: ButtonPin = DEFAULT_PINS[Button.LEFT]
+    right: ButtonPin = DEFAULT_PINS[Button.RIGHT]
+    swim: ButtonPin = DEFAULT_PINS[Button.SWIM]
+    undo: ButtonPin = DEFAULT_PINS[Button.UNDO]
+    end_turn: ButtonPin = DEFAULT_PINS[Button.END_TURN]
+    hint: ButtonPin = DEFAULT_PINS[Button.HINT]
+
+    @property
+    def pins(self) -> dict[Button, int]:
+        """The buttons that the box has."""
+        pins = {button: getattr(self, button) for button in Button}
+        return {button: pin for button, pin in pins.items() if self.enabled and pin is not None}
+
+
+@dataclass(frozen=True)
+class StripSettings:
+    enabled: bool = True
+    pixels: Annotated[int, Between(MIN_PIXELS, MAX_PIXELS)] = 60
+    layout: Kind = Kind.RING
+    corner: Corner = Corner.TOP_LEFT
+    clockwise: bool = True
+    brightness: Annotated[float, Between(0.1, 1)] = 0.4
+    milliamps: Annotated[int, Between(50, 20_000)] = 500
+    pin: Pin = SPI_PIN
+    driver: Driver = Driver.AUTO
+    order: Annotated[str, OneOf(ORDERS)] = ORDERS[0]
+
+
+@dataclass(frozen=True)
+class BuzzerSettings:
+    enabled: bool = True
+    pin: Pin = buzzer.DEFAULT_PIN
+
+
+@dataclass(frozen=True)
+class Settings:
+    game: GameName = "fysh"
+    table: Annotated[TableName | None, Unset("")] = None
+    """The table in use, kept in `table_folder`. None until one is taught."""
+    server: ServerSettings = ServerSettings()
+    camera: CameraSettings = CameraSettings()
+    gpio: GpioSettings = GpioSettings()
+    buttons: ButtonSettings = ButtonSettings()
+    strip: StripSettings = StripSettings()
+    buzzer: BuzzerSettings = BuzzerSettings()
+    rules: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    """Each game's options, by the game's name. The game checks them."""
+
+
+def data_folder() -> Path:
+    """Where this user's settings, tables and games are kept."""
+    return user_data_path("shoalwatch", appauthor=False)
+
+
+def table_folder(data: Path, name: str) -> Path:
+    return data / "tables" / name
+
+
+def parse_settings(text: str) -> Settings:
+    settings = from_toml(text, Settings, VERSION)
+    _check_strip(settings.strip)
+    _check_pins(settings)
+    return settings
+
+
+def load_settings(data: Path) -> Settings:
+    return _read(data / FILE_NAME)[1]
+
+
+def save_settings(data: Path, settings: Settings) -> None:
+    """Changes only the keys that differ, so the owner's comments stay. Refuses bad settings."""
+    text, before = _read(data / FILE_NAME)
+    text = to_toml(text, before, settings, VERSION)
+    parse_settings(text)
+    data.mkdir(parents=True, exist_ok=True)
+    write_atomically(data / FILE_NAME, text.encode())
+
+
+def _read(path: Path) -> tuple[str, Settings]:
+    text = read_text(path, "settings file", MAX_BYTES) if path.exists() else ""
+    try:
+        return text, parse_settings(text)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from error
+
+
+def _check_strip(strip: StripSettings) -> None:
+    if strip.pin not in STRIP_PINS:
+        raise BadInput(
+            f"strip.pin: GPIO{strip.pin} cannot drive a strip. Use {SPI_PIN}, or as root one of "
+            + ", ".join(map(str, STRIP_PINS[1:]))
+        )
+    if strip.driver is Driver.NEOPIXEL_SPI and strip.pin != SPI_PIN:
+        raise BadInput(f"strip.pin: neopixel_spi drives only GPIO{SPI_PIN}. Set pin = {SPI_PIN}")
+    if strip.milliamps < (least := 2 * IDLE_MILLIAMPS * strip.pixels):
+        raise BadInput(f"strip.milliamps is too little for {strip.pixels} pixels. Allow {least}")
+
+
+def _check_pins(settings: Settings) -> None:
+    wanted = {f"buttons.{button}": pin for button, pin in settings.buttons.pins.items()}
+    if settings.buzzer.enabled:
+        wanted["buzzer.pin"] = settings.buzzer.pin
+    users: dict[int, str] = {}
+    if settings.strip.enabled:
+        if settings.strip.pin == SPI_PIN:
+            users = dict.fromkeys(SPI_BUS_PINS, "the strip's SPI bus")
+        users[settings.strip.pin] = "strip.pin"
+    for key, pin in wanted.items():
+        if pin in users:
+            free = max(set(range(2, 28)) - {*users, *wanted.values()})
+            raise BadInput(
+                f"{key}: GPIO{pin} is also used by {users[pin]}. Choose a free pin, such as {free}"
+            )
+        users[pin] = key

@@ -1,0 +1,75 @@
+"""Turns one contact's edges into presses. Pure: no pins, no clock, no threads.
+
+A press starts at its first edge, so none is too quick to count. It ends only when the contact
+has stayed open for a while, so no bounce counts twice.
+"""
+
+from typing import NamedTuple
+
+from companion.table import Button
+
+SETTLE_SECONDS = 0.02
+"""Longer than the gaps in a worn switch's bounce, and shorter than the gap in a double tap."""
+
+MISSED_SECONDS = 0.1
+"""A level that no edge has reported for this long is believed: its edge was lost, not late."""
+
+HOLD_SECONDS = {Button.UNDO: 2.0, Button.END_TURN: 2.0, Button.HINT: 5.0}
+"""Well past a slow press. Hint shuts the Pi down, so it takes longest."""
+
+STUCK_SECONDS = 15.0
+"""Three times the longest hold. Nobody means a press this long."""
+
+
+class Press(NamedTuple):
+    button: Button
+    held: bool = False
+
+
+class Contact:
+    """One button's state. Times are seconds."""
+
+    def __init__(self, button: Button, closed: bool, now: float) -> None:
+        self._button = button
+        self._hold = HOLD_SECONDS.get(button)
+        self._closed = closed
+        self._changed_at = now
+        self._doubted_at: float | None = None
+        self._down_at = now if closed else None
+        self._meant = not closed  # whatever rests on a button at start-up is not a press
+
+    def edge(self, closed: bool, now: float, gap: float) -> list[Press]:
+        """`gap` is the time since the last edge by the driver's stamps, since `now` may be late."""
+        presses = self._release() if not self._closed and gap >= SETTLE_SECONDS else []
+        self._closed, self._changed_at, self._doubted_at = closed, now, None
+        if closed and self._down_at is None:
+            self._down_at, self._meant = now, True
+            if self._hold is None:
+                presses.append(Press(self._button))
+        return presses
+
+    def look(self, closed: bool, now: float) -> list[Press]:
+        """Takes the pin's present level: ends a press that has settled, and mends a lost edge."""
+        if closed != self._closed:
+            if self._doubted_at is None:
+                self._doubted_at = now
+            lost = now - self._doubted_at >= MISSED_SECONDS
+            return self.edge(closed, now, now - self._changed_at) if lost else []
+        self._doubted_at = None
+        return self._release() if not closed and now - self._changed_at >= SETTLE_SECONDS else []
+
+    def held(self, now: float) -> bool:
+        """Letting go now would count as a long hold."""
+        if self._hold is None or self._down_at is None or not self._meant:
+            return False
+        return self._hold <= now - self._down_at < STUCK_SECONDS
+
+    def stuck(self, now: float) -> bool:
+        return self._down_at is not None and now - self._down_at >= STUCK_SECONDS
+
+    def _release(self) -> list[Press]:
+        down_at, self._down_at = self._down_at, None
+        if down_at is None or self._hold is None or not self._meant:
+            return []
+        length = self._changed_at - down_at
+        return [Press(self._button, length >= self._hold)] if length < STUCK_SECONDS else []

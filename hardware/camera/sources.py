@@ -1,0 +1,75 @@
+"""Finds the cameras that are attached, and opens one by the name that the settings give it."""
+
+import re
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from hardware.camera.interface import Camera, Size
+from hardware.camera.opencv import VideoFile, capture_device, open_stream, open_usb
+from hardware.camera.ribbon import RibbonCamera, ribbon_cameras
+from hardware.clock import Clock
+from hardware.errors import DeviceError
+
+AUTO = "auto"
+
+DEFAULT_SIZE: Size = (1280, 720)
+"""Every webcam offers it, a Pi 3 keeps up with it, and a square is still some 60 pixels wide."""
+
+MAX_INDEX = 4
+"""Outside Linux, cameras can only be found by trying each number."""
+
+
+class CameraInfo(NamedTuple):
+    source: str
+    """What `open_camera` and the setting camera.source take."""
+    name: str
+
+
+def list_cameras(root: Path = Path("/")) -> list[CameraInfo]:
+    """Ribbon cameras first. On Linux none is opened, so one that is in use is listed too."""
+    found = []
+    with suppress(DeviceError):  # no Picamera2, as on any laptop
+        for number, sensor in ribbon_cameras().items():
+            found.append(CameraInfo(f"picamera:{number}", f"Pi camera ({sensor})"))
+    if sys.platform == "linux":
+        # These links are named for the camera, so they outlast a change of socket.
+        for link in sorted((root / "dev/v4l/by-id").glob("*-video-index0")):
+            name = link.name.removeprefix("usb-").removesuffix("-video-index0").replace("_", " ")
+            found.append(CameraInfo(str(link), name))
+    else:
+        found += [CameraInfo(str(n), f"Camera {n}") for n in range(MAX_INDEX) if _answers(n)]
+    return found
+
+
+def _answers(index: int) -> bool:
+    capture = capture_device(index)
+    opened = capture.isOpened()
+    capture.release()
+    return opened
+
+
+def open_camera(source: str, size: Size = DEFAULT_SIZE, clock: Clock = time.monotonic) -> Camera:
+    """`source` is "auto", a number, "picamera:N", a /dev path, a stream's address or a video file.
+
+    `size` is a wish, which a camera meets as nearly as it can.
+    """
+    if source.lower() == AUTO:
+        if not (found := list_cameras()):
+            raise DeviceError("No camera was found. Plug one in, or set camera.source.")
+        source = found[0].source
+    if re.fullmatch(r"[0-9]{1,3}", source):
+        return open_usb(int(source), size)
+    if ribbon := re.fullmatch(r"picamera(?::([0-9]))?", source.lower()):
+        return RibbonCamera(int(ribbon[1] or 0), size)
+    if source.startswith("/dev/"):
+        return open_usb(source, size)
+    if stream := re.fullmatch(r"(https?|rtsps?)(://.+)", source, re.IGNORECASE):
+        return open_stream(stream[1].lower() + stream[2])
+    if (path := Path(source).expanduser()).is_file():
+        return VideoFile(path, clock)
+    raise DeviceError(
+        "camera.source names no camera, stream or video file. `shoalwatch doctor` lists cameras."
+    )

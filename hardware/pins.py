@@ -1,0 +1,74 @@
+"""Opens the Pi's GPIO pins through the back end that the owner chose, and no other."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from hardware.errors import DeviceError, cause
+
+PinFactory = Any
+"""A gpiozero pin factory. gpiozero ships no types."""
+
+
+class Backend(StrEnum):
+    LGPIO = "lgpio"
+    RPI_GPIO = "rpi-gpio"
+
+
+def pi_model(root: Path = Path("/")) -> str | None:
+    """As in "Raspberry Pi 4 Model B Rev 1.4", or None on any other computer."""
+    try:
+        model = (root / "proc/device-tree/model").read_text(errors="replace").strip("\0\n ")
+    except OSError:
+        return None
+    return model if model.startswith("Raspberry Pi") else None
+
+
+def has_rp1(model: str) -> bool:
+    """The Pi 5 family has its pins on a chip of their own, which older libraries do not know."""
+    return model.startswith(("Raspberry Pi 5", "Raspberry Pi Compute Module 5"))
+
+
+class Pins:
+    """One factory for the buttons and the buzzer, since closing any factory frees every pin."""
+
+    def __init__(self, backend: Backend = Backend.LGPIO, chip: int | None = None) -> None:
+        self._backend, self._chip = backend, chip
+        self._factory: PinFactory = None
+
+    def factory(self) -> PinFactory:
+        if self._factory is None:
+            try:
+                self._factory = self._open()
+            except Exception as error:  # lgpio and RPi.GPIO each have errors of their own
+                raise DeviceError(self._explain(error)) from error
+        return self._factory
+
+    def close(self) -> None:
+        factory, self._factory = self._factory, None
+        if factory is not None:
+            factory.close()
+
+    def _open(self) -> PinFactory:
+        # gpiozero's own choice would fall back, with only a warning, to back ends that lose edges.
+        if self._backend is Backend.RPI_GPIO:
+            from gpiozero.pins.rpigpio import RPiGPIOFactory
+
+            return RPiGPIOFactory()
+        from gpiozero.pins.lgpio import LGPIOFactory
+
+        return LGPIOFactory(chip=self._chip)
+
+    def _explain(self, error: Exception) -> str:
+        if pi_model() is None:
+            return "This computer has no GPIO pins: buttons and a buzzer need a Raspberry Pi."
+        if self._backend is Backend.RPI_GPIO:
+            return f'RPi.GPIO cannot start ({cause(error)}). Set gpio.backend = "lgpio".'
+        if isinstance(error, ImportError):
+            return "The lgpio library is missing. Run `sudo apt install python3-lgpio`."
+        if isinstance(error, OSError):
+            return f"lgpio cannot start ({cause(error)}). Start from a folder you can write to."
+        return (
+            f"The GPIO pins cannot be opened ({cause(error)}). Join the group gpio, "
+            "or set gpio.chip to the number that `gpiodetect` gives for pinctrl."
+        )
