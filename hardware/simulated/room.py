@@ -22,7 +22,7 @@ class Room:
     """Where the camera stands, in degrees clockwise from the scene's bottom edge."""
     tilt: float = 17.0
     """Degrees from overhead."""
-    fill: float = 0.97
+    fill: float = 0.87
     """The share of the picture's width or height that the set takes up."""
     barrel: float = 0.04
     """Lens distortion: the share by which the picture's corners are drawn in."""
