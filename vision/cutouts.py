@@ -1,0 +1,109 @@
+"""Cuts the pieces out of a lesson's photos, so that they can be laid anywhere."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from companion.table import EMPTY, Zone
+from vision.geometry import Array
+from vision.plates import Example, relit
+from vision.sheets import PITCH, cell_map, centres, cut, from_logs, logs, turned
+
+SIDE = 2 * round(0.85 * PITCH)
+"""Pixels a side of a cut-out: room for a piece that hangs over its cell's edge."""
+
+_OVERHANG = round(0.2 * PITCH)
+"""Pixels by which a piece may reach into a neighbouring cell that is empty."""
+
+_FAINTEST = 0.1
+"""The least difference from the plate, as a logarithm, that is more than noise."""
+
+
+class Cutout(NamedTuple):
+    zone: Zone
+    label: str
+    image: Array
+    """Blue, green and red, each already multiplied by the fourth channel, its opacity."""
+    offset: Array
+    """From the cell's centre to the piece's, in pixels."""
+
+    @property
+    def area(self) -> float:
+        """In cells."""
+        return float(self.image[..., 3].sum()) / PITCH**2
+
+
+class Scenery(NamedTuple):
+    """An example in the light of its plate."""
+
+    example: Example
+    sheet: Array
+    pieces: Array
+    """The opacity of its pieces."""
+    cutouts: list[Cutout]
+
+
+def _difference(sheet: Array, bare: Array) -> Array:
+    """How far each pixel is from the plate, less what a slight misfit of lines explains."""
+    seen, plate, near = logs(sheet), logs(bare), np.ones((2, 2), np.uint8)
+    plain = seen - plate
+    low = cv2.erode(cv2.erode(plate, near), near, anchor=(0, 0))
+    high = cv2.dilate(cv2.dilate(plate, near), near, anchor=(0, 0))
+    gap = 0.25 * plain + 0.75 * (seen - np.clip(seen, low, high))
+    hue = gap - gap.mean(axis=2, keepdims=True)
+    distance: Array = np.sqrt(gap.mean(axis=2) ** 2 + 3 * (hue**2).sum(axis=2))
+    return distance
+
+
+def _outline(difference: Array, room: Array, several: bool) -> Array:
+    """The pixels of the piece, or of all the pieces, that lie within `room`."""
+    strong = np.percentile(difference[room], 98 if several else 88)
+    mask = ((difference > np.clip(0.33 * strong, _FAINTEST, 0.3)) & room).astype(np.uint8)
+    cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+    mask = cv2.morphologyEx(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, cross), cv2.MORPH_OPEN, cross)
+    contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    largest = max(map(cv2.contourArea, contours), default=0)
+    kept = [
+        line for line in contours if cv2.contourArea(line) >= largest * (0.1 if several else 0.3)
+    ]
+    return cv2.drawContours(np.zeros_like(mask), kept, -1, [1], cv2.FILLED)
+
+
+def dissect(example: Example, bare: Array) -> Scenery:
+    bare, zone = turned(bare, example.quarter), example.zone
+    sheet = from_logs(relit(example.sheet, bare, example.free))
+    pieces, cutouts = np.zeros(sheet.shape[:2], np.float32), []
+    layers = sheet, _difference(sheet, bare), cell_map(zone), example.free
+    reach = np.ones((2 * _OVERHANG + 1,) * 2, np.uint8)
+    for number in np.flatnonzero(~example.empty):
+        at, label = centres(zone)[number : number + 1], example.labels[number]
+        colours, difference, owner, free = (cut(layer, at, SIDE)[0] for layer in layers)
+        own = owner == number
+        room = own | (free & (cv2.dilate(own.astype(np.uint8), reach) > 0))
+        mask = _outline(difference, room, several=len(label) > 1)
+        if not mask.any():
+            continue
+        opacity = cv2.GaussianBlur(mask.astype(np.float32), (3, 3), 0.45)
+        x, y = at[0] - SIDE // 2
+        pieces[y : y + SIDE, x : x + SIDE] += opacity
+        offset = np.argwhere(mask).mean(axis=0)[::-1] - (SIDE - 1) / 2
+        image = np.dstack([colours * opacity[..., None], opacity])
+        cutouts.append(Cutout(zone, label, image, offset))
+    return Scenery(example, sheet, np.minimum(pieces, 1), cutouts)
+
+
+def whole(cutouts: Iterable[Cutout]) -> list[Cutout]:
+    """Leaves out those far smaller than their fellows: parts of pieces the colour of their cell."""
+    groups = defaultdict(list)
+    for cutout in cutouts:
+        groups[cutout.label, cutout.zone.shape].append(cutout)
+    return [
+        cutout
+        for (label, _), group in groups.items()
+        for usual in [np.median([cutout.area for cutout in group])]
+        for cutout in group
+        if label != EMPTY and cutout.area >= 0.55 * usual
+    ]

@@ -1,0 +1,249 @@
+"""Finds each zone in a frame: where it last was, or else wherever it has gone."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from companion.table import Mount
+from vision.geometry import (
+    Array,
+    Picture,
+    Pose,
+    Size,
+    box,
+    canvas_size,
+    invert,
+    move,
+    project,
+    scale_of,
+    shift,
+    through,
+    to_canvas,
+    turn_of,
+)
+from vision.landmarks import Fix, Landmark
+from vision.matching import COARSE, Match, Pattern
+from vision.sheets import MARGIN, Plate, cells_apart, extent, quarters
+
+_TURNS = range(-36, 37, 9)
+"""Degrees by which a handheld photo may be turned. At 45 a grid could be read either way."""
+
+_ZOOMS = (1.0, 0.87, 1.15, 0.76, 1.32, 0.66, 1.52)
+"""How much nearer than in the lesson the camera may be."""
+
+_FEW_CELLS = 4
+"""A fixed zone with fewer cells can be hidden by its own pieces, so it follows the others."""
+
+_SURE_SCENE = 0.6
+"""A likeness of the whole table that a wrong place does not reach, even with a hand in view."""
+
+_LIKELY_SCENE = 0.35
+"""Below this likeness the table is not in the picture."""
+
+_UNMOVED = 0.1
+"""Cells within which two fixes of a zone are the same place."""
+
+_MAX_FIELD = 40
+"""Cells from the centre that a search covers. A slanted camera may see to the horizon."""
+
+
+class Survey(NamedTuple):
+    camera: Pose | None
+    """From the lesson's pixels to the frame's. None when the table was not found."""
+    fixes: Mapping[str, Fix]
+    """The zones that were found."""
+
+
+class Finder:
+    def __init__(self, plates: Sequence[Plate], size: Size) -> None:
+        """`size` is that of the lesson's first photo."""
+        self.marks = {plate.zone.name: Landmark(plate) for plate in plates}
+        self.size = size
+        marks = sorted(self.marks.values(), key=lambda mark: -len(mark.zone.cells))
+        self._loose = [mark for mark in marks if mark.zone.mount is Mount.LOOSE]
+        self._board = [mark for mark in marks if mark not in self._loose]
+        self._anchors = [m for m in self._board if len(m.zone.cells) >= _FEW_CELLS] or self._board
+        self._plane = (self._board or self._loose)[0].plate.pose
+
+    def find(self, picture: Picture, last: Survey | None = None) -> Survey:
+        """`last` is the survey of an earlier frame from the same camera."""
+        known = {name: fix.pose for name, fix in last.fixes.items()} if last else {}
+        guess = last.camera if last and last.camera is not None else self.resized(picture.size)
+        survey = self._find_board(picture, guess, known) if self._board else Survey(guess, {})
+        if survey.camera is None:
+            return survey
+        fixes = dict(survey.fixes)
+        for mark in self._board:
+            pose = survey.camera @ mark.plate.pose
+            if mark not in self._anchors and fixes and mark.in_view(picture, pose):
+                fixes[mark.zone.name] = Fix(pose)
+        for mark in self._loose:
+            if fix := self._find_loose(picture, mark, survey, known.get(mark.zone.name)):
+                fixes[mark.zone.name] = fix
+        return Survey(survey.camera, fixes)
+
+    def resized(self, size: Size) -> Pose:
+        """The camera that has not moved, but gives pictures of this size."""
+        (width, height), (old_width, old_height) = size, self.size
+        zoom = math.sqrt(width * height / (old_width * old_height))
+        return to_canvas(size, zoom) @ invert(to_canvas(self.size, 1))
+
+    def tapped(self, poses: Mapping[str, Pose], last: Survey | None) -> Survey:
+        """A survey to start from, given where some zones are said to be."""
+        fixes = {name: Fix(pose) for name, pose in poses.items()}
+        camera = last.camera if last else None
+        for mark in reversed(self._board):
+            if mark.zone.name in poses:
+                camera = poses[mark.zone.name] @ invert(mark.plate.pose)
+        return Survey(camera if camera is None else self._camera_from(fixes, camera), fixes)
+
+    def unmoved(self, first: Survey | None, second: Survey | None) -> bool:
+        before, after = (survey.fixes if survey else {} for survey in (first, second))
+        return before.keys() == after.keys() and all(
+            cells_apart(self.marks[name].zone, before[name].pose, fix.pose) < _UNMOVED
+            for name, fix in after.items()
+        )
+
+    def off_square(self, camera: Pose, pose: Pose) -> float:
+        """The degrees by which a zone is turned from the table's own grid."""
+        return (turn_of(invert(camera @ self._plane) @ pose) + 45) % 90 - 45
+
+    def _find_board(self, picture: Picture, guess: Pose, known: Mapping[str, Pose]) -> Survey:
+        best = self._confirm(picture, guess, known, hasty=True)
+        if len(best.fixes) == len(self._anchors):
+            return best
+        best_score = _LIKELY_SCENE
+        best = best if best.fixes else Survey(None, {})
+        for score, camera in self._cameras(picture, guess):
+            if score < _LIKELY_SCENE / 2:
+                continue
+            survey = self._confirm(picture, camera, {}, hasty=False)
+            if (len(survey.fixes), score) > (len(best.fixes), best_score):
+                best, best_score = survey, score
+            if len(best.fixes) == len(self._anchors) or score > _SURE_SCENE:
+                break
+        return best
+
+    def _confirm(
+        self, picture: Picture, camera: Pose, known: Mapping[str, Pose], hasty: bool
+    ) -> Survey:
+        """Looks for each anchor where this camera would see it."""
+        fixes = {}
+        for mark in self._anchors:
+            pose = camera @ mark.plate.pose
+            turns = mark.zone.mount is Mount.TURNTABLE
+            fix = mark.at(picture, known[mark.zone.name]) if mark.zone.name in known else None
+            if fix is None and (turns or not hasty):
+                fix = mark.near(picture, pose, 0.4 if hasty else 0.8, 12 if turns else 4)
+            fix = fix or mark.at(picture, pose)
+            if fix:
+                fixes[mark.zone.name] = fix
+            elif hasty:
+                break
+        return Survey(self._camera_from(fixes, camera), fixes)
+
+    def _camera_from(self, fixes: Mapping[str, Fix], guess: Pose) -> Pose:
+        fixed = [self.marks[name] for name in fixes if self.marks[name].zone.mount is Mount.FIXED]
+        if not fixed:
+            return guess
+        before = np.vstack([mark.corners(mark.plate.pose) for mark in fixed])
+        after = np.vstack([mark.corners(fixes[mark.zone.name].pose) for mark in fixed])
+        if self._anchors[0] in fixed or len(fixed) > 1:
+            return through(before, after)
+        return guess  # one small zone says too little of the rest of the table
+
+    @cached_property
+    def _scene(self) -> tuple[Pattern, Pose]:
+        """The whole board as the lesson saw it, and the way from its units to those pixels."""
+        corners = np.vstack(
+            [project(mark.plate.pose, box(extent(mark.zone) + MARGIN)) for mark in self._board]
+        )
+        low, high, cell = corners.min(axis=0), corners.max(axis=0), scale_of(self._plane)
+        cell = max(cell, float((high - low).max()) / _MAX_FIELD)
+        pose = shift((low + high) / 2) @ move(scale=cell)
+        size = canvas_size((high - low) / 2 / cell, COARSE.pitch)
+        total, weight = np.zeros((2, size[1], size[0], 3), np.float32)
+        for mark in self._board:
+            features = mark.surroundings
+            onto = to_canvas(size, COARSE.pitch) @ invert(pose) @ mark.plate.pose
+            onto = onto @ invert(to_canvas(mark.shape.size, COARSE.pitch))
+            total += cv2.warpPerspective(features, onto, size)
+            weight += cv2.warpPerspective(np.ones_like(features), onto, size)
+        return Pattern(total / np.maximum(weight, 1), COARSE), pose
+
+    def _cameras(self, picture: Picture, guess: Pose) -> Iterator[Match]:
+        """Where the camera may have gone: first if it was knocked, then if it is handheld."""
+        scene, pose = self._scene
+        cell = scale_of(guess @ pose)
+        frame = to_canvas(picture.size, cell)
+        half = np.minimum(np.array(picture.size) / 2 / cell + 2, _MAX_FIELD)
+        field = COARSE.see(picture, frame, canvas_size(half, COARSE.pitch))
+        upright = invert(frame) @ guess @ pose
+        plane = invert(pose) @ self._plane
+
+        def settle(match: Match) -> Match:
+            score, found = scene.refine(picture, frame @ match.pose)
+            return Match(score, found @ invert(pose))
+
+        def rolled(degrees: float, zoom: float) -> Pose:
+            return np.array(move(degrees=degrees, scale=zoom) @ upright)
+
+        def circled(degrees: float, zoom: float) -> Pose:
+            return np.array(upright @ plane @ move(degrees=degrees, scale=zoom) @ invert(plane))
+
+        yield settle(scene.scan(field, [upright])[0])
+        for turn, zooms in ((rolled, _ZOOMS[:3]), (circled, _ZOOMS[:3]), (rolled, _ZOOMS[3:])):
+            found = scene.scan(field, [turn(degrees, zoom) for degrees in _TURNS for zoom in zooms])
+            yield from sorted(map(settle, found[:3]), key=lambda match: -match.score)[:2]
+
+    def _find_loose(
+        self, picture: Picture, mark: Landmark, board: Survey, last: Pose | None
+    ) -> Fix | None:
+        assert board.camera is not None
+        if last is not None and (fix := mark.at(picture, last, 2)):
+            return self._squared(mark, fix, board.camera)
+        home = board.camera @ mark.plate.pose
+        half = extent(mark.zone) + MARGIN
+        nearby = COARSE.see(picture, home, canvas_size(half + half.max(), COARSE.pitch))
+        fix = self._search(picture, mark, home, nearby, range(-20, 21, 10))
+        if fix is None:
+            fix = self._search(picture, mark, *self._anywhere(picture, home, board))
+        return fix and self._squared(mark, fix, board.camera)
+
+    def _anywhere(self, picture: Picture, home: Pose, board: Survey) -> tuple[Pose, Array, range]:
+        """The features of all the table that is in view, except the board."""
+        frame = project(to_canvas(picture.size, 1), box(np.array(picture.size) / 2))
+        corners = np.clip(project(invert(home), frame), -_MAX_FIELD, _MAX_FIELD)
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        pose = home @ move(*(low + high) / 2)
+        size = canvas_size((high - low) / 2 + 1, COARSE.pitch)
+        field = COARSE.see(picture, pose, size)
+        onto = to_canvas(size, COARSE.pitch) @ invert(pose)
+        for name, fix in board.fixes.items():
+            outline = project(onto, self.marks[name].corners(fix.pose))
+            cv2.fillConvexPoly(field, outline.round().astype(np.int32), (0, 0, 0))
+        return pose, field, range(-45, 45, 15)
+
+    def _search(
+        self, picture: Picture, mark: Landmark, pose: Pose, field: Array, turns: range
+    ) -> Fix | None:
+        sideways = (0, 90) if quarters(mark.zone) == (0, 2) else (0,)
+        shapes = [move(degrees=turn + side) for turn in turns for side in sideways]
+        for match in mark.shape.scan(field, shapes)[:2]:
+            if fix := mark.near(picture, pose @ match.pose, 0.5, 4):
+                return fix
+        if mark.lid is None:
+            return None
+        return mark.lid_at(picture, pose @ mark.lid.scan(field, shapes)[0].pose)
+
+    def _squared(self, mark: Landmark, fix: Fix, camera: Pose) -> Fix:
+        """The same fix with its rows the way the table lies, and not the way the part does."""
+        quarter = round(turn_of(invert(camera @ mark.plate.pose) @ fix.pose) / 90) % 4
+        if quarter not in quarters(mark.zone):
+            return fix
+        pose = fix.pose @ move(degrees=-90 * quarter)
+        return fix._replace(pose=pose, quarter=(fix.quarter + quarter) % 4)

@@ -1,0 +1,111 @@
+"""Homographies, and pictures seen square-on through them."""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+Pose = NDArray[Any]
+"""A 3x3 homography, most often from `Zone.place` units to a frame's pixels."""
+
+Size = tuple[int, int]
+"""Width and height in pixels."""
+
+_SQUARE = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
+
+
+def move(x: float = 0, y: float = 0, degrees: float = 0, scale: float = 1) -> Pose:
+    """Scales and turns clockwise about the origin, and then shifts."""
+    cos, sin = scale * math.cos(math.radians(degrees)), scale * math.sin(math.radians(degrees))
+    return np.array([[cos, -sin, x], [sin, cos, y], [0, 0, 1]])
+
+
+def shift(by: Array) -> Pose:
+    return move(by[0], by[1])
+
+
+def invert(pose: Pose) -> Pose:
+    """All zeros for a pose that has collapsed, which then fails every check."""
+    return cv2.invert(pose)[1]
+
+
+def project(pose: Pose, points: ArrayLike) -> Array:
+    flat = np.asarray(points, np.float64).reshape(-1, 1, 2)
+    return cv2.perspectiveTransform(flat, pose)[:, 0]
+
+
+def box(half: ArrayLike) -> Array:
+    """The corners of a box round the origin, clockwise from the top left."""
+    return np.array(_SQUARE * np.asarray(half))
+
+
+def through(points: Array, targets: Array) -> Pose:
+    """The homography that comes nearest to taking four or more points to their targets."""
+    pose = cv2.findHomography(points, targets)[0]
+    return np.zeros((3, 3)) if pose is None else pose
+
+
+def _axes(pose: Pose) -> Array:
+    left, right, up, down = project(pose, [(-0.5, 0), (0.5, 0), (0, -0.5), (0, 0.5)])
+    return np.array([right - left, down - up])
+
+
+def scale_of(pose: Pose) -> float:
+    """The length of one unit at the origin."""
+    (a, b), (c, d) = _axes(pose)
+    return math.sqrt(abs(a * d - b * c))
+
+
+def turn_of(pose: Pose) -> float:
+    """The clockwise turn at the origin, in degrees."""
+    (a, b), (c, d) = _axes(pose)
+    return math.degrees(math.atan2(b - c, a + d))
+
+
+def to_canvas(size: Size, pitch: float) -> Pose:
+    """From units to the pixels of a canvas that has the origin at its centre."""
+    return move((size[0] - 1) / 2, (size[1] - 1) / 2, scale=pitch)
+
+
+def canvas_size(half: ArrayLike, pitch: float) -> Size:
+    """Even on each side, so that canvases of different sizes share their centre exactly."""
+    width, height = np.rint(np.asarray(half) * pitch).astype(int).tolist()
+    return 2 * max(width, 1), 2 * max(height, 1)
+
+
+def size_of(image: Array) -> Size:
+    return image.shape[1], image.shape[0]
+
+
+class Picture:
+    """A frame with its halvings, so that any part can be reduced without aliasing."""
+
+    def __init__(self, frame: Array) -> None:
+        self.size = size_of(frame)
+        self._levels = [frame]
+
+    def view(self, pose: Pose, size: Size, pitch: float) -> Array:
+        """What lies under `pose`, square-on, at `pitch` pixels to the unit."""
+        shrink = min(max(scale_of(pose) / pitch, 1), min(self.size) / 4)
+        level = max(int(math.log2(shrink) + 0.3), 0)
+        while len(self._levels) <= level:
+            last = self._levels[-1]
+            width, height = last.shape[1] // 2, last.shape[0] // 2
+            even = last[: 2 * height, : 2 * width]
+            self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+        part = 0.5**level
+        onto = move((part - 1) / 2, (part - 1) / 2, scale=part) @ pose
+        return cv2.warpPerspective(
+            self._levels[level],
+            onto @ invert(to_canvas(size, pitch)),
+            size,
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+
+    def holds(self, points: Array) -> bool:
+        return bool(((points >= 0) & (points < self.size)).all())

@@ -1,0 +1,92 @@
+"""Paints things that are no part of the game: hands, sleeves, mugs and oddments."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.geometry import Array, size_of
+from vision.lighting import between, clouds, heading, in_colour, shadow_of
+from vision.sheets import PITCH
+
+_UNLIKE = 0.55
+"""How far in colour, as a logarithm, a piece-sized thing must be from every taught piece."""
+
+
+def _skin(rng: Random) -> Array:
+    red, tan = rng.uniform(60, 245), rng.uniform(0.08, 0.33)
+    return np.array([red * (1 - tan * rng.uniform(1.1, 1.7)), red * (1 - tan), red])
+
+
+def _any_colour(rng: Random) -> Array:
+    vivid, bright = rng.random(), rng.uniform(5, 255)
+    return np.array([bright * (1 - vivid * rng.random()) for _ in range(3)])
+
+
+def _limb(form: Array, start: Array, end: Array, width: float, roundness: float) -> None:
+    """A rod that is lighter along its middle."""
+    ends = [(round(x), round(y)) for x, y in (start, end)]
+    for share, shade in ((1, 1), (0.85, 0.55), (0.65, 0.25), (0.35, 0)):
+        cv2.line(form, ends[0], ends[1], [1 - roundness * shade], max(round(width * share), 1))
+
+
+def _arm(rng: Random, form: Array, at: Array, fingers: int) -> None:
+    along, roundness = np.array(heading(rng)), rng.uniform(0.05, 0.5)
+    across, width = np.array([-along[1], along[0]]), PITCH * between(rng, 1.3, 3.5)
+    _limb(form, at - along * 8 * PITCH, at, width, roundness)
+    for finger in range(fingers):
+        side = across * (finger / 4 - 0.5) * width * 0.85
+        tip = at + side * rng.uniform(0.5, 1.5) + along * width * rng.uniform(0.6, 1.3)
+        _limb(form, at + side - along * width * rng.random(), tip, width / 4, roundness)
+
+
+def _mug(rng: Random, form: Array, at: Array) -> None:
+    centre, radius = (round(at[0]), round(at[1])), PITCH * rng.uniform(0.85, 1.8)
+    cv2.circle(form, centre, round(radius), [1], cv2.FILLED)
+    cv2.circle(form, centre, round(radius * rng.uniform(0.7, 0.9)), [rng.uniform(0.1, 1)], -1)
+
+
+def _paint(rng: Random, sheet: Array, form: Array, colour: Array, height: float) -> Array:
+    """Lays `form`, which is each pixel's shade or 0, on the sheet. Gives its opacity."""
+    cover = cv2.GaussianBlur((form > 0).astype(np.float32), (3, 3), 0.6)
+    shadow = shadow_of(rng, cover, heading(rng), height * rng.random())
+    sheet *= in_colour((1 - shadow * rng.uniform(0, 0.6)) * (1 - cover))
+    weave = np.full((3, 3), between(rng, 0.004, 0.12)) + np.eye(3) * between(rng, 0.003, 0.05)
+    texture = cv2.exp(cv2.transform(clouds(rng, sheet, between(rng, 2, 25)), weave))
+    shades = in_colour(cv2.GaussianBlur(form, (3, 3), 0.6))
+    sheet += cv2.transform(shades * texture, np.diag(colour))
+    return cover
+
+
+def intrude(rng: Random, sheet: Array) -> Array:
+    """Paints something much bigger than a piece, and gives its opacity."""
+    form = np.zeros(sheet.shape[:2], np.float32)
+    at = np.array([rng.uniform(0.15, 0.85) * length for length in size_of(sheet)])
+    kind = rng.choices(("hand", "sleeve", "mug"), (5, 3, 2))[0]
+    if kind == "mug":
+        _mug(rng, form, at)
+    else:
+        _arm(rng, form, at, fingers=5 * (kind == "hand"))
+    skin = kind == "hand" and rng.random() < 0.8
+    return _paint(rng, sheet, form, _skin(rng) if skin else _any_colour(rng), 1.5 * PITCH)
+
+
+def drop_oddments(rng: Random, sheet: Array, spots: Array, taught: Sequence[Array]) -> bool:
+    """Paints a small thing on each spot, unless its colour is too like one that was `taught`."""
+    colour = _any_colour(rng)
+    for known in taught:
+        gap = np.log(colour + 8) - np.log(known + 8)
+        if np.hypot(gap.mean() / 2.5, np.ptp(gap)) < _UNLIKE:
+            return False
+    form = np.zeros(sheet.shape[:2], np.float32)
+    for spot in spots:
+        sides, radius = rng.choice((3, 4, 4, 6, 16, 16)), PITCH * rng.uniform(0.27, 0.5)
+        angles = np.arange(sides) * math.tau / sides + rng.uniform(0, math.tau)
+        outline = (
+            spot + rng.uniform(-4, 4) + np.column_stack([np.cos(angles), np.sin(angles)]) * radius
+        )
+        cv2.fillConvexPoly(form, outline.round().astype(np.int32), [1])
+    _paint(rng, sheet, form, colour, 0.2 * PITCH)
+    return True

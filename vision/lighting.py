@@ -1,0 +1,127 @@
+"""What other lights and a cheap camera would do to a sheet.
+
+Sheets here are floating-point, with 255 for white. Each effect changes its sheet in place.
+"""
+
+import math
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.geometry import Array, size_of
+from vision.sheets import PITCH
+
+_NOISE = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
+"""Drawn once, since fresh noise would cost more than all the other effects together."""
+
+
+def noise(rng: Random, width: int, height: int) -> Array:
+    x, y = rng.randrange(len(_NOISE) - width), rng.randrange(len(_NOISE) - height)
+    return _NOISE[y : y + height, x : x + width]
+
+
+def clouds(rng: Random, sheet: Array, grain: float) -> Array:
+    """Smooth noise in three channels, whose blotches are about `grain` pixels wide."""
+    width, height = size_of(sheet)
+    seeds = noise(rng, int(width / grain) + 2, int(height / grain) + 2)
+    return cv2.resize(seeds, (width, height))
+
+
+def between(rng: Random, low: float, high: float) -> float:
+    """A factor that is as likely to halve as to double."""
+    return low * math.pow(high / low, rng.random())
+
+
+def in_colour(mask: Array) -> Array:
+    return cv2.cvtColor(mask, cv2.COLOR_GRAY2BGR)
+
+
+def shifted(image: Array, x: float, y: float) -> Array:
+    shift = np.array([[1, 0, x], [0, 1, y]], np.float32)
+    return cv2.warpAffine(image, shift, size_of(image), borderMode=cv2.BORDER_REPLICATE)
+
+
+def heading(rng: Random) -> tuple[float, float]:
+    angle = rng.uniform(0, math.tau)
+    return math.cos(angle), math.sin(angle)
+
+
+def shadow_of(rng: Random, things: Array, lamp: tuple[float, float], length: float) -> Array:
+    """The shadow that opaque `things` throw, `length` pixels away from the lamp."""
+    steps = min(max(round(length / 3), 1), 4)
+    shadow = np.zeros_like(things)
+    for step in range(1, steps + 1):
+        reach = length * step / steps
+        shadow = cv2.max(shadow, shifted(things, lamp[0] * reach, lamp[1] * reach))
+    return cv2.GaussianBlur(shadow, (0, 0), between(rng, 0.4, 2.0))
+
+
+def relief(rng: Random, sheet: Array, lamp: tuple[float, float]) -> None:
+    """A low lamp deepens hollows, and lights one side of whatever is not flat."""
+    grey = cv2.log(cv2.cvtColor(sheet, cv2.COLOR_BGR2GRAY) + 8)
+    reach = rng.uniform(1, 3)
+    slope = grey - shifted(grey, lamp[0] * reach, lamp[1] * reach)
+    hollows = np.minimum(grey - cv2.blur(grey, (PITCH, PITCH)), 0)
+    change = np.clip(slope * rng.uniform(0, 0.6) + hollows * rng.uniform(-0.3, 2), -1.5, 0.4)
+    sheet *= in_colour(cv2.exp(change))
+
+
+def _big_shadow(rng: Random, sheet: Array) -> None:
+    """Of a person, an arm or a part's rim: it falls on pieces and board alike."""
+    width, height = size_of(sheet)
+    shadow = np.zeros((height, width), np.float32)
+    for _ in range(rng.randint(1, 3)):
+        x, y, (across, down) = rng.uniform(0, width), rng.uniform(0, height), heading(rng)
+        if rng.random() < 0.4:
+            across, down = rng.choice([(0, 1), (1, 0)])
+        reach = PITCH * rng.uniform(1, 6)
+        ends = [(round(x + side * across), round(y + side * down)) for side in (-reach, reach)]
+        cv2.line(shadow, ends[0], ends[1], [1], round(PITCH * between(rng, 0.2, 3)))
+    soft = 2 * round(between(rng, 1, 10)) + 1
+    depth = np.array([[rng.uniform(0.9, 1.1)] for _ in range(3)]) * -rng.uniform(0.15, 0.65)
+    sheet *= cv2.transform(in_colour(cv2.blur(shadow, (soft, soft))), np.diagflat(depth)) + 1
+
+
+def _glow(rng: Random, sheet: Array) -> None:
+    """Of the strip's coloured lights, or the white glare of a lamp."""
+    width, height = size_of(sheet)
+    white = rng.random() < 0.35
+    colour = np.ones(3) if white else np.array([rng.random() ** 2 for _ in range(3)]) + 0.03
+    colour = (colour / colour.max()).astype(np.float32)
+    radius = PITCH * (between(rng, 0.6, 2.5) if white else between(rng, 0.3, 1.2))
+    xs, ys = (((np.arange(n) - rng.uniform(0, n)) / radius) ** 2 for n in (width, height))
+    spot = 1 / (1 + np.add.outer(ys, xs).astype(np.float32)) ** 2
+    spot = cv2.transform(in_colour(spot), np.diag(colour))
+    sheet += spot * (sheet * rng.uniform(0, 1.2) + rng.uniform(0, 110 if white else 150))
+
+
+def _sparkle(rng: Random, sheet: Array) -> None:
+    """Glints, crumbs and specks of dust."""
+    width, height = size_of(sheet)
+    for _ in range(rng.randint(5, 60)):
+        x, y, side = rng.randrange(width), rng.randrange(height), rng.choice((1, 1, 2))
+        sheet[y : y + side, x : x + side] += rng.uniform(-30, 130)
+
+
+def relight(rng: Random, sheet: Array) -> None:
+    for effect, chance in ((_big_shadow, 0.4), (_glow, 0.3), (_glow, 0.15), (_sparkle, 0.15)):
+        if rng.random() < chance:
+            effect(rng, sheet)
+    mix = np.full((3, 3), rng.uniform(0, 0.13)) + np.eye(3) * rng.uniform(0, 0.07)
+    sheet *= cv2.exp(cv2.transform(clouds(rng, sheet, PITCH * between(rng, 1.5, 5)), mix))
+
+
+def photograph(rng: Random, sheet: Array) -> Array:
+    """As a camera would give it: with a cast, a tone curve, blur, noise and clipping."""
+    if rng.random() < 0.5:
+        sheet = cv2.GaussianBlur(sheet, (5, 5), between(rng, 0.35, 1.0))
+    vivid, warmth = between(rng, 0.65, 1.45), rng.gauss(0, 0.16)
+    cast = np.exp([rng.gauss(-warmth * 1.3, 0.05), rng.gauss(0, 0.05), rng.gauss(warmth, 0.05)])
+    colours = np.diag(cast) @ (np.eye(3) * vivid + (1 - vivid) / 3)
+    exposure = between(rng, 0.35, 1.4) if rng.random() < 0.6 else between(rng, 0.85, 1.2)
+    sheet = cv2.transform(sheet, colours * exposure)
+    sheet = cv2.scaleAdd(noise(rng, *size_of(sheet)), between(rng, 0.5, 5), sheet)
+    flare, gamma = max(rng.gauss(0, 0.035), -0.03), between(rng, 0.8, 1.3)
+    curve = (flare + (1 - flare) * np.linspace(0, 1, 256) ** gamma) * 255
+    return cv2.LUT(cv2.convertScaleAbs(np.maximum(sheet, 0)), curve.clip(0, 255).astype(np.uint8))

@@ -1,0 +1,194 @@
+"""Lays a known flat pattern over a picture, whatever the light and whatever stands on it.
+
+Both are reduced to features: whether each spot is lighter or darker than its surroundings, with
+little regard for how much. A faint grid line then counts for as much as a bright piece.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.geometry import (
+    Array,
+    Picture,
+    Pose,
+    Size,
+    box,
+    invert,
+    move,
+    project,
+    size_of,
+    to_canvas,
+)
+from vision.sheets import logs
+
+_OPPONENTS = np.array([[3, 4, 3], [0, -12, 12], [12, -6, -6]], np.float32)
+"""Brightness, red against green, and blue against yellow. Shadows spare the last two."""
+
+_FAINT = 0.04
+"""A contrast, as a logarithm, that is just above a camera's noise."""
+
+_BLOCKS = 4
+"""Blocks along a pattern's shorter side: enough to fix a homography with half of them hidden."""
+
+
+def _soft_sign(values: Array) -> Array:
+    signs: Array = values / (np.abs(values) + 1)
+    return signs
+
+
+def _lines(image: Array) -> Array:
+    grey = logs(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
+    return _soft_sign((cv2.GaussianBlur(grey, (3, 3), 0.6) - cv2.blur(grey, (5, 5))) / _FAINT)
+
+
+def _masses(image: Array) -> Array:
+    colours = cv2.transform(logs(image), _OPPONENTS)
+    return _soft_sign(cv2.GaussianBlur(colours, (3, 3), 0.7) - cv2.blur(colours, (7, 7)))
+
+
+class Lens(NamedTuple):
+    features: Callable[[Array], Array]
+    pitch: int
+    """Pixels a cell."""
+    reach: int
+    """How far one block may be out, in pixels."""
+
+    def see(self, picture: Picture, pose: Pose, size: Size) -> Array:
+        return self.features(picture.view(pose, size, self.pitch))
+
+
+FINE = Lens(_lines, pitch=12, reach=5)
+"""Sees a grid's lines. It reaches under half a cell, so it cannot jump to the next line."""
+
+COARSE = Lens(_masses, pitch=4, reach=5)
+"""Sees the shapes and colours of whole parts."""
+
+
+class Match(NamedTuple):
+    score: float
+    pose: Pose
+
+
+def likeness(first: Array, second: Array) -> float:
+    """The correlation of two sets of features, from -1 to 1."""
+    energy = float(np.vdot(first, first) * np.vdot(second, second))
+    return float(np.vdot(first, second) / np.sqrt(energy + 1e-9))
+
+
+def summit(surface: Array) -> Array:
+    """The highest point's x and y from the surface's centre, between pixels."""
+    return _summits(surface[None], surface[None])[0][0]  # type: ignore[no-any-return]
+
+
+def _summits(surfaces: Array, biased: Array) -> tuple[Array, Array]:
+    """Where each biased surface peaks, and how sharp the true one is there in x and in y."""
+    count, height, width = surfaces.shape
+    ys, xs = np.divmod(biased[:, 1:-1, 1:-1].reshape(count, -1).argmax(axis=1), width - 2)
+    peaks = np.stack([xs + 1, ys + 1], axis=1)
+    flat, steps = surfaces.reshape(-1), np.array([1, width])
+    at = (np.arange(count) * height * width + peaks @ steps)[:, None]
+    before, after = flat[at - steps], flat[at + steps]
+    sharpness = np.maximum(2 * flat[at] - before - after, 1e-6)
+    between = np.clip((after - before) / (2 * sharpness), -1, 1)
+    return peaks + between - ((width - 1) / 2, (height - 1) / 2), sharpness
+
+
+def fit_shifts(points: Array, surfaces: Array, stiffness: float = 0.01) -> tuple[Pose, Array]:
+    """The homography that moves each point to a peak of its surface, and each point's miss.
+
+    All is in pixels. Each round picks the peaks nearest to the last fit, so that points which
+    are hidden, or have slipped to another line, drop out. `stiffness` resists perspective.
+    """
+    radius = max(float(np.abs(points).max()), 1.0)
+    x, y = points.T / radius
+    one, nil = np.ones_like(x), np.zeros_like(x)
+    across = np.stack([x, y, one, nil, nil, nil, -x * x, -x * y], axis=1)
+    down = np.stack([nil, nil, nil, x, y, one, -x * y, -y * y], axis=1)
+    slopes = np.stack([across, down], axis=1).reshape(-1, 8)
+    prior = np.diag(np.array([0.2, 0.2, 0.01, 0.2, 0.2, 0.01, 1, 1]) * stiffness)
+    offsets = np.arange(surfaces.shape[1]) - (surfaces.shape[1] - 1) / 2
+    typical = max(float(surfaces.max(axis=(1, 2)).mean()), 1e-6)
+    expected = np.zeros_like(points)
+    for slack in (5.0, 2.5, 1.5, 1.0):
+        far = ((offsets - expected[:, :, None]) / slack) ** 2 * (0.15 * typical)
+        shifts, sharpness = _summits(surfaces, surfaces - far[:, 0, None] - far[:, 1, :, None])
+        trust = np.minimum(sharpness / sharpness.mean(), 1.5)
+        weights = (trust / (1 + ((shifts - expected) / slack) ** 2) ** 2).reshape(-1)
+        weighted = slopes.T * (weights / weights.sum())
+        solution = np.linalg.solve(weighted @ slopes + prior, weighted @ shifts.reshape(-1))
+        expected = (slopes @ solution).reshape(-1, 2)
+    misses = np.hypot(*(_summits(surfaces, surfaces)[0] - expected).T)
+    change = np.eye(3) + np.append(solution, 0).reshape(3, 3) / radius
+    return move(scale=radius) @ change @ move(scale=1 / radius), misses
+
+
+class Pattern:
+    """The features of something flat, with its origin at their centre."""
+
+    def __init__(self, features: Array, lens: Lens) -> None:
+        self.features, self.lens, self.size = features, lens, size_of(features)
+        self.half = np.array(self.size) / (2 * lens.pitch)
+        side = min(max(min(self.size) // _BLOCKS, 2 * lens.pitch, 12), *self.size)
+        xs, ys = (
+            np.linspace(0, length - side, min(round(length / side + 0.3), 6)).round().astype(int)
+            for length in self.size
+        )
+        blocks = [(x, y, features[y : y + side, x : x + side]) for y in ys for x in xs]
+        energies = [float(np.vdot(block, block)) for _, _, block in blocks]
+        self._side = side
+        self._blocks = [
+            (x, y, block / (energy + 1e-6))
+            for (x, y, block), energy in zip(blocks, energies, strict=True)
+            if energy >= 0.15 * np.mean(energies)
+        ]
+        self._points = np.array([b[:2] for b in self._blocks]) + (side - np.array(self.size)) / 2
+
+    def see(self, picture: Picture, pose: Pose, border: int = 0) -> Array:
+        """The picture's features under the pattern, and `border` pixels round it."""
+        return self.lens.see(picture, pose, (self.size[0] + 2 * border, self.size[1] + 2 * border))
+
+    def correct(self, seen: Array) -> tuple[Pose, float]:
+        """What would bring the pattern onto `seen`, and the share of its blocks that agree."""
+        spare = (len(seen) - self.size[1]) // 2 - self.lens.reach
+        seen, span = seen[spare:, spare:], self._side + 2 * self.lens.reach
+        surfaces = [
+            cv2.matchTemplate(seen[y : y + span, x : x + span], block, cv2.TM_CCORR)
+            for x, y, block in self._blocks
+        ]
+        change, misses = fit_shifts(self._points, np.array(surfaces))
+        pitch = self.lens.pitch
+        return move(scale=1 / pitch) @ change @ move(scale=pitch), float((misses < 1.5).mean())
+
+    def stride(self, change: Pose) -> float:
+        """How far `change` moves the furthest corner, in pixels of the features."""
+        corners = box(self.half)
+        return float(np.abs(project(change, corners) - corners).max()) * self.lens.pitch
+
+    def refine(self, picture: Picture, pose: Pose, rounds: int = 3) -> Match:
+        for _ in range(rounds):
+            change, _ = self.correct(self.see(picture, pose, self.lens.reach))
+            pose = pose @ change
+            if self.stride(change) < 1:
+                break
+        return Match(likeness(self.see(picture, pose), self.features), pose)
+
+    def scan(self, field: Array, shapes: Iterable[Pose]) -> list[Match]:
+        """Slides the pattern over `field` in each shape, and gives each one's best place.
+
+        Shapes and results lead from the pattern's units to those of the field. Best first.
+        """
+        pitch, matches = self.lens.pitch, []
+        from_pattern = invert(to_canvas(self.size, pitch))
+        for shape in shapes:
+            shape = move(*-project(shape, (0, 0))[0]) @ shape
+            reach = np.abs(project(shape, box(self.half))).max(axis=0) * pitch
+            width, height = np.clip(2 * np.rint(reach), 2, np.array(size_of(field)) - 2).astype(int)
+            onto = to_canvas((width, height), pitch) @ shape @ from_pattern
+            stamp = cv2.warpPerspective(self.features, onto, (width, height))
+            surface = cv2.matchTemplate(field, stamp, cv2.TM_CCORR)
+            score = float(surface.max() / np.sqrt(np.vdot(stamp, stamp) + 1e-6))
+            matches.append(Match(score, move(*summit(surface) / pitch) @ shape))
+        return sorted(matches, key=lambda match: -match.score)

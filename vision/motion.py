@@ -1,0 +1,57 @@
+"""Tells cheaply which cells look different from one frame to another."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from companion.table import Zone
+from vision.geometry import Array, Pose, Size, move, project
+from vision.photos import Frame
+from vision.sheets import LOG, places
+
+_SPOTS = 6
+"""Spots across a cell. Each is the mean of four pixels, which halves the noise."""
+
+_SPAN = 0.9
+"""The share of a cell that is watched, short of the zone's edge where the strip lies."""
+
+_CHANGE = 0.16
+"""A change in one spot, as a logarithm, beyond a dim room's noise and a video's blocks."""
+
+_CHANGED_SPOTS = 3
+"""Spots and colours of a cell that must change. The least that a turned piece does is more."""
+
+_SOFT_LOG = np.log(np.exp(LOG) + 24)
+"""Flatter in the dark than the reader's, because the noise there is not averaged away."""
+
+
+class Probe:
+    """Samples the cells of some zones, or of a grid laid over the whole frame."""
+
+    def __init__(self, zones: Iterable[tuple[Zone, Pose]]) -> None:
+        steps = ((np.arange(2 * _SPOTS) + 0.5) / (2 * _SPOTS) - 0.5) * _SPAN
+        within = np.stack(np.meshgrid(steps, steps), axis=-1)
+        points = np.vstack([project(p, places(zone)[:, None, None] + within) for zone, p in zones])
+        self._map = points.clip(0, 30_000).round().astype(np.int16).reshape(-1, 2 * _SPOTS, 2)
+
+    @classmethod
+    def everywhere(cls, size: Size) -> "Probe":
+        grid = Zone("frame", rows=6, cols=8)
+        stretch = np.diag([size[0] / grid.cols, size[1] / grid.rows, 1])
+        return cls([(grid, move(size[0] / 2, size[1] / 2) @ stretch)])
+
+    def sample(self, frame: Frame) -> Array:
+        """A row for each cell, less its mean colour, which light alone can change."""
+        pixels = cv2.remap(frame, self._map, np.empty(0), cv2.INTER_NEAREST)
+        spots = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        cells = cv2.LUT(spots, _SOFT_LOG).reshape(-1, _SPOTS**2, 3)
+        means = np.full(_SPOTS**2, 0.7 / _SPOTS**2, np.float32) @ cells
+        rows: Array = cells.reshape(len(cells), -1) - np.tile(means, _SPOTS**2)
+        return rows
+
+
+def changed(sample: Array, other: Array) -> Array:
+    """A flag for each cell."""
+    flags: Array = (cv2.absdiff(sample, other) > _CHANGE).sum(axis=1) >= _CHANGED_SPOTS
+    return flags

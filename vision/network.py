@@ -1,0 +1,123 @@
+"""A small convolutional network that scores patches, and the gradient that trains it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from vision.geometry import Array
+from vision.sheets import LOG, PATCH
+
+
+class Layer(NamedTuple):
+    kernel: int
+    stride: int
+    channels: int
+
+
+LAYERS = Layer(4, 2, 16), Layer(4, 2, 32), Layer(3, 2, 64), Layer(3, 1, 96)
+"""They take a patch down to one spot, at about a million multiplications a cell."""
+
+_COLOURS = np.array([[0.5, 0.0, 2.0], [0.6, -2.5, -1.0], [0.5, 2.5, -1.0]], np.float32)
+"""From blue, green and red to brightness and two hues, scaled to vary about equally."""
+
+_MIXER = np.block([[_COLOURS, _COLOURS], [0 * _COLOURS, -_COLOURS]]).astype(np.float32)
+"""To the colours of the patch, and those of its difference from the bare plate."""
+
+_LEVELLING = 0.7
+"""The share of a patch's mean colour that is put down to light, as it mostly is."""
+
+
+def encode(patches: Array, lights: Array) -> Array:
+    """The input for patches of six channels, the photo's and then the bare plate's.
+
+    `lights` is how much brighter than its plate each patch's whole zone is.
+    """
+    count = len(patches)
+    values = LOG.take(patches).reshape(count, PATCH * PATCH, 6)
+    means = np.full(PATCH * PATCH, 1 / PATCH**2, np.float32) @ values
+    means[:, :3] += (1 - _LEVELLING) * (means[:, 3:] + lights - means[:, :3])
+    rows = values.reshape(count, PATCH, PATCH * 6)
+    rows -= np.tile(means, PATCH)[:, None]
+    mixed: Array = values.reshape(-1, 6) @ _MIXER
+    return mixed.reshape(count, PATCH, PATCH, 6)
+
+
+def shapes(outputs: int) -> list[tuple[int, int]]:
+    """Of each layer's weights. Their last row is the layer's bias."""
+    inputs = [6, *(layer.channels for layer in LAYERS)]
+    hidden = [(k * k * n + 1, m) for (k, _, m), n in zip(LAYERS, inputs, strict=False)]
+    return [*hidden, (inputs[-1] + 1, outputs)]
+
+
+def _windows(image: Array, layer: Layer) -> Array:
+    count, side, _, channels = image.shape
+    spots = (side - layer.kernel) // layer.stride + 1
+    each, row, column, item = image.strides
+    return as_strided(
+        image,
+        (count, spots, spots, layer.kernel, layer.kernel * channels),
+        (each, row * layer.stride, column * layer.stride, row, item),
+    )
+
+
+class Trace(NamedTuple):
+    """What went into and came out of one layer."""
+
+    windows: Array
+    output: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    weights: Sequence[Array]
+
+    def trace(self, inputs: Array) -> list[Trace]:
+        traces, image = [], inputs
+        for layer, weights in zip(LAYERS, self.weights, strict=False):
+            windows = _windows(image, layer)
+            flat = windows.reshape(-1, len(weights) - 1)
+            output = flat @ weights[:-1]
+            rows = output.reshape(len(inputs), -1)  # numpy is quicker on long rows
+            rows += np.tile(weights[-1], windows.shape[1] ** 2)
+            image = np.maximum(output, 0, out=output).reshape(*windows.shape[:3], -1)
+            traces.append(Trace(flat, image))
+        return traces
+
+    def describe(self, inputs: Array) -> Array:
+        """Each patch as a short vector, near to those of patches that look alike."""
+        chunks = (inputs[start : start + 32] for start in range(0, len(inputs), 32))
+        return np.concatenate([self.trace(chunk)[-1].output[:, 0, 0] for chunk in chunks])
+
+    def score(self, descriptions: Array) -> Array:
+        scores: Array = descriptions @ self.weights[-1][:-1] + self.weights[-1][-1]
+        return scores
+
+    def gradients(self, traces: Sequence[Trace], error: Array) -> list[Array]:
+        """The slope of the loss in each weight, given its slope in each score."""
+
+        def slope(inputs: Array, error: Array) -> Array:
+            return np.vstack([inputs.T @ error, np.ones(len(error), np.float32) @ error])
+
+        slopes = [slope(traces[-1].output[:, 0, 0], error)]
+        error = error @ self.weights[-1][:-1].T
+        for index in reversed(range(len(LAYERS))):
+            windows, output = traces[index]
+            error = (error.reshape(output.shape) * (output > 0)).reshape(len(windows), -1)
+            slopes.insert(0, slope(windows, error))
+            if index:
+                spread = error @ self.weights[index][:-1].T
+                error = np.zeros_like(traces[index - 1].output)
+                _scatter(spread, _windows(error, LAYERS[index]), LAYERS[index])
+        return slopes
+
+
+def _scatter(values: Array, windows: Array, layer: Layer) -> None:
+    """Adds into overlapping windows, a part at a time so that no two parts overlap."""
+    values = values.reshape(windows.shape)
+    step = layer.stride * windows.shape[-1] // layer.kernel
+    for row in range(layer.kernel):
+        for start in range(0, windows.shape[-1], step):
+            windows[..., row, start : start + step] += values[..., row, start : start + step]

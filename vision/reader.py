@@ -1,0 +1,118 @@
+"""Reads one picture of a taught table: what stands on each cell, and how sure that is."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from companion.table import STRANGE, SURE, Mount, Reading, Status, Zone, ZoneReading
+from vision.finder import Finder, Survey
+from vision.geometry import Array, Picture, Pose
+from vision.labels import LID
+from vision.landmarks import Fix
+from vision.memory import Memory
+from vision.network import encode
+from vision.photos import Frame
+from vision.sheets import Plate, centres, cut, light_on, take_sheet, turned
+from vision.table import Table
+
+MAX_SKEW = 25
+"""Degrees off square beyond which players might disagree on which way a loose part lies."""
+
+_PLAIN = 0.9995
+"""A first look at a cell that is this sure is not worth repeating."""
+
+_GLANCES = np.array([(2, 1), (-1, 2), (-2, -1), (1, -2)])
+"""Pixels by which a doubtful cell is shifted for further looks, whose scores are averaged."""
+
+CellOdds = dict[str, float]
+
+
+class Sight(NamedTuple):
+    reading: Reading
+    outlines: Mapping[str, Pose]
+    """From `Zone.place` units, the way the table lies, to the frame's pixels. Absent if lost."""
+    descriptions: Mapping[str, Array]
+    """The network's vector for each cell, which learning in play keeps."""
+
+
+class Reader:
+    """Keeps nothing from one picture to the next."""
+
+    def __init__(self, table: Table, memory: Memory | None = None) -> None:
+        self._table, self._alphabet, self._memory = table, table.alphabet, memory
+        self.finder = Finder(table.plates, table.size)
+
+    def read(self, frame: Frame) -> Reading:
+        return self.sight(frame).reading
+
+    def sight(self, frame: Frame) -> Sight:
+        picture = Picture(frame)
+        return self.study(picture, self.finder.find(picture))
+
+    def study(self, picture: Picture, survey: Survey) -> Sight:
+        """Reads the zones that `survey` found, and says why the others cannot be read."""
+        zones, outlines, descriptions = {}, {}, {}
+        for plate in self._table.plates:
+            name = plate.zone.name
+            if fix := survey.fixes.get(name):
+                assert survey.camera is not None
+                odds, descriptions[name] = self._odds(picture, plate, fix)
+                zones[name] = _verdict(plate.zone, fix, odds)
+                skew = abs(self.finder.off_square(survey.camera, fix.pose))
+                if plate.zone.mount is not Mount.FIXED and skew > MAX_SKEW and not fix.lidded:
+                    advice = f"Straighten the {name}, so that it lies square to the board."
+                    zones[name] = ZoneReading(Status.UNSURE, zones[name].odds, advice)
+                outlines[name] = fix.pose
+            else:
+                zones[name] = ZoneReading(self._absence(picture, plate, survey))
+        return Sight(Reading(zones), outlines, descriptions)
+
+    def _absence(self, picture: Picture, plate: Plate, survey: Survey) -> Status:
+        """Whether something hides a zone that was not found."""
+        if survey.camera is None or plate.zone.mount is Mount.LOOSE:
+            return Status.LOST
+        fix = Fix(survey.camera @ plate.pose)
+        if not self.finder.marks[plate.zone.name].in_view(picture, fix.pose):
+            return Status.LOST
+        status = _verdict(plate.zone, fix, self._odds(picture, plate, fix)[0]).status
+        return Status.COVERED if status is Status.COVERED else Status.LOST
+
+    def _odds(self, picture: Picture, plate: Plate, fix: Fix) -> tuple[list[CellOdds], Array]:
+        sheet, bare = take_sheet(picture, plate.zone, fix.pose), turned(plate.bare, fix.quarter)
+        both, light, at = cv2.merge([sheet, bare]), light_on(sheet, bare), centres(plate.zone)
+        network = self._table.network
+
+        def look(spots: Array) -> Array:
+            return network.describe(encode(cut(both, spots), light))
+
+        descriptions = look(at)
+        odds = self._alphabet.odds(network.score(descriptions), plate)
+        again = [n for n, cell in enumerate(odds) if max(cell.values()) < _PLAIN]
+        if again:
+            more = look((at[again, None] + _GLANCES).reshape(-1, 2))
+            descriptions[again] += more.reshape(len(again), len(_GLANCES), -1).sum(axis=1)
+            descriptions[again] /= len(_GLANCES) + 1
+            second = self._alphabet.odds(network.score(descriptions[again]), plate)
+            for number, cell in zip(again, second, strict=True):
+                if self._memory:
+                    cell = self._memory.weigh(plate.zone.name, descriptions[number], cell)
+                odds[number] = cell
+        return odds, descriptions
+
+
+def _verdict(zone: Zone, fix: Fix, odds: list[CellOdds]) -> ZoneReading:
+    lids = [cell.pop(LID, 0.0) for cell in odds]
+    if np.mean(lids) > 0.9 and min(lids) > 0.2:
+        return ZoneReading(Status.OK)
+    for cell, lid in zip(odds, lids, strict=True):
+        if lid:
+            cell[STRANGE] = cell.get(STRANGE, 0) + lid
+    rows = tuple(tuple(odds[n : n + zone.cols]) for n in range(0, len(odds), zone.cols))
+    strange = [cell for cell, o in zip(zone.cells, odds, strict=True) if o.get(STRANGE, 0) > 0.5]
+    at_edge = any(r in (0, zone.rows - 1) or c in (0, zone.cols - 1) for _, r, c in strange)
+    if len(strange) > 1 or at_edge:
+        return ZoneReading(Status.COVERED, rows)
+    sure = not strange and not fix.lidded and all(max(cell.values()) >= SURE for cell in odds)
+    return ZoneReading(Status.OK if sure else Status.UNSURE, rows)

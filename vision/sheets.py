@@ -1,0 +1,118 @@
+"""A sheet is a zone seen square-on at a fixed scale. A patch is one cell's part of it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from companion.table import Mount, Shape, Zone
+from vision.geometry import Array, Picture, Pose, Size, canvas_size, invert, project, size_of
+
+PITCH = 26
+"""Pixels a cell: the fewest at which a fish's tail is still several pixels wide."""
+
+PATCH = 34
+"""Pixels a side. Wider than a cell, since pieces sit off-centre."""
+
+MARGIN = 1.0
+"""Cells round a zone. Its rim is what tells a grid from the same grid slipped by one."""
+
+LOG = np.log(np.arange(256, dtype=np.float32) + 8)
+"""In logarithms light adds to a picture. The offset keeps the noise in blacks from growing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plate:
+    """One zone as it was taught."""
+
+    zone: Zone
+    pose: Pose
+    """Where it lay in the lesson's first photo."""
+    bare: Array
+    """Its sheet with no pieces."""
+    lid: Array | None = None
+    """Its sheet with the lid on."""
+    letters: str = ""
+    """The pieces that may stand on it."""
+
+
+@lru_cache(maxsize=256)
+def places(zone: Zone) -> Array:
+    return np.array([zone.place(row, col) for _, row, col in zone.cells])
+
+
+def extent(zone: Zone) -> Array:
+    """Half the zone's width and height, in cells."""
+    half: Array = np.abs(places(zone)).max(axis=0) + 0.5
+    return half
+
+
+def cells_apart(zone: Zone, pose: Pose, other: Pose) -> float:
+    """The furthest that any cell lies from itself under the two poses, in cells."""
+    return float(np.abs(project(invert(other) @ pose, places(zone)) - places(zone)).max())
+
+
+def quarters(zone: Zone) -> tuple[int, ...]:
+    """The clockwise quarter turns after which the zone has the same grid."""
+    if zone.mount is Mount.FIXED or zone.shape is Shape.HEX:
+        return (0,)
+    return (0, 1, 2, 3) if zone.rows == zone.cols else (0, 2)
+
+
+def turned(sheet: Array, quarter: int) -> Array:
+    codes = cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE
+    return cv2.rotate(sheet, codes[quarter % 4 - 1]) if quarter % 4 else sheet
+
+
+def sheet_size(zone: Zone) -> Size:
+    return canvas_size(extent(zone) + MARGIN, PITCH)
+
+
+def take_sheet(picture: Picture, zone: Zone, pose: Pose) -> Array:
+    return picture.view(pose, sheet_size(zone), PITCH)
+
+
+def centres(zone: Zone) -> Array:
+    """Each cell's centre on the sheet, as the pixel just below it and to its right."""
+    pixels: Array = np.rint(places(zone) * PITCH + np.array(sheet_size(zone)) / 2).astype(int)
+    return pixels
+
+
+def cut(sheet: Array, at: Array, side: int = PATCH) -> Array:
+    """The square round each of these centres."""
+    windows = sliding_window_view(sheet, (side, side, *sheet.shape[2:]))
+    squares: Array = windows[at[:, 1] - side // 2, at[:, 0] - side // 2]
+    return squares.reshape(len(at), side, side, *sheet.shape[2:])
+
+
+def cell_map(zone: Zone) -> Array:
+    """For each pixel of the sheet, the number of its cell, or -1 beyond the zone."""
+    width, height = sheet_size(zone)
+    owner, nearest = np.full((height, width), -1), np.full((height, width), np.inf)
+    reach = round(PITCH * (0.58 if zone.shape is Shape.HEX else 0.5))
+    ys, xs = np.mgrid[-reach:reach, -reach:reach] + 0.5
+    distance = np.hypot(xs, ys)
+    for number, (x, y) in enumerate(centres(zone)):
+        area = np.s_[y - reach : y + reach, x - reach : x + reach]
+        owner[area][distance < nearest[area]] = number
+        nearest[area] = np.minimum(nearest[area], distance)
+    return owner
+
+
+def logs(image: Array) -> Array:
+    return cv2.LUT(image, LOG)
+
+
+def from_logs(image: Array) -> Array:
+    pixels: Array = np.clip(np.exp(image) - np.exp(LOG[0]) + 0.5, 0, 255).astype(np.uint8)
+    return pixels
+
+
+def light_on(sheet: Array, bare: Array) -> Array:
+    """How much brighter `sheet` is than `bare` in each colour, as a logarithm."""
+    step = max(min(size_of(sheet)) // 20, 1)
+    ratios = (LOG[sheet[::step, ::step]] - LOG[bare[::step, ::step]]).reshape(-1, 3)
+    middle: Array = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
+    return middle

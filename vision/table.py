@@ -1,0 +1,154 @@
+"""A taught table, and the file that keeps it.
+
+The folder holds `table.bin`, and is free to hold other things. That file is one line of JSON,
+then the plates' pixels and the network's weights, then a CRC-32 of all that came before. The
+JSON fixes every array's size, so nothing in the file can run code or ask for memory.
+"""
+
+import json
+import math
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from companion.table import BadInput, Mount, Shape, Zone
+from companion.table.files import parse_json, read_bytes, write_atomically
+from vision.geometry import Array, Size, box, project, scale_of
+from vision.labels import Alphabet
+from vision.lesson import MAX_CELLS, MAX_HOLDS, MAX_LETTERS, MAX_SIDE_CELLS, MAX_ZONES
+from vision.network import Network, shapes
+from vision.photos import MAX_SIDE, MIN_SIDE
+from vision.sheets import MARGIN, Plate, extent, sheet_size
+
+VERSION = 1
+FILE = "table.bin"
+
+MAX_BYTES = 32_000_000
+"""The most cells that a lesson may have come to under half of this."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    game: str | None
+    options: Mapping[str, Any]
+    pieces: Mapping[str, str]
+    """Each kind's letters."""
+    size: Size
+    """Of the lesson's first photo, as it was decoded."""
+    plates: tuple[Plate, ...]
+    network: Network
+    warnings: tuple[str, ...] = ()
+    """What may make this table hard to read, and what would help."""
+
+    @property
+    def zones(self) -> tuple[Zone, ...]:
+        return tuple(plate.zone for plate in self.plates)
+
+    @property
+    def alphabet(self) -> Alphabet:
+        return Alphabet("".join(self.pieces.values()))
+
+    def save(self, folder: Path) -> None:
+        """If this fails, a table that was already there is as it was."""
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            write_atomically(folder / FILE, self.to_bytes())
+        except OSError as error:
+            raise BadInput(f"cannot save the table in {folder}: {error.strerror}") from error
+
+    @classmethod
+    def load(cls, folder: Path) -> "Table":
+        if not (folder / FILE).exists():
+            raise BadInput(f"there is no table in {folder}: make one with `shoalwatch teach`")
+        return cls.from_bytes(read_bytes(folder / FILE, "table", MAX_BYTES), f"the table {folder}")
+
+    def to_bytes(self) -> bytes:
+        head = {
+            "version": VERSION,
+            "game": self.game,
+            "options": dict(self.options),
+            "pieces": dict(self.pieces),
+            "size": self.size,
+            "warnings": self.warnings,
+            "plates": [
+                {
+                    "zone": asdict(plate.zone),
+                    "pose": plate.pose.tolist(),
+                    "lid": plate.lid is not None,
+                    "letters": plate.letters,
+                }
+                for plate in self.plates
+            ],
+        }
+        sheets = [s for plate in self.plates for s in (plate.bare, plate.lid) if s is not None]
+        arrays = [*sheets, *(weights.astype("<f2") for weights in self.network.weights)]
+        data = b"".join([json.dumps(head).encode(), b"\n", *(a.tobytes() for a in arrays)])
+        return data + zlib.crc32(data).to_bytes(4)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, what: str = "the table") -> "Table":
+        line, _, body = data[:-4].partition(b"\n")
+        try:
+            head = parse_json(line.decode(), what)
+            if not head["version"] > VERSION:
+                _need(head["version"] == VERSION and zlib.crc32(data[:-4]).to_bytes(4) == data[-4:])
+                return _table(head, _Arrays(body))
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+            raise BadInput(f"{what} is damaged: teach it again") from error
+        raise BadInput(f"{what} was made by a newer Shoalwatch: update, or teach it again")
+
+
+def _need(condition: object) -> None:
+    if not condition:
+        raise ValueError("not as it was saved")
+
+
+class _Arrays:
+    """Hands out the arrays that follow each other in some bytes."""
+
+    def __init__(self, data: bytes) -> None:
+        self.rest = memoryview(data)
+
+    def take(self, kind: str, *shape: int) -> Array:
+        array = np.frombuffer(self.rest, kind, math.prod(shape))
+        self.rest = self.rest[array.nbytes :]
+        return array.reshape(shape).copy()
+
+
+def _plate(entry: Any, arrays: _Arrays, letters: str, size: Size) -> Plate:
+    name, rows, cols, mount, shape, holds = (
+        entry["zone"][key] for key in ("name", "rows", "cols", "mount", "shape", "holds")
+    )
+    _need(name.isprintable() and all(type(count) is int for count in (rows, cols, holds)))
+    _need(0 < rows <= MAX_SIDE_CELLS and 0 < cols <= MAX_SIDE_CELLS and 0 < holds <= MAX_HOLDS)
+    zone = Zone(name, rows, cols, Mount(mount), Shape(shape), holds)
+    pose = np.array(entry["pose"], float).reshape(3, 3)
+    corners = project(pose, box(extent(zone) + MARGIN))
+    _need(scale_of(pose) > 1 and np.abs(corners).max() < 100 * max(size))
+    _need(isinstance(entry["letters"], str) and set(entry["letters"]) <= set(letters))
+    width, height = sheet_size(zone)
+    bare = arrays.take("u1", height, width, 3)
+    lid = arrays.take("u1", height, width, 3) if entry["lid"] else None
+    return Plate(zone, pose, bare, lid, entry["letters"])
+
+
+def _table(head: Any, arrays: _Arrays) -> Table:
+    game, pieces, (width, height) = head["game"], head["pieces"], head["size"]
+    letters = "".join(pieces.values())
+    symbols = Alphabet(letters).symbols
+    _need(game is None or game.isprintable())
+    _need(len(letters) <= MAX_LETTERS and len(set(symbols)) == len(symbols))
+    _need(all(type(side) is int and MIN_SIDE // 8 <= side <= 4 * MAX_SIDE for side in head["size"]))
+    _need(isinstance(head["options"], dict) and 0 < len(head["plates"]) <= MAX_ZONES)
+    _need(isinstance(head["warnings"], list) and all(isinstance(w, str) for w in head["warnings"]))
+    plates = tuple(_plate(entry, arrays, letters, (width, height)) for entry in head["plates"])
+    _need(len({plate.zone.name for plate in plates}) == len(plates))
+    _need(sum(len(plate.zone.cells) for plate in plates) <= MAX_CELLS)
+    weights = [arrays.take("<f2", *shape).astype(np.float32) for shape in shapes(len(symbols))]
+    _need(not arrays.rest and all(np.abs(array).max() < 1000 for array in weights))
+    warnings = tuple(head["warnings"])
+    return Table(game, head["options"], pieces, (width, height), plates, Network(weights), warnings)

@@ -1,0 +1,85 @@
+"""Trains the network on a stream of made-up patches."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.geometry import Array
+from vision.labels import presence
+from vision.network import Network, encode, shapes
+
+BATCH = 48
+"""Patches a step. Small enough that a step's arrays stay in the processor's cache."""
+
+_POOL = 32
+"""Batches that are made at once and shuffled, so that each mixes many lights and zones."""
+
+_MOMENTUM = 0.9
+
+
+class Samples(NamedTuple):
+    """Each array has a row for each patch."""
+
+    patches: Array
+    lights: Array
+    flags: Array
+    """The symbols of its label."""
+    allowed: Array
+    shared: Array
+
+
+def fresh_weights(outputs: int, rng: np.random.Generator) -> list[Array]:
+    weights = [rng.normal(0, (2 / n) ** 0.5, (n, m)).astype(np.float32) for n, m in shapes(outputs)]
+    weights[-1] *= 0
+    return weights
+
+
+def _batches(source: Iterator[Samples], rng: np.random.Generator) -> Iterator[Samples]:
+    while True:
+        parts, count = [], 0
+        while count < BATCH * _POOL:
+            parts.append(next(source))
+            count += len(parts[-1].patches)
+        pool = [np.concatenate(column) for column in zip(*parts, strict=True)]
+        for chosen in rng.permutation(count)[: BATCH * _POOL].reshape(_POOL, BATCH):
+            yield Samples(*(column[chosen] for column in pool))
+
+
+def _evened(step: Array) -> Array:
+    """The same directions as `step`, all of about one size: rare lessons are learnt as fast.
+
+    This is the Newton-Schulz iteration of the Muon optimiser.
+    """
+    step = step / np.float32(np.linalg.norm(step) + 1e-12)
+    for _ in range(4):
+        square = step.T @ step
+        step = 3.4445 * step + step @ (2.0315 * square @ square - 4.775 * square)
+    return step
+
+
+def train(
+    network: Network,
+    source: Iterator[Samples],
+    steps: int,
+    rate: float,
+    progress: Callable[[float], None],
+) -> float:
+    """Changes `network` in place. Gives the share of the last patches that it got wrong."""
+    speeds = [np.zeros_like(weights) for weights in network.weights]
+    misses = []
+    for step, batch in zip(range(steps), _batches(source, np.random.default_rng(0)), strict=False):
+        traces = network.trace(encode(batch.patches, batch.lights))
+        scores = network.score(traces[-1].output[:, 0, 0])
+        error = presence(scores, batch.allowed, batch.shared) - batch.flags
+        misses.append((np.abs(error).max(axis=1) > 0.5).mean())
+        size = rate * min((step + 1) / 10, 1.02 - step / steps)
+        slopes = network.gradients(traces, error.astype(np.float32))
+        for weights, speed, slope in zip(network.weights, speeds, slopes, strict=True):
+            speed *= _MOMENTUM
+            speed += slope
+            weights *= 1 - 0.03 * size
+            weights -= size * _evened(slope + _MOMENTUM * speed)
+        if step % _POOL == 0:
+            progress(step / steps)
+    return float(np.mean(misses[-_POOL:]))
