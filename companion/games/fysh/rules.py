@@ -60,3 +60,14 @@ OPTIONS = (
         (("white_reef", "As the table was taught"), ("black_reef", "At the other end")),
     ),
 )
+
+SUMMARY = (
+    "Each side has twelve fish. Black shakes the Shoal, and its four balls show the formation. "
+    "End any turn with four of your fish in that shape, anywhere in the Pool, and you win.",
+    "White opens with two actions. Every later turn has exactly three, in any mix.",
+    "Swim: move a fish one square the way it faces, once a turn for each fish. It pushes any fish "
+    "in its way, unless one of them faces it. Pushed over the Pool's edge, a fish is lost.",
+    "Pivot: turn one of your fish a quarter, left or right.",
+    "Rotate: turn the whole Pool a quarter, with every fish in it.",
+    "A side that is down to four fish loses. Nothing is judged until a turn ends.",
+)
