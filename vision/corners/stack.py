@@ -1,0 +1,116 @@
+"""A few of a lesson's photos, small and in line with the first, and how each two differ."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from companion.table import EMPTY
+from vision.geometry import Array, Pose, invert
+from vision.lesson import Lesson, Photo
+from vision.photos import load_photo, photo_size, size_of
+
+WORKING_SIDE = 720
+"""Pixels. A cell of the largest board still spans a dozen."""
+
+MOST_PHOTOS = 4
+"""Their six pairs pin a grid down, and more would only take longer."""
+
+MIN_MATCHES = 15
+"""Features that must agree before a photo counts as taken from another spot."""
+
+HALF_CHANGE = 22.0
+"""The grey levels of difference that count as half a change. A dark piece on a dark board has
+more, and a soft shadow about as much."""
+
+
+@dataclass(frozen=True)
+class Layer:
+    photo: Photo
+    picture: Array
+    """As if taken from where the first photo was, at the working size."""
+    to_photo: Pose
+    """From the working picture to the photo's own full-size pixels."""
+
+
+@dataclass(frozen=True)
+class Stack:
+    layers: list[Layer]
+    changes: dict[tuple[int, int], Array]
+    """For two layers, how much each pixel differs, from 0 to nearly 1."""
+
+    @classmethod
+    def of(cls, lesson: Lesson) -> "Stack":
+        others = sorted(lesson.photos[1:], key=_piece_count)
+        if len(others) >= MOST_PHOTOS:  # the barest and the fullest differ most
+            others = others[:1] + others[2 - MOST_PHOTOS :]
+        first = _layer(lesson.photos[0])
+        layers = [first, *(_in_line(_layer(photo), first) for photo in others)]
+        pairs = combinations(range(len(layers)), 2)
+        return cls(
+            layers, {(a, b): _change(layers[a].picture, layers[b].picture) for a, b in pairs}
+        )
+
+
+def _piece_count(photo: Photo) -> int:
+    return sum(cell != EMPTY for rows in photo.cells.values() for row in rows or () for cell in row)
+
+
+def _layer(photo: Photo) -> Layer:
+    frame, full = load_photo(photo.path), photo_size(photo.path)
+    shrink = WORKING_SIDE / max(size_of(frame))
+    picture = cv2.resize(frame, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    across, down = np.divide(full, size_of(picture))
+    to_photo = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+    return Layer(photo, cv2.GaussianBlur(picture, (0, 0), 0.8), to_photo)
+
+
+def _in_line(layer: Layer, first: Layer) -> Layer:
+    """Features can mislead on a repeating grid, so the photo moves only if that fits better."""
+    size = size_of(first.picture)
+    tries = [
+        Layer(
+            layer.photo,
+            cv2.warpPerspective(layer.picture, motion, size, borderMode=cv2.BORDER_REPLICATE),
+            layer.to_photo @ invert(motion),
+        )
+        for motion in (np.eye(3), *_motions(layer.picture, first.picture))
+    ]
+    return min(tries, key=lambda tried: float(_change(tried.picture, first.picture).mean()))
+
+
+def _motions(picture: Array, target: Array) -> list[Pose]:
+    sift = cv2.SIFT.create(1500, contrastThreshold=0.015)
+    (points, looks), (goals, goal_looks) = (
+        sift.detectAndCompute(p, None) for p in (picture, target)
+    )
+    if min(len(points), len(goals)) < MIN_MATCHES:
+        return []
+    nearest = cv2.BFMatcher().knnMatch(looks, goal_looks, 2)
+    matches = [best for best, second in nearest if best.distance < 0.8 * second.distance]
+    if len(matches) < MIN_MATCHES:
+        return []
+    starts = np.array([points[match.queryIdx].pt for match in matches])
+    ends = np.array([goals[match.trainIdx].pt for match in matches])
+    motion, agreed = cv2.findHomography(starts, ends, cv2.RANSAC, 1.5)
+    return [motion] if motion is not None and agreed.sum() >= MIN_MATCHES else []
+
+
+def _change(one: Array, other: Array) -> Array:
+    """Forgives a change of exposure or of light, sensor noise, and a shift of one pixel."""
+    first, second = one.astype(np.float32), other.astype(np.float32)
+    coarse = cv2.resize((first + 8) / (second + 8), (64, 48), interpolation=cv2.INTER_AREA)
+    ratios = cv2.convertScaleAbs(np.log2(coarse).clip(-2, 2), alpha=63, beta=128)
+    ratios = cv2.copyMakeBorder(ratios, 20, 20, 20, 20, cv2.BORDER_REFLECT)
+    usual = cv2.medianBlur(ratios, 41)[20:-20, 20:-20].astype(np.float32)
+    second = (second + 8) * cv2.resize(2 ** ((usual - 128) / 63), size_of(one)) - 8
+    near = np.ones((3, 3), np.uint8)
+    beyond = [
+        cv2.max(a - cv2.dilate(b, near), cv2.erode(b, near) - a).clip(0)
+        for a, b in ((first, second), (second, first))
+    ]
+    blue, green, red = cv2.split(cv2.max(*beyond))
+    levels = cv2.max(cv2.max(blue, green), red)
+    levels = (levels - 1 - 3 * float(np.median(levels[::4, ::4]))).clip(0)
+    return np.asarray(levels / (levels + HALF_CHANGE))

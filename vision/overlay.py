@@ -1,0 +1,108 @@
+"""Draws on a frame what the reader made of it, marks cells, and crops it to the table.
+
+`outlines` are as in the reader's `Sight`: for each zone that was found, the homography from
+`Zone.place` units to the frame's pixels. No function changes the frame that it is given.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+
+import cv2
+import numpy as np
+
+from companion.table import EMPTY, Cell, Reading, Shape, Status, Zone
+from vision.geometry import Array, Pose, box, project, scale_of
+from vision.lesson import outer_places
+from vision.photos import Frame, size_of
+
+Colour = tuple[int, int, int]
+"""Blue, green, red."""
+
+BLUE, AMBER, MAGENTA, WHITE = (255, 200, 60), (0, 190, 255), (200, 60, 255), (255, 255, 255)
+"""These stay apart for people who cannot tell red from green."""
+
+CROP_MARGIN = 0.6
+"""Cells round the zones that a crop keeps, so that a tall piece at the edge is whole."""
+
+_COLOURS = {Status.OK: BLUE, Status.UNSURE: AMBER, Status.LOST: MAGENTA, Status.COVERED: MAGENTA}
+_HEXAGON = np.array([(math.cos(n * math.pi / 3), math.sin(n * math.pi / 3)) for n in range(6)])
+_FONT = cv2.FONT_HERSHEY_SIMPLEX
+
+
+def crop(frame: Frame, zones: Iterable[Zone], outlines: Mapping[str, Pose]) -> Frame | None:
+    """The box round the zones, or None if none is in the picture: never the whole room."""
+    reaches = [
+        project(outlines[zone.name], outer_places(zone) + box(CROP_MARGIN / _cells_across(zone)))
+        for zone in zones
+        if zone.name in outlines
+    ]
+    if not reaches:
+        return None
+    points = np.vstack(reaches).clip(0, size_of(frame)).astype(int)
+    (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
+    return frame[top:bottom, left:right].copy() if left < right and top < bottom else None
+
+
+def mark(
+    frame: Frame,
+    zones: Iterable[Zone],
+    outlines: Mapping[str, Pose],
+    cells: Iterable[Cell],
+    colour: Colour = MAGENTA,
+) -> Frame:
+    """Frames each of those cells whose zone was found."""
+    picture, found = frame.copy(), {zone.name: zone for zone in zones if zone.name in outlines}
+    for cell in cells:
+        if cell.zone in found:
+            border = _border(found[cell.zone], outlines[cell.zone], cell)
+            weight = 2 + max(frame.shape) // 800
+            cv2.polylines(picture, [border], True, (0, 0, 0), weight + 2, cv2.LINE_AA)
+            cv2.polylines(picture, [border], True, colour, weight, cv2.LINE_AA)
+    return picture
+
+
+def annotate(
+    frame: Frame, zones: Iterable[Zone], outlines: Mapping[str, Pose], reading: Reading
+) -> Frame:
+    """The grids, the labels, each doubtful cell's likelihood, and every zone's status."""
+    zones, doubts = list(zones), set(reading.doubts)
+    picture, line = mark(frame, zones, outlines, doubts, AMBER), max(max(frame.shape) / 70, 10)
+    for number, zone in enumerate(zones):
+        seen, pose = reading.zones[zone.name], outlines.get(zone.name)
+        colour = _COLOURS[seen.status]
+        if pose is not None:
+            borders = [_border(zone, pose, cell) for cell in zone.cells]
+            cv2.polylines(picture, borders, True, colour, 1, cv2.LINE_AA)
+            height = max(min(scale_of(pose) / 5, line), 7)
+            for _, row, col in zone.cells if seen.odds else ():
+                odds = (seen.odds or ())[row][col]
+                label = max(odds, key=odds.__getitem__)
+                left, top = _border(zone, pose, Cell(zone.name, row, col)).min(axis=0)
+                if Cell(zone.name, row, col) in doubts:
+                    _write(picture, f"{label} {int(100 * odds[label])}%", left, top, height, AMBER)
+                elif label != EMPTY:
+                    _write(picture, label, left, top, height, WHITE)
+        lid = ", lid on" if seen.status is Status.OK and seen.odds is None else ""
+        _write(
+            picture, f"{zone.name}: {seen.status}{lid}", 4, 4 + number * line * 1.6, line, colour
+        )
+    return picture
+
+
+def _cells_across(zone: Zone) -> float:
+    """An area is one cell, though many pieces wide."""
+    return 4.0 if zone.shape is Shape.AREA else 1.0
+
+
+def _border(zone: Zone, pose: Pose, cell: Cell) -> Array:
+    shape = _HEXAGON / math.sqrt(3) if zone.shape is Shape.HEX else box(0.5)
+    return np.rint(project(pose, shape + zone.place(cell.row, cell.col))).astype(np.int32)
+
+
+def _write(picture: Frame, text: str, left: float, top: float, height: float, ink: Colour) -> None:
+    """On a dark tag, so that it can be read on any board."""
+    scale = cv2.getFontScaleFromHeight(_FONT, round(height))
+    (width, rise), _ = cv2.getTextSize(text, _FONT, scale, 1)
+    x, y = round(left), round(top)
+    cv2.rectangle(picture, (x, y), (x + width + 3, y + rise + 4), (30, 30, 30), cv2.FILLED)
+    cv2.putText(picture, text, (x + 2, y + rise), _FONT, scale, ink, 1, cv2.LINE_AA)
