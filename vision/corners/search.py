@@ -21,11 +21,14 @@ MIN_LANDMARKS = 3
 ANCHORS = 12
 """The pairs of cells that are tried. Some will have spots that are missed or merged."""
 
-MOST_GUESSES, GUESSES_KEPT = 1500, 12
-"""For one pair of cells at one size, and then for one size."""
+MOST_GUESSES, GUESSES_KEPT = 1000, 12
+"""For one pair of cells at one size, and then for one size. Three times that are settled."""
 
 MAX_TURN = 30.0
 """Degrees between two zones of one table, whose rows all run the way that the table lies."""
+
+MAX_RATIO = 3.0
+"""Between the sizes of two zones' cells."""
 
 MAX_FAULT = 0.3
 """The mean fault of a true grid stays well under this, even with one label wrong."""
@@ -50,7 +53,11 @@ def locate(zone: Zone, evidence: Evidence, plane: Pose | None) -> Pose | None:
     if evidence.landmarks.sum() < MIN_LANDMARKS:
         return None
     places = np.array([zone.place(row, col) for _, row, col in zone.cells])
-    guesses = [fit for pitch in PITCHES for fit in _guesses(places, evidence, pitch, plane)]
+    pitches = [
+        p for p in PITCHES if plane is None or 1 / MAX_RATIO < p / scale_of(plane) < MAX_RATIO
+    ]
+    guesses = [fit for pitch in pitches for fit in _guesses(places, evidence, pitch, plane)]
+    guesses = sorted(guesses, key=lambda fit: fit.fault)[: 3 * GUESSES_KEPT]
     settled = (_settled(places, evidence, guess.pose, plane is not None) for guess in guesses)
     fits = sorted(filter(None, settled), key=lambda fit: fit.fault)
     if not fits or fits[0].fault > MAX_FAULT:
@@ -71,18 +78,16 @@ def _guesses(places: Array, evidence: Evidence, pitch: float, plane: Pose | None
     flat = np.eye(3) if plane is None else plane
     spots, cells = project(invert(flat), pixels) @ (1, 1j), places @ (1, 1j)
     fits: list[_Fit] = []
+    spans = np.linalg.norm(pixels[None] - pixels[:, None], axis=2) / pitch
     for one, other in _anchors(cells, evidence.landmarks):
-        steps = (spots[None] - spots[:, None]) / (cells[other] - cells[one])
-        lengths = np.linalg.norm(pixels[None] - pixels[:, None], axis=2)
-        fitting = np.abs(lengths / abs(cells[other] - cells[one]) / pitch - 1) < 0.2
-        if plane is not None:
-            fitting &= np.abs(np.angle(steps, deg=True)) < MAX_TURN
-        firsts, seconds = np.nonzero(fitting)
-        strongest = np.argsort(np.maximum(firsts, seconds))[:MOST_GUESSES]
-        step = steps[firsts, seconds][strongest]
-        if not len(step):
+        firsts, seconds = np.nonzero(np.abs(spans / abs(cells[other] - cells[one]) - 1) < 0.2)
+        step = (spots[seconds] - spots[firsts]) / (cells[other] - cells[one])
+        allowed = np.abs(np.angle(step, deg=True)) <= (180 if plane is None else MAX_TURN)
+        order = np.argsort(np.maximum(firsts, seconds))  # the strongest spots first
+        if not len(chosen := order[allowed[order]][:MOST_GUESSES]):
             continue
-        origin = spots[firsts[strongest]] - step * cells[one]
+        step = step[chosen]
+        origin = spots[firsts[chosen]] - step * cells[one]
         grids = origin[:, None] + step[:, None] * cells
         centres = project(flat, np.dstack([grids.real, grids.imag])).reshape(*grids.shape, 2)
         faults = _mean_fault(evidence, centres, pitch)

@@ -27,6 +27,8 @@ more, and a soft shadow about as much."""
 
 @dataclass(frozen=True)
 class Layer:
+    number: int
+    """Its photo's place in the lesson."""
     photo: Photo
     picture: Array
     """As if taken from where the first photo was, at the working size."""
@@ -42,11 +44,11 @@ class Stack:
 
     @classmethod
     def of(cls, lesson: Lesson) -> "Stack":
-        others = sorted(lesson.photos[1:], key=_piece_count)
+        others = sorted(range(1, len(lesson.photos)), key=lambda n: _piece_count(lesson.photos[n]))
         if len(others) >= MOST_PHOTOS:  # the barest and the fullest differ most
             others = others[:1] + others[2 - MOST_PHOTOS :]
-        first = _layer(lesson.photos[0])
-        layers = [first, *(_in_line(_layer(photo), first) for photo in others)]
+        first = _layer(0, lesson.photos[0])
+        layers = [first, *(_in_line(_layer(n, lesson.photos[n]), first) for n in sorted(others))]
         pairs = combinations(range(len(layers)), 2)
         return cls(
             layers, {(a, b): _change(layers[a].picture, layers[b].picture) for a, b in pairs}
@@ -57,20 +59,23 @@ def _piece_count(photo: Photo) -> int:
     return sum(cell != EMPTY for rows in photo.cells.values() for row in rows or () for cell in row)
 
 
-def _layer(photo: Photo) -> Layer:
+def _layer(number: int, photo: Photo) -> Layer:
     frame, full = load_photo(photo.path), photo_size(photo.path)
     shrink = WORKING_SIDE / max(size_of(frame))
     picture = cv2.resize(frame, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     across, down = np.divide(full, size_of(picture))
     to_photo = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
-    return Layer(photo, cv2.GaussianBlur(picture, (0, 0), 0.8), to_photo)
+    return Layer(number, photo, cv2.GaussianBlur(picture, (0, 0), 0.8), to_photo)
 
 
 def _in_line(layer: Layer, first: Layer) -> Layer:
     """Features can mislead on a repeating grid, so the photo moves only if that fits better."""
     size = size_of(first.picture)
+    if size == size_of(layer.picture) and _is_in_line(layer.picture, first.picture):
+        return layer
     tries = [
         Layer(
+            layer.number,
             layer.photo,
             cv2.warpPerspective(layer.picture, motion, size, borderMode=cv2.BORDER_REPLICATE),
             layer.to_photo @ invert(motion),
@@ -78,6 +83,16 @@ def _in_line(layer: Layer, first: Layer) -> Layer:
         for motion in (np.eye(3), *_motions(layer.picture, first.picture))
     ]
     return min(tries, key=lambda tried: float(_change(tried.picture, first.picture).mean()))
+
+
+def _is_in_line(picture: Array, target: Array) -> bool:
+    """A quick test, which a mounted camera passes: most of the target's corners have stayed put."""
+    before, after = (cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) for image in (target, picture))
+    points = cv2.goodFeaturesToTrack(before, 300, 0.005, 10)
+    if points is None:
+        return True
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, points, points.copy(), maxLevel=2)
+    return bool(np.mean((np.linalg.norm(moved - points, axis=2) < 0.5) & (found > 0)) > 0.5)
 
 
 def _motions(picture: Array, target: Array) -> list[Pose]:

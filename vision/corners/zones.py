@@ -54,7 +54,6 @@ def _poses(zone: Zone, lesson: Lesson, stack: Stack, known: dict[Zone, Pose]) ->
     grids = [other for other in known if min(other.rows, other.cols) > 1]
     plane = known[max(grids, key=lambda other: min(other.rows, other.cols))] if grids else None
     opened = [n for n, layer in enumerate(stack.layers) if layer.photo.cells[zone.name]]
-    opened.sort(key=lambda number: lesson.photos.index(stack.layers[number].photo))
     if zone.mount is Mount.LOOSE and plane is not None:
         free = _unclaimed(stack, known)
         mixed = [number for number in opened if _has_gaps(stack.layers[number], zone)]
@@ -87,8 +86,6 @@ def _placed(lesson: Lesson, zone: Zone, stack: Stack, poses: _Poses) -> Lesson:
         own, sizes = corners_in(layer, pose), map(photo_size, (first.photo.path, layer.photo.path))
         expected = outline(zone, rescale(corners, *sizes))
         if np.abs(project(invert(expected), own) - corner_places(zone)).max() > MOVED:
-            index = [photo.path for photo in photos].index(layer.photo.path)
-            photos[index] = replace(
-                photos[index], corners={zone.name: own, **photos[index].corners}
-            )
+            photo = photos[layer.number]
+            photos[layer.number] = replace(photo, corners={zone.name: own, **photo.corners})
     return replace(lesson, corners={**lesson.corners, zone.name: corners}, photos=tuple(photos))
