@@ -214,6 +214,13 @@ class Game(ABC, Generic[P]):
                     if self.looks(there) == board:
                         yield Route((*route, action), padded=ended and self.looks(here) == board)
 
+    def may_be_lifted(self, position: P) -> bool:
+        """Whether one piece missing, and nothing else, is a piece in the hand and not yet a move.
+
+        End turn then has it explained as a move after all.
+        """
+        return True
+
     def shows_mover(self, action: str) -> bool:
         """False for an action that looks the same whoever makes it."""
         return True

@@ -97,11 +97,15 @@ class Budget:
     """Counts nodes, never seconds, so that the same events always get the same rulings."""
 
     nodes: int
+    meanwhile: Callable[[], None] | None = None
+    """Called every millisecond or two, so that a long search need not hold up the buttons."""
 
     def spend(self, nodes: int = 1) -> None:
         self.nodes -= nodes
         if self.nodes < 0:
             raise OutOfBudget
+        if self.meanwhile and self.nodes % 64 < nodes:
+            self.meanwhile()
 
 
 @dataclass(frozen=True)

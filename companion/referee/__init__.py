@@ -1,0 +1,16 @@
+"""The referee: a pure function from a state and an event to a new state and its rulings.
+
+    state = referee.begin(game)
+    state, rulings = referee.step(state, events.Seen(reading))
+
+It has no clock, no device and no I/O. Time arrives as `Tick`, and chance comes from a seed.
+"""
+
+from companion.referee import events
+from companion.referee.dispatch import step
+from companion.referee.games import begin
+from companion.referee.lines import Kind, Line, Step
+from companion.referee.rulings import Ruling
+from companion.referee.state import Camera, State, Terms
+
+__all__ = ["Camera", "Kind", "Line", "Ruling", "State", "Step", "Terms", "begin", "events", "step"]

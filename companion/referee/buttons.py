@@ -1,0 +1,81 @@
+"""What each press means, given what is chosen and what the camera has already seen."""
+
+from dataclasses import replace
+
+from companion.referee import choosing, events
+from companion.referee.lines import Kind, Line
+from companion.referee.questions import must_pick
+from companion.referee.state import Camera, Focus, Refused, State
+from companion.table import Button
+
+_WAYS = {Button.PREVIOUS: -1, Button.NEXT: 1, Button.LEFT: -1, Button.RIGHT: 1}
+
+_HOLDS: dict[Button, events.Command] = {
+    Button.UNDO: events.Rematch(),
+    Button.END_TURN: events.Accept(),
+}
+
+
+def press(state: State, event: events.Pressed) -> State | events.Command:
+    """The command that the press stands for or, if it only changes what is shown, the new state."""
+    button = event.button
+    if event.held:
+        return _HOLDS.get(button, state)
+    if button in (Button.PREVIOUS, Button.NEXT):
+        if not must_pick(state):
+            return choosing.step_subject(state, _WAYS[button])
+        live, way = state.live, _WAYS[button]
+        return replace(state, lines=tuple(Line(line.steps) for line in live[way:] + live[:way]))
+    if button is Button.END_TURN:
+        return _yes(state)
+    if button in (Button.UNDO, Button.HINT):
+        return events.Undo() if button is Button.UNDO else events.Hint()
+    return _already_seen(state, button) or _act(state, button)
+
+
+def _yes(state: State) -> events.Command:
+    """Plays the action that is on show or that waits for this button. Otherwise ends the turn."""
+    if must_pick(state):
+        return events.EndTurn()
+    offers = [offer for subject in choosing.subjects(state) for offer in subject.offers]
+    shown = [offer for offer in offers if offer.action == state.focus.action]
+    waiting = [offer for offer in offers if offer.button is Button.END_TURN]
+    return next((events.Play(offer.action) for offer in shown + waiting), events.EndTurn())
+
+
+def _act(state: State, button: Button) -> State | events.Command:
+    subject = choosing.chosen(state, choosing.subjects(state))
+    if subject is None:
+        raise Refused("The game is over." if state.over else "Choose with Previous or Next first.")
+    for offer in subject.offers:
+        if offer.button is button:
+            return events.Play(offer.action)
+    if not choosing.buttonless(subject) or not (shown := choosing.previewed(state, subject)):
+        raise Refused("That button does nothing just now.")
+    if button is Button.SWIM:
+        return events.Play(shown.action)
+    return choosing.step_offer(state, subject, _WAYS[button])
+
+
+def _already_seen(state: State, button: Button) -> State | None:
+    """A press for an action that the camera has just recorded counts once.
+
+    If the press was meant for a new action after all, the camera records that one when it is made.
+    """
+    game, line = state.game, state.shown
+    if state.eyes.camera in (Camera.OFF, Camera.LOST):
+        return None
+    first = line.back_to(max(len(line.steps) - 2, 0)).turn_start() + 1
+    for index, step in enumerate(line.steps[first:], first):
+        before = line.steps[index - 1].position
+        for subject in game.subjects(before) if step.kind is Kind.SEEN else ():
+            if any((o.action, o.button) == (step.action, button) for o in subject.offers) and (
+                state.focus.subject in (None, subject.name, game.successor(before, step.action))
+            ):
+                steps = (
+                    *line.steps[:index],
+                    replace(step, kind=Kind.PRESSED),
+                    *line.steps[index + 1 :],
+                )
+                return replace(state, lines=(Line(steps), *state.lines[1:]), focus=Focus())
+    return None

@@ -1,0 +1,83 @@
+"""What is chosen, and how Previous, Next, Left, Right and Hint step through the choices."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from companion.game import Offer, Subject
+from companion.referee.events import Choose
+from companion.referee.state import Focus, Refused, State
+
+HINT_STAGES = 3
+"""The coach says how things stand, then shows the piece, then gives the actions."""
+
+T = TypeVar("T")
+
+
+def subjects(state: State) -> Sequence[Subject]:
+    """Nothing can be chosen once the game is over, or on the computer's turn."""
+    computer = state.ready and state.terms.level(state.game.seat(state.position))
+    return () if state.over or computer else state.game.subjects(state.position)
+
+
+def chosen(state: State, among: Sequence[Subject]) -> Subject | None:
+    if len(among) == 1:
+        return among[0]
+    return next((subject for subject in among if subject.name == state.focus.subject), None)
+
+
+def previewed(state: State, subject: Subject | None) -> Offer | None:
+    """The offer that is on show. Where offers have no buttons of their own, one always is."""
+    if subject is None:
+        return None
+    shown = [offer for offer in subject.offers if offer.action == state.focus.action]
+    return next(iter(shown or buttonless(subject)), None)
+
+
+def buttonless(subject: Subject) -> list[Offer]:
+    return [offer for offer in subject.offers if offer.button is None and not offer.refusal]
+
+
+def choose(state: State, event: Choose) -> State:
+    if event.subject is not None:
+        subject = next((s for s in subjects(state) if s.name == event.subject), None)
+        if subject is None or event.action not in (None, *(o.action for o in subject.offers)):
+            raise Refused("That cannot be chosen just now.")
+    return replace(state, focus=Focus(event.subject, event.action, state.focus.hints))
+
+
+def step_subject(state: State, way: int) -> State:
+    """Going round passes through "nothing chosen", which shows the whole side's moves."""
+    names = [None, *(subject.name for subject in subjects(state))]
+    if len(names) == 1:
+        raise Refused("There is nothing to choose just now.")
+    name = _beside(names, state.focus.subject, way)
+    return replace(state, focus=Focus(name, hints=state.focus.hints))
+
+
+def step_offer(state: State, subject: Subject, way: int) -> State:
+    actions, shown = [offer.action for offer in buttonless(subject)], previewed(state, subject)
+    action = _beside(actions, shown.action if shown else "", way)
+    return replace(state, focus=Focus(subject.name, action, state.focus.hints))
+
+
+def hint(state: State) -> State:
+    """The coach's next stage or, with no coach, the next legal action."""
+    legal = [
+        Focus(subject.name, offer.action)
+        for subject in subjects(state)
+        for offer in subject.offers
+        if not offer.refusal
+    ]
+    if not legal:
+        raise Refused("There is nothing to play just now.")
+    if state.terms.coach and state.ready:
+        return replace(state, focus=Focus(hints=state.focus.hints % HINT_STAGES + 1), coached=True)
+    own = [focus for focus in legal if focus.subject == state.focus.subject]
+    order = legal if state.focus in legal else own or legal
+    return replace(state, focus=_beside(order, state.focus, 1))
+
+
+def _beside(items: Sequence[T], item: T, way: int) -> T:
+    """The next item that way round, or the first if `item` is not among them."""
+    return items[(items.index(item) + way) % len(items) if item in items else 0]

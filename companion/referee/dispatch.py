@@ -1,0 +1,99 @@
+"""One step of the referee: hands the event on, deals, and says what has changed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from companion.game import Budget, Result
+from companion.referee import buttons, choosing, events, games, overruling, playing, rulings
+from companion.referee.mismatches import tick
+from companion.referee.rulings import Ruling
+from companion.referee.state import Counsel, Focus, Plan, State
+from companion.referee.watching import see
+from companion.table import BadInput
+
+SEARCH_NODES = 60_000
+"""For one event. 99 in 100 searches over two whole unseen turns of Fysh need fewer."""
+
+
+def step(
+    state: State, event: events.Event, meanwhile: Callable[[], None] | None = None
+) -> tuple[State, list[Ruling]]:
+    """An event that cannot be carried out changes nothing, and gets one `refused` ruling.
+
+    `meanwhile` is called often during a search. It has no bearing on the outcome.
+    """
+    try:
+        new = games.deal(_apply(state, event, Budget(SEARCH_NODES, meanwhile)))
+    except BadInput as error:
+        # A page shows the refusal of its own command. That of a press has nowhere else to go.
+        pressed = isinstance(event, events.Pressed)
+        return replace(state, notice=str(error)) if pressed else state, [
+            Ruling("refused", str(error))
+        ]
+    if _standing(new) == _standing(state) and new.notice == state.notice:
+        return new, []
+    new = _tidy(state, new)
+    return new, list(rulings.between(state, new))
+
+
+def _apply(state: State, event: events.Event, budget: Budget) -> State:  # noqa: C901
+    match event:
+        case events.Tick(at):
+            return tick(state, at, budget)
+        case events.Seen(reading):
+            return see(state, reading, budget)
+        case events.Pressed():
+            meant = buttons.press(replace(state, notice=""), event)
+            return meant if isinstance(meant, State) else _apply(state, meant, budget)
+        case events.Choose():
+            return choosing.choose(state, event)
+        case events.Hint():
+            return choosing.hint(state)
+        case events.Play(action):
+            return playing.play(state, action)
+        case events.Undo():
+            return playing.undo(state)
+        case events.EndTurn():
+            return playing.end_turn(state, budget)
+        case events.Pick(choice):
+            return playing.pick(state, choice)
+        case events.Accept():
+            return overruling.accept(state, event, budget)
+        case events.Correct():
+            return overruling.correct(state, event)
+        case events.Resign(seat):
+            return games.resign(state, seat)
+        case events.AgreeDraw():
+            return games.concede(state, Result((), "the players agreed on it"))
+        case events.Abandon():
+            return games.concede(state, None)
+        case events.NewGame():
+            return games.new_game(state, event)
+        case events.Rematch():
+            return games.rematch(state)
+        case events.Agree(terms):
+            return replace(state, terms=games.check_terms(state.game, terms), plan=None)
+        case Plan():
+            return replace(state, plan=event, eyes=replace(state.eyes, weighed=False))
+        case Counsel():
+            return replace(state, counsel=event)
+
+
+def _standing(state: State) -> tuple[object, ...]:
+    """All that a restart must bring back, and that a command may have been aimed at."""
+    return (
+        *(state.number, state.lines, state.conceded, state.abandoned, state.confirmed),
+        *(state.terms, state.coached, state.trouble, state.eyes.corrections, state.plan),
+    )
+
+
+def _tidy(old: State, new: State) -> State:
+    """Leaves nothing on show that belonged to an earlier position."""
+    if _standing(new) != _standing(old):
+        new = replace(new, revision=old.revision + 1)
+    if new.position != old.position:
+        focus = Focus() if new.focus is old.focus else new.focus
+        new = replace(new, focus=focus, notice="" if new.notice == old.notice else new.notice)
+    if len(new.shown.steps) > 1:
+        new = replace(new, announced=new.game.text(new.shown.steps[0].position))
+    return replace(new, confirmed=0) if new.confirmed > len(new.shown.steps) else new

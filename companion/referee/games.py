@@ -1,0 +1,109 @@
+"""How games begin and are given up, and the dealing that the companion does in between."""
+
+import random
+from collections.abc import Hashable
+from dataclasses import replace
+
+from companion.game import AnyGame, Opening, Result
+from companion.games import registry
+from companion.referee.events import NewGame
+from companion.referee.lines import Kind, Line
+from companion.referee.mismatches import moved_on, table_board
+from companion.referee.questions import must_pick
+from companion.referee.state import Eyes, Refused, State, Terms
+
+
+def begin(game: AnyGame, seed: int = 0, terms: Terms | None = None) -> State:
+    """The state before anything has happened. `seed` must be secret if the game deals cards."""
+    line = Line.starting(game, game.opening(), 0.0)
+    return deal(State(game, (line,), seed, terms=check_terms(game, terms or Terms())))
+
+
+def check_terms(game: AnyGame, terms: Terms) -> Terms:
+    if max(len(terms.names), len(terms.computers)) > len(game.seats):
+        raise Refused(f"This game of {game.title} has only {len(game.seats)} seats.")
+    return terms
+
+
+def new_game(state: State, event: NewGame) -> State:
+    game = state.game
+    if event.game not in (None, game.name):
+        game = registry.create(event.game or "", event.options)
+    elif event.options:
+        game = type(game)({**game.options, **event.options})
+    seats = len(game.seats)
+    kept = replace(
+        state.terms, names=state.terms.names[:seats], computers=state.terms.computers[:seats]
+    )
+    terms = check_terms(game, event.terms or kept)
+    position = game.opening() if event.position is None else game.parse(event.position)
+    started = _next_game(state, game, position, terms, ())
+    if event.position is not None and started.eyes.sight:  # the table has yet to be laid that way
+        started = replace(started, eyes=replace(started.eyes, stale=(table_board(started),)))
+    return started
+
+
+def rematch(state: State, opening: Opening[Hashable] | None = None) -> State:
+    """After a result everyone moves on one seat, so two players swap colours."""
+    opening = opening or Opening(state.game, state.game.opening())
+    terms, seats = state.terms, range(len(state.game.seats))
+    order = [*seats[1:], 0] if state.result else list(seats)
+    names, levels = tuple(map(terms.name, order)), tuple(map(terms.level, order))
+    score = tuple(wins(state, seat) for seat in order)
+    terms = replace(terms, names=names, computers=levels)
+    return _next_game(state, opening.game, opening.position, terms, score)
+
+
+def wins(state: State, seat: int) -> int:
+    """A seat's running score, this game included."""
+    won = state.outcome != "draw" and state.result is not None and seat in state.result.winners
+    return sum(state.score[seat : seat + 1]) + won
+
+
+def _next_game(
+    state: State, game: AnyGame, position: Hashable, terms: Terms, score: tuple[int, ...]
+) -> State:
+    eyes, same_table = state.eyes, game.scene == state.game.scene
+    return State(
+        game,
+        (Line.starting(game, position, state.now),),
+        seed=random.Random(f"after {state.seed}").getrandbits(63),
+        number=state.number + 1,
+        terms=terms,
+        score=score,
+        now=state.now,
+        revision=state.revision,
+        eyes=Eyes(eyes.camera, eyes.sight, since=state.now) if same_table else Eyes(),
+    )
+
+
+def resign(state: State, seat: int) -> State:
+    seats = state.game.seats
+    if seat not in range(len(seats)):
+        raise Refused(f"There is no seat {seat}.")
+    others = tuple(other for other in range(len(seats)) if other != seat)
+    return concede(state, Result(others, f"{seats[seat].name} resigned"))
+
+
+def concede(state: State, result: Result | None) -> State:
+    """Ends the game with that result, or abandons it with none."""
+    if state.over or not state.ready:
+        raise Refused("There is no game in progress.")
+    return replace(state, conceded=result, abandoned=result is None, trouble=None)
+
+
+def deal(state: State) -> State:
+    """Draws each pending chance, once it is settled which line the game is on."""
+    game = state.game
+    while (chances := game.chances(state.position)) and not (state.over or must_pick(state)):
+        line, ready = state.shown, state.ready
+        # The nth draw is always the same, so that taking an action back does not deal afresh.
+        draw = (
+            sum(step.kind is Kind.DEALT for step in line.steps) if ready else game.save(line.head)
+        )
+        lots = random.Random(f"{state.seed} {draw}")
+        line = line.then(
+            game, lots.choices(list(chances), list(chances.values())), Kind.DEALT, state.now
+        )
+        state = moved_on(state, line if ready else Line.starting(game, line.head, state.now))
+    return state

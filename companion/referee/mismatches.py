@@ -1,0 +1,115 @@
+"""Whether the table matches the game, and what the players are told when it has not for a while."""
+
+from dataclasses import replace
+
+from companion.game import Board, Budget, Foul, OutOfBudget
+from companion.referee.lines import Line
+from companion.referee.state import Camera, Sight, State, Trouble, Worry
+from companion.table import EMPTY, STRANGE, Cell
+
+PATIENCE = dict.fromkeys(Worry, 3.0) | {Worry.BEHIND: 10.0}
+"""Seconds that a table may stand amiss: enough to finish a push, or to move after a press."""
+
+MAX_NAMED = 4
+"""Cells in one sentence. The page and the strip mark them all."""
+
+MAX_STALE = 8
+"""Boards by which the table may lag: more than two turns of presses."""
+
+
+def agreed(state: State) -> State:
+    return replace(state, eyes=replace(state.eyes, worry=None, stale=()), trouble=None)
+
+
+def worried(state: State, worry: Worry) -> State:
+    """A warning stays up while the table stays as it is."""
+    same = state.eyes.worry is worry and state.eyes.since < state.now
+    trouble = state.trouble if same else None
+    return replace(state, eyes=replace(state.eyes, worry=worry), trouble=trouble)
+
+
+def moved_on(state: State, *lines: Line) -> State:
+    """The game has changed by other means than the camera, so the table has to catch up."""
+    eyes = state.eyes
+    if eyes.sight:
+        boards = (*eyes.stale, table_board(state), state.game.looks(state.position))
+        stale = tuple(dict.fromkeys(boards))[-MAX_STALE:]
+        eyes = replace(eyes, stale=stale, weighed=False, worry=None, since=state.now)
+    return replace(state, lines=lines, eyes=eyes, trouble=None)
+
+
+def table_board(state: State) -> Board:
+    """The best guess at the table. Where there is none, the game's own board stands in."""
+    expected, sight = state.game.looks(state.position), state.eyes.sight
+    if sight is None or not sight.guess:
+        return expected
+    pairs = zip(sight.guess, expected, strict=True)
+    return tuple(should if label == STRANGE else label for label, should in pairs)
+
+
+def changed_cells(state: State, board: Board, wanted: Board | None = None) -> dict[Cell, str]:
+    """What belongs on each cell where `board` differs from the game, or from `wanted`."""
+    wanted = wanted or state.game.looks(state.position)
+    rows = zip(state.game.cells, board, wanted, strict=True)
+    return {cell: should for cell, label, should in rows if label != should}
+
+
+def how_to_fix(state: State, changes: dict[Cell, str]) -> str:
+    game = state.game
+    steps = [
+        f"clear {game.cell_name(cell)}"
+        if label == EMPTY
+        else f"put {game.label_name(label)} on {game.cell_name(cell)}"
+        for cell, label in sorted(changes.items(), key=lambda change: change[1] != EMPTY)
+    ]
+    if len(steps) > MAX_NAMED:
+        steps[MAX_NAMED - 1 :] = [f"set {len(steps) - MAX_NAMED + 1} more places as the page shows"]
+    sentence = _listed(steps)
+    return f"{sentence[:1].upper()}{sentence[1:]}." if steps else ""
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def tick(state: State, at: float, budget: Budget) -> State:
+    eyes = state.eyes
+    clear = eyes.camera not in (Camera.OFF, Camera.HAND)
+    now = max(at, state.now)
+    state = replace(state, now=now, eyes=replace(eyes, clear_at=now) if clear else eyes)
+    due = clear and eyes.worry and now - eyes.since >= PATIENCE[eyes.worry]
+    if due and eyes.sight and eyes.worry and state.trouble is None and not state.over:
+        return replace(state, trouble=trouble_of(state, eyes.sight, eyes.worry, budget))
+    return state
+
+
+def trouble_of(state: State, sight: Sight, worry: Worry, budget: Budget) -> Trouble:
+    game, board = state.game, table_board(state)
+    if worry is Worry.UNSEEN:
+        advice = sight.advice or "Bring the whole board back into view."
+        return Trouble("ask", "The camera cannot read the board.", advice)
+    if worry is Worry.UNCLEAR:
+        names = _listed([game.cell_name(cell) for cell in sight.doubts[:MAX_NAMED]])
+        fix = "Centre what stands there, or say that the board is right."
+        return Trouble("ask", f"The camera cannot make out {names}.", fix, sight.doubts)
+    foul = _foul(state, board, worry, budget)
+    changes = changed_cells(state, board, foul.put_right)
+    fix, cells = how_to_fix(state, changes), tuple(changes)
+    if worry is Worry.TOO_FAR:
+        return Trouble("ask", foul.rule, "If the board is right as it stands, say so.", cells)
+    return Trouble("mismatch", foul.rule, fix, cells, (), foul.seat, foul.actions_left)
+
+
+def _foul(state: State, board: Board, worry: Worry, budget: Budget) -> Foul:
+    game, expected = state.game, state.game.looks(state.position)
+    if worry is Worry.TOO_FAR:
+        return Foul("Too much has changed to tell what was played.", expected)
+    if state.eyes.stale:
+        return Foul("The board does not show what was recorded.", expected)
+    if state.terms.level(game.seat(state.position)):
+        plan = [game.describe(state.position, action) for action in state.planned(state.shown)[:1]]
+        return Foul(" ".join(["That is not the computer's move.", *plan]), expected)
+    try:
+        return game.diagnose(state.position, board, budget)
+    except OutOfBudget:
+        return Foul("No legal move leads to this board.", expected)

@@ -1,0 +1,116 @@
+"""Actions, Undo and End turn, as players record them on the buttons or the page."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from companion.game import Budget, OutOfBudget
+from companion.referee.following import follow
+from companion.referee.lines import Kind, Line, ranked
+from companion.referee.mismatches import agreed, moved_on, table_board
+from companion.referee.questions import must_pick
+from companion.referee.state import Focus, Refused, State, Worry
+from companion.table import BadInput
+
+HABIT_SECONDS = 5.0
+"""End turn this soon after a turn has ended by itself is meant for that turn, and not the next."""
+
+
+def play(state: State, action: str) -> State:
+    game, position, seat = state.game, state.position, state.game.seat(state.position)
+    if state.over:
+        raise Refused("The game is over.")
+    if must_pick(state):
+        raise Refused("First say which move was played.")
+    if state.ready and state.terms.level(seat) and (action,) != state.planned(state.shown)[:1]:
+        raise Refused("It is the computer's turn.")
+    lines = [state.shown.then(game, [action], Kind.PRESSED, state.now)]
+    if not state.ready:
+        lines = [Line.starting(game, lines[0].head, state.now)]
+    for other in state.lines[1:]:
+        if game.seat(other.head) == seat:
+            with suppress(BadInput):
+                lines.append(other.then(game, [action], Kind.PRESSED, state.now))
+    chosen = None if lines[0].steps[-1].ends_turn else game.successor(position, action)
+    return replace(moved_on(state, *ranked(lines)), focus=Focus(chosen))
+
+
+def undo(state: State) -> State:
+    if state.conceded or state.abandoned:
+        return replace(moved_on(state, *state.lines), conceded=None, abandoned=False)
+    game, steps, last = state.game, state.shown.steps, state.shown.last_action()
+    if last == 0:
+        raise Refused("There is nothing to undo.")
+    step, earlier = steps[last], last - 1
+    if step.kind is not Kind.OVERRULE and (
+        why := game.binding(steps[earlier].position, step.action)
+    ):
+        raise Refused(why)
+    # Actions that were filled in unseen go together, or the table would have to show half of them.
+    for index in reversed(range(last - 1)):
+        after = steps[index + 1]
+        if (after.kind, after.at, after.ends_turn) != (Kind.SEEN, step.at, False):
+            break
+        if game.looks(steps[index].position) == game.looks(step.position):
+            earlier = index
+    return moved_on(state, Line(steps[: earlier + 1]))
+
+
+def pick(state: State, choice: int) -> State:
+    if not must_pick(state) or choice not in range(len(state.live)):
+        raise Refused("There is no such choice to make.")
+    return replace(state, lines=ranked([state.live[choice]]))
+
+
+def end_turn(state: State, budget: Budget) -> State:
+    game = state.game
+    if state.over or not state.ready:
+        raise Refused("The game is over." if state.over else game.prompt(state.position))
+    if must_pick(state):
+        return pick(state, 0)
+    if planned := state.planned(state.shown):
+        return play(state, planned[0])
+    seat = _ending_seat(state)
+    if state.terms.level(seat) and seat == game.seat(state.position):
+        raise Refused("The computer is still thinking.")
+    try:
+        lines = _lines_that_end(state, seat, budget)
+    except OutOfBudget:
+        raise Refused("Too much has changed. If the board is right, say so.") from None
+    if not lines:
+        left = game.actions_left(state.position)
+        count = "one action" if left == 1 else f"{left} actions"
+        raise Refused(f"{game.seats[game.seat(state.position)].name} still has {count} to play.")
+    ended = replace(state, lines=lines, confirmed=len(lines[0].steps))
+    return ended if state.eyes.stale else agreed(ended)
+
+
+def _ending_seat(state: State) -> int:
+    """Whose turn End turn is meant for: the side to move, or the one that has only just moved."""
+    line = state.shown
+    last = line.steps[line.last_action()]
+    recent = state.now - last.at <= HABIT_SECONDS or not state.game.unseen_turns
+    just_ended = line.turn_start() >= line.last_action() > 0
+    unconfirmed = not line.last_action() < state.confirmed <= len(line.steps)
+    return last.seat if just_ended and recent and unconfirmed else state.game.seat(line.head)
+
+
+def _lines_that_end(state: State, seat: int, budget: Budget) -> tuple[Line, ...]:
+    game, eyes, lines = state.game, state.eyes, state.lines
+    board = game.looks(state.position)
+    if eyes.sight and not eyes.stale and (table := table_board(state)) != board:
+        # What passed for a lifted piece, or was too unclear to play on from, is now vouched for.
+        if followed := follow(state, table, budget):
+            lines, board = followed, table
+        elif eyes.worry is not Worry.UNCLEAR:
+            raise Refused("The board does not match the game. Put it right first.")
+    found = list(lines)
+    for line in lines if eyes.sight else ():  # with no camera, no action goes unrecorded
+        if game.seat(line.head) == seat:
+            routes = game.explain(line.head, board, 1, budget)
+            found += (line.then(game, route.actions, Kind.SEEN, state.now) for route in routes)
+
+    def ends_here(line: Line) -> bool:
+        last = line.last_action()
+        return line.turn_start() >= last > 0 and line.steps[last].seat == seat
+
+    return ranked(filter(ends_here, found))

@@ -1,0 +1,104 @@
+"""Boils a reading down to the few boards that it could be."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+
+from companion.game import AnyGame, Board
+from companion.referee.state import Camera, Sight
+from companion.table import STRANGE, SURE, Cell, Odds, Reading, Status, ZoneReading
+
+MAX_BOARDS = 8
+"""Every mix of three doubtful cells. Each board costs a search."""
+
+Corrections = Mapping[Cell, tuple[str, str]]
+
+
+def camera_of(game: AnyGame, reading: Reading | None) -> Camera:
+    """Only the zones that the game watches count."""
+    if reading is None:
+        return Camera.OFF
+    zones = [reading.zones.get(name, ZoneReading(Status.LOST)) for name in game.watched]
+    if not reading.still or any(zone.status is Status.COVERED for zone in zones):
+        return Camera.HAND
+    if any(zone.status is Status.LOST or zone.odds is None for zone in zones):
+        return Camera.LOST
+    return Camera.UNSURE if any(zone.status is Status.UNSURE for zone in zones) else Camera.WATCHING
+
+
+def still_needed(corrections: Corrections, reading: Reading) -> Corrections:
+    """A correction lasts until the camera is sure of something else on its cell."""
+
+    def changed(cell: Cell, misread: str) -> bool:
+        zone = reading.zones.get(cell.zone)
+        if zone is None or zone.odds is None or zone.status not in (Status.OK, Status.UNSURE):
+            return False
+        odds = zone.odds[cell.row][cell.col]
+        return max(odds.values()) >= SURE and odds.get(misread, 0.0) < SURE
+
+    return {cell: pair for cell, pair in corrections.items() if not changed(cell, pair[0])}
+
+
+def sight_of(game: AnyGame, reading: Reading, corrections: Corrections, expected: Board) -> Sight:
+    odds: dict[Cell, Odds] = {}
+    sure = {}
+    for part in game.scene.parts:
+        zone = reading.zones.get(name := part.zone.name)
+        if zone is None or zone.advice or zone.status not in (Status.OK, Status.UNSURE):
+            continue
+        cells = {
+            Cell(name, row, col): _cell(game, corrections.get(Cell(name, row, col)), likelihoods)
+            for row, line in enumerate(zone.odds or ())
+            for col, likelihoods in enumerate(line)
+        }
+        odds |= cells
+        if zone.status is Status.OK or (cells and all(map(_certain, cells.values()))):
+            labels = iter([_best(likelihoods) for likelihoods in cells.values()])
+            rows = tuple(tuple(next(labels) for _ in line) for line in zone.odds or ())
+            sure[name] = rows or None
+    if not all(cell in odds for cell in game.cells):
+        zones = (reading.zones.get(name) for name in game.watched)
+        return Sight(sure, advice=next((zone.advice for zone in zones if zone and zone.advice), ""))
+    watched = [odds[cell] for cell in game.cells]
+    doubts = tuple(cell for cell in game.cells if not _certain(odds[cell]))
+    return Sight(sure, _boards(watched, expected), doubts, tuple(map(_best, watched)))
+
+
+def _cell(game: AnyGame, correction: tuple[str, str] | None, odds: Odds) -> Odds:
+    """The labels that could be true. No legal move outweighs a confident cell."""
+    if correction:
+        return {correction[1]: 1.0}
+    if odds[best := _best(odds)] >= SURE:
+        return {best if best == STRANGE else game.trusted(best): 1.0}
+    merged: dict[str, float] = defaultdict(float)
+    for label, likelihood in odds.items():
+        merged[label if label == STRANGE else game.trusted(label)] += likelihood
+    if merged[best := _best(merged)] >= SURE:
+        return {best: 1.0}
+    return {label: chance for label, chance in merged.items() if chance >= (1 - SURE) / len(merged)}
+
+
+def _best(odds: Odds) -> str:
+    return max(odds, key=odds.__getitem__)
+
+
+def _certain(odds: Odds) -> bool:
+    return len(odds) == 1 and STRANGE not in odds
+
+
+def _boards(cells: list[Odds], expected: Board) -> tuple[tuple[Board, float], ...]:
+    boards: list[tuple[Board, float]] = [(tuple(map(_best, cells)), 1.0)]
+    for index, odds in enumerate(cells):
+        if not _certain(odds):
+            mixes = (
+                ((*board[:index], label, *board[index + 1 :]), weight * chance)
+                for board, weight in boards
+                for label, chance in odds.items()
+                if label != STRANGE
+            )
+            boards = heapq.nlargest(MAX_BOARDS, mixes, key=lambda mix: mix[1])
+    unchanged = math.prod(odds.get(label, 0.0) for odds, label in zip(cells, expected, strict=True))
+    if unchanged and expected not in dict(boards):
+        boards.append((expected, unchanged))
+    return tuple(boards)

@@ -1,0 +1,227 @@
+"""All that the referee knows. It is a value, and `saving` turns it into JSON and back."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from companion.game import AnyGame, Board, Result
+from companion.referee.lines import Line
+from companion.table import BadInput, Cell, Layout
+
+MAX_NAME = 40
+"""Characters in a player's name."""
+
+MAX_MINUTES = 24 * 60
+LEVELS = range(1, 6)
+
+
+class Refused(BadInput):
+    """An event that cannot be carried out just now. It changes nothing."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the players have agreed, besides the rules. Each tuple is by seat, and may be short."""
+
+    names: tuple[str, ...] = ()
+    computers: tuple[int, ...] = ()
+    """The computer's level, or 0 for a person."""
+    minutes: int = 0
+    """Each seat's time, or 0 for no clock."""
+    coach: bool = False
+
+    def __post_init__(self) -> None:
+        if any(len(name) > MAX_NAME or not name.isprintable() for name in self.names):
+            raise BadInput(f"a name is one line of at most {MAX_NAME} characters")
+        if any(level and level not in LEVELS for level in self.computers):
+            raise BadInput("a computer's level is 1 to 5, or 0 for a person")
+        if not 0 <= self.minutes <= MAX_MINUTES:
+            raise BadInput(f"the clock takes 1 to {MAX_MINUTES} minutes, or 0 for none")
+
+    def name(self, seat: int) -> str:
+        return self.names[seat].strip() if seat < len(self.names) else ""
+
+    def level(self, seat: int) -> int:
+        return self.computers[seat] if seat < len(self.computers) else 0
+
+
+class Camera(StrEnum):
+    OFF = "off"
+    WATCHING = "watching"
+    HAND = "hand"
+    UNSURE = "unsure"
+    LOST = "lost"
+
+
+class Worry(StrEnum):
+    """Why the table, as it stands, is not the game."""
+
+    BEHIND = "behind"  # it has yet to show what was pressed, dealt or undone
+    ILLEGAL = "illegal"
+    TOO_FAR = "too_far"  # the search ran out of its budget
+    UNCLEAR = "unclear"
+    UNSEEN = "unseen"
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A still, uncovered reading, as far as the game cares."""
+
+    sure: Layout
+    """The zones that are read beyond doubt."""
+    boards: tuple[tuple[Board, float], ...] = ()
+    """The likeliest boards, best first, with their likelihoods."""
+    doubts: tuple[Cell, ...] = ()
+    guess: Board = ()
+    """The best label for each cell, which may be STRANGE."""
+    advice: str = ""
+    """Why there are no boards."""
+
+
+@dataclass(frozen=True)
+class Eyes:
+    camera: Camera = Camera.OFF
+    sight: Sight | None = None
+    weighed: bool = False
+    """The sight has been set against the game as it now stands."""
+    since: float = 0.0
+    """When the sight or the game last changed."""
+    clear_at: float = 0.0
+    """The last time that nothing was in the way."""
+    worry: Worry | None = None
+    stale: tuple[Board, ...] = ()
+    """Boards that the table may still show while players catch up with the game."""
+    corrections: Mapping[Cell, tuple[str, str]] = field(default_factory=dict)
+    """For a cell that the camera misreads: what it says, and what the players say."""
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """Something that the players are to put right or answer."""
+
+    kind: str
+    """`mismatch` or `ask`."""
+    text: str
+    fix: str = ""
+    cells: tuple[Cell, ...] = ()
+    choices: tuple[str, ...] = ()
+    seat: int | None = None
+    actions_left: int | None = None
+    """With `seat`, how play goes on if the board is accepted. None keeps the count."""
+
+
+@dataclass(frozen=True)
+class Focus:
+    subject: str | None = None
+    action: str | None = None
+    hints: int = 0
+    """How much of the coach's advice has been asked for."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A computer player's actions from a position, which is in the form of `Game.save`."""
+
+    position: str
+    actions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Counsel:
+    """The coach's advice on a position, which is in the form of `Game.save`."""
+
+    position: str
+    outlook: str
+    """Whether there is a win or a threat, in a sentence."""
+    actions: tuple[str, ...] = ()
+    warning: str = ""
+    """Shown without being asked for."""
+
+
+@dataclass(frozen=True)
+class State:
+    game: AnyGame
+    lines: tuple[Line, ...]
+    """The first is the one that is shown."""
+    seed: int = 0
+    """Secret: it decides every card that the companion deals."""
+    number: int = 1
+    """Goes up by one with each new game."""
+    terms: Terms = field(default_factory=Terms)
+    score: tuple[int, ...] = ()
+    """Earlier wins in this series, by seat."""
+    conceded: Result | None = None
+    """A resignation or an agreed draw."""
+    abandoned: bool = False
+    coached: bool = False
+    now: float = 0.0
+    revision: int = 0
+    """Goes up whenever a command that was sent from an older view might no longer be meant."""
+    announced: str = ""
+    """The start that the last `start` ruling gave."""
+    confirmed: int = 0
+    """How many steps there were when End turn was last pressed."""
+    eyes: Eyes = field(default_factory=Eyes)
+    trouble: Trouble | None = None
+    focus: Focus = field(default_factory=Focus)
+    notice: str = ""
+    remarks: tuple[str, ...] = ()
+    """The notices that are given once in a game, and have been."""
+    plan: Plan | None = None
+    counsel: Counsel | None = None
+
+    @property
+    def shown(self) -> Line:
+        return self.lines[0]
+
+    @property
+    def position(self) -> Hashable:
+        return self.shown.head
+
+    @property
+    def history(self) -> list[Hashable]:
+        return [step.position for step in self.shown.steps]
+
+    @property
+    def live(self) -> list[Line]:
+        return [line for line in self.lines if line.live]
+
+    @property
+    def ready(self) -> bool:
+        return self.game.ready(self.position)
+
+    @property
+    def result(self) -> Result | None:
+        """A win is called only when every live line agrees on it."""
+        if self.conceded:
+            return self.conceded
+        if (result := self.game.result(self.position)) is None:
+            return None
+        others = (self.game.result(line.head) for line in self.live[1:])
+        return (
+            result if all(other and other.winners == result.winners for other in others) else None
+        )
+
+    @property
+    def over(self) -> bool:
+        return self.abandoned or self.result is not None
+
+    @property
+    def outcome(self) -> str | None:
+        """The winner's seat in lower case (several joined by `+`), `draw` or `abandoned`."""
+        if self.abandoned or (result := self.result) is None:
+            return "abandoned" if self.abandoned else None
+        if len(result.winners) in (0, len(self.game.seats)):
+            return "draw"
+        return "+".join(self.game.seats[seat].name.lower() for seat in result.winners)
+
+    def planned(self, line: Line) -> tuple[str, ...]:
+        """The computer's actions that are still to be carried out after that line."""
+        if self.plan is None or not self.terms.level(self.game.seat(line.head)):
+            return ()
+        for done in range(min(len(self.plan.actions), len(line.steps))):
+            played = tuple(step.action for step in line.steps[len(line.steps) - done :])
+            origin = self.game.save(line.steps[-1 - done].position)
+            if origin == self.plan.position and played == self.plan.actions[:done]:
+                return self.plan.actions[done:]
+        return ()

@@ -1,0 +1,145 @@
+"""What the referee does with a reading."""
+
+from dataclasses import replace
+
+from companion.game import Board, Budget, OutOfBudget
+from companion.referee import games
+from companion.referee.following import follow, taken_back_to
+from companion.referee.lines import Kind, Line, ranked
+from companion.referee.mismatches import agreed, changed_cells, worried
+from companion.referee.sight import camera_of, sight_of, still_needed
+from companion.referee.state import Camera, Eyes, Focus, Sight, State, Worry
+from companion.table import EMPTY, SURE, Reading
+
+REOPEN_SECONDS = 5.0
+"""After this long, a hand on the board is clearing it and not taking the win back."""
+
+ACTION_ODDS = 0.2
+"""Between doubtful boards, each further action that one needs makes it this much less likely."""
+
+FOUL_ODDS = 0.02
+"""An illegal move, against a legal one. Low, but a legal guess must still fit the picture."""
+
+CONVINCING = 0.9
+"""The share that a doubtful board needs to be played on from. One that ends the game needs SURE."""
+
+
+def see(state: State, reading: Reading | None, budget: Budget) -> State:
+    game, eyes = state.game, state.eyes
+    camera = camera_of(game, reading)
+    if reading is None:
+        return replace(state, eyes=Eyes(), trouble=None)
+    if camera is Camera.HAND:
+        return replace(state, eyes=replace(eyes, camera=camera))
+    corrections = still_needed(eyes.corrections, reading)
+    sight = sight_of(game, reading, corrections, game.looks(state.position))
+    eyes = replace(eyes, camera=camera, corrections=corrections)
+    if sight == eyes.sight and eyes.weighed:
+        return replace(state, eyes=eyes)
+    same = eyes.sight and (eyes.sight.guess, eyes.weighed) == (sight.guess, True)
+    eyes = replace(eyes, sight=sight, weighed=True, since=eyes.since if same else state.now)
+    if state.over:
+        return _after_the_end(replace(state, eyes=eyes), sight, state.eyes.sight)
+    return _remark(weigh(replace(state, eyes=eyes), sight, budget), sight)
+
+
+def weigh(state: State, sight: Sight, budget: Budget) -> State:
+    """Sets a still, clear sight against the game."""
+    state = _set_up(state, sight, stuck=False) or state
+    if not state.ready:
+        return agreed(state)
+    if not sight.boards:
+        return worried(state, Worry.UNCLEAR if sight.doubts else Worry.UNSEEN)
+    try:
+        board = _likeliest(state, sight, budget)
+        return (
+            worried(state, Worry.UNCLEAR) if board is None else _meet(state, sight, board, budget)
+        )
+    except OutOfBudget:
+        return _set_up(state, sight, stuck=True) or worried(state, Worry.TOO_FAR)
+
+
+def _meet(state: State, sight: Sight, board: Board, budget: Budget) -> State:
+    expected, stale = state.game.looks(state.position), state.eyes.stale
+    if board == expected:
+        return agreed(state)
+    changed = [index for index, label in enumerate(board) if label != expected[index]]
+    if stale and all(board[n] in (EMPTY, *(old[n] for old in stale)) for n in changed):
+        return worried(state, Worry.BEHIND)
+    if lifted := _lifted(state, board, changed):
+        return lifted
+    # What was pressed has to be on the table, even if further actions could lead back from it.
+    told = state.shown.steps[-1].kind in (Kind.PRESSED, Kind.DEALT)
+    denied = told and any(old[n] != expected[n] for old in stale for n in changed)
+    if not denied and (lines := follow(state, board, budget)):
+        return agreed(replace(state, lines=lines))
+    unclear = sight.doubts and set(changed_cells(state, board)) & set(sight.doubts)
+    worry = Worry.UNCLEAR if unclear else Worry.ILLEGAL
+    return _set_up(state, sight, stuck=True) or worried(state, worry)
+
+
+def _lifted(state: State, board: Board, changed: list[int]) -> State | None:
+    """One piece in a player's hand, for as long as they like. Lifting it chooses it."""
+    game = state.game
+    if len(changed) != 1 or board[changed[0]] != EMPTY or not game.may_be_lifted(state.position):
+        return None
+    cell = game.cells[changed[0]]
+    chosen = (s.name for s in game.subjects(state.position) if s.cells == (cell,))
+    return replace(agreed(state), focus=Focus(next(chosen, None), hints=state.focus.hints))
+
+
+def _likeliest(state: State, sight: Sight, budget: Budget) -> Board | None:
+    """The board to go by. None if the picture and the rules together leave it open."""
+    if not sight.doubts:
+        return sight.guess
+    expected, steps = state.game.looks(state.position), len(state.shown.steps)
+    priors, final = {}, set()
+    for board, _ in sight.boards:
+        if board == expected or board in state.eyes.stale:
+            priors[board] = 1.0
+        elif lines := follow(state, board, budget, far=False):
+            priors[board] = ACTION_ODDS ** max(1, len(lines[0].steps) - steps)
+            final |= {board} if state.game.result(lines[0].head) else set()
+    if not priors:
+        best, likelihood = sight.boards[0]
+        return best if likelihood >= CONVINCING else None
+    foul = FOUL_ODDS * max(priors.values())
+    weights = {board: chance * priors.get(board, foul) for board, chance in sight.boards}
+    unlisted = foul * max(0.0, 1 - sum(chance for _, chance in sight.boards))
+    best = max(weights, key=weights.__getitem__)
+    share = weights[best] / (sum(weights.values()) + unlisted)
+    return best if share >= (SURE if best in final else CONVINCING) else None
+
+
+def _set_up(state: State, sight: Sight, *, stuck: bool) -> State | None:
+    opening = state.game.set_up(state.history, sight.sure, stuck)
+    if opening is None or (opening.game, [opening.position]) == (state.game, state.history):
+        return None
+    line = Line.starting(opening.game, opening.position, state.now)
+    return agreed(replace(state, game=opening.game, lines=(line,)))
+
+
+def _remark(state: State, sight: Sight) -> State:
+    remark = "" if state.over else state.game.remark(state.history, sight.sure)
+    if not remark or remark in state.remarks:
+        return state
+    once = (remark,) if len(state.shown.steps) > 1 else ()
+    return replace(state, notice=remark, remarks=state.remarks + once)
+
+
+def _after_the_end(state: State, sight: Sight, before: Sight | None) -> State:
+    """Clearing the table raises nothing. A quick take-back reopens, and a fresh table restarts."""
+    game, line = state.game, state.shown
+    quick = state.eyes.clear_at <= line.steps[-1].at + REOPEN_SECONDS
+    if quick and not (state.conceded or state.abandoned or state.eyes.stale or sight.doubts):
+        floor = max(line.floor(game), line.last_action() - 1)
+        moved = sight.guess != game.looks(line.head)
+        if moved and (lines := taken_back_to(state, line, sight.guess, floor)):
+            return replace(state, lines=ranked(lines))
+    if before is not None and before.sure == sight.sure:
+        return state
+    opening = game.set_up([game.opening()], sight.sure, False)
+    if opening is None or not opening.game.ready(opening.position):
+        return state
+    fresh = opening.game.looks(opening.position) == sight.guess
+    return games.rematch(state, opening) if fresh else state
