@@ -116,6 +116,12 @@ class Settings:
     rules: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     """Each game's options, by the game's name. The game checks them."""
 
+    @property
+    def plain_pins(self) -> dict[str, int]:
+        """The pins of the buttons and the buzzer, by their keys."""
+        pins = {f"buttons.{button}": pin for button, pin in self.buttons.pins.items()}
+        return pins | ({"buzzer.pin": self.buzzer.pin} if self.buzzer.enabled else {})
+
 
 def data_folder() -> Path:
     """Where this user's settings, tables and games are kept."""
@@ -167,9 +173,7 @@ def _check_strip(strip: StripSettings) -> None:
 
 
 def _check_pins(settings: Settings) -> None:
-    wanted = {f"buttons.{button}": pin for button, pin in settings.buttons.pins.items()}
-    if settings.buzzer.enabled:
-        wanted["buzzer.pin"] = settings.buzzer.pin
+    wanted = settings.plain_pins
     users: dict[int, str] = {}
     if settings.strip.enabled:
         if settings.strip.pin == SPI_PIN:

@@ -1,0 +1,153 @@
+"""What `doctor` checks without help: the Pi's set-up, and whether each device opens."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.games.registry import create
+from companion.table import BadInput
+from firmware.devices import Devices
+from firmware.pi import boot_config
+from firmware.pi.installer import GROUPS, SERVICE, SPI_OPTIONS
+from firmware.pi.machine import Machine
+from firmware.settings import Settings, table_folder
+from firmware.strip_display import load_layout
+from hardware.buttons import button_name
+from hardware.camera import list_cameras
+from hardware.camera.watched import BLACK
+from hardware.pins import Backend, has_rp1
+from hardware.strip.neopixels import SPI_BUFFER_BYTES, SPI_PIN, TURN_SPI_ON, spi_bytes
+
+PICTURE_TRIES = 40
+"""Frames, or some two seconds: a camera may start with a second of black."""
+
+LAST_SYSFS_KERNEL = (6, 5)
+"""After this, RPi.GPIO can no longer detect edges."""
+
+
+class Finding(NamedTuple):
+    check: str
+    ok: bool
+    text: str
+    """What was found, and for a fault the fix."""
+
+
+def service_is_running(machine: Machine) -> bool:
+    """systemd keeps this link for as long as the unit is active."""
+    return machine.path(f"/run/systemd/units/invocation:{SERVICE}").is_symlink()
+
+
+def check_data(data: Path, settings: Settings) -> Iterator[Finding]:
+    nearest = next(
+        folder for folder in (data.absolute(), *data.absolute().parents) if folder.exists()
+    )
+    if nearest.is_dir() and os.access(nearest, os.W_OK):
+        yield Finding("data", True, f"Settings and games are kept in {data}.")
+    else:
+        yield Finding("data", False, f"{data} cannot be written. Choose another with --data.")
+    if settings.strip.enabled:
+        table = table_folder(data, settings.table) if settings.table else None
+        board = create(settings.game, settings.rules.get(settings.game)).scene.grid
+        try:
+            kind = load_layout(settings.strip, table, *board).kind
+            yield Finding("layout", True, f"A {kind}, for a board of {board[0]} by {board[1]}.")
+        except BadInput as error:
+            yield Finding("layout", False, f"{error}.")
+
+
+def check_pi(machine: Machine, settings: Settings, groups: set[str]) -> Iterator[Finding]:
+    """`groups` are those of the user who runs this."""
+    if (model := machine.model) is None:
+        yield Finding("computer", True, "Not a Raspberry Pi, so it can use only a camera.")
+        return
+    yield Finding("computer", True, f"{model}.")
+    if missing := ",".join(group for group in GROUPS if not groups & {group, "root"}):
+        fix = f"Run `sudo usermod -aG {missing} $USER` and log in again."
+        yield Finding("groups", False, f"This user is not in {missing}. {fix}")
+    else:
+        yield Finding("groups", True, f"This user has {', '.join(GROUPS)}.")
+    yield from _check_pins(machine, settings, model)
+    if settings.gpio.backend is Backend.RPI_GPIO:
+        yield _check_rpi_gpio(machine, model)
+    if settings.strip.enabled and settings.strip.pin == SPI_PIN:
+        yield from _check_spi(machine, settings, model)
+
+
+def user_groups() -> set[str]:
+    if os.name != "posix":
+        return set()
+    import grp
+
+    ids = {os.getegid(), *os.getgroups()}
+    return {group.gr_name for group in grp.getgrall() if group.gr_gid in ids}
+
+
+def check_cameras(machine: Machine) -> Iterator[Finding]:
+    for camera in list_cameras(machine.root):
+        yield Finding("found", True, f'{camera.name}: source = "{camera.source}"')
+
+
+def check_devices(devices: Devices, settings: Settings) -> Iterator[Finding]:
+    """A strip, a button or a buzzer cannot be sensed, so this shows only that its pin opens."""
+    frames = (devices.camera.read() for _ in range(PICTURE_TRIES))
+    frame = next((frame for frame in frames if frame is not None), None)
+    faults = devices.faults()
+    if frame is None and settings.camera.enabled:
+        faults.setdefault("camera", BLACK)
+    buttons, strip = settings.buttons.pins, settings.strip
+    wiring = ", ".join(f"{button_name(button)} {pin}" for button, pin in buttons.items())
+    working = {
+        "camera": frame is not None and f"Gives {frame.shape[1]} by {frame.shape[0]} pixels.",
+        "buttons": wiring and f"GPIO pins: {wiring}.",
+        "strip": strip.enabled and f"{strip.pixels} pixels on GPIO{strip.pin}.",
+        "buzzer": settings.buzzer.enabled and f"On GPIO{settings.buzzer.pin}.",
+    }
+    for device, text in working.items():
+        found = faults.get(device) or text or "Switched off in the settings."
+        yield Finding(device, device not in faults, found)
+
+
+def _check_pins(machine: Machine, settings: Settings, model: str) -> Iterator[Finding]:
+    config = machine.read(boot_config.PATH)
+    taken = boot_config.taken_pins(config, model)
+    wanted = settings.plain_pins
+    if settings.strip.enabled and settings.strip.pin != SPI_PIN:
+        wanted["strip.pin"] = settings.strip.pin
+        if (audio := "dtparam=audio=on") in boot_config.active_lines(config, model):
+            taken |= {12: audio, 18: audio}  # the headphone socket takes the PWM hardware
+    clashes = {key: pin for key, pin in wanted.items() if pin in taken}
+    for key, pin in clashes.items():
+        fix = f"Change {key}, or remove that line from {boot_config.PATH} and restart."
+        yield Finding("pins", False, f"GPIO{pin} is taken by {taken[pin]}. {fix}")
+    if not clashes:
+        yield Finding("pins", True, f"{boot_config.PATH} takes none of them.")
+
+
+def _check_rpi_gpio(machine: Machine, model: str) -> Finding:
+    kernel = tuple(map(int, re.findall(r"\d+", machine.read("/proc/sys/kernel/osrelease"))[:2]))
+    if has_rp1(model) or kernel > LAST_SYSFS_KERNEL:
+        problem = "RPi.GPIO misses every press on a Pi 5, or on kernel 6.6 and later."
+        return Finding("gpio", False, f'{problem} Set gpio.backend = "lgpio".')
+    return Finding("gpio", True, "RPi.GPIO works on this board and kernel.")
+
+
+def _check_spi(machine: Machine, settings: Settings, model: str) -> Iterator[Finding]:
+    faults = []
+    if not (device := machine.path("/dev/spidev0.0")).exists():
+        faults.append(f"SPI is off. {TURN_SPI_ON}")
+    elif not os.access(device, os.W_OK):
+        faults.append("SPI may not be used. Run `sudo usermod -aG spi $USER` and log in again.")
+    line = boot_config.steady_clock_line(model)
+    if line and line not in boot_config.active_lines(machine.read(boot_config.PATH), model):
+        fix = f"Run `echo {line} | sudo tee -a {boot_config.PATH}` and restart."
+        faults.append(f"SPI's clock varies, which turns the strip white. {fix}")
+    limit = machine.read("/sys/module/spidev/parameters/bufsiz").strip()
+    if limit.isdecimal() and int(limit) < spi_bytes(settings.strip.pixels, settings.strip.order):
+        option = f"options spidev bufsiz={SPI_BUFFER_BYTES}"
+        fix = f"Run `echo {option} | sudo tee {SPI_OPTIONS}` and restart."
+        faults.append(f"SPI's buffer is too small for {settings.strip.pixels} pixels. {fix}")
+    yield from (Finding("spi", False, fault) for fault in faults)
+    if not faults:
+        yield Finding("spi", True, "On, with a steady clock.")

@@ -1,0 +1,105 @@
+"""Sets Shoalwatch up as a service on Raspberry Pi OS, or takes it off again.
+
+Each step looks before it acts, so either can be run twice, or again after a failure. This runs
+before anything is installed, so it may import only the standard library.
+"""
+
+import json
+from importlib import metadata, resources
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from companion.table import BadInput
+from firmware.pi import boot_config
+from firmware.pi.machine import Machine
+from hardware.strip.neopixels import SPI_BUFFER_BYTES
+
+USER = "shoalwatch"
+GROUPS = ("gpio", "spi", "video")
+SERVICE = "shoalwatch.service"
+VENV = "/opt/shoalwatch"
+DATA = "/var/lib/shoalwatch"
+
+UNIT = f"/etc/systemd/system/{SERVICE}"
+POLKIT_RULE = "/etc/polkit-1/rules.d/50-shoalwatch.rules"
+SPI_OPTIONS = "/etc/modprobe.d/shoalwatch.conf"
+LAUNCHER = "/usr/local/bin/shoalwatch"
+
+APT_PACKAGES = ("python3-venv", "python3-lgpio", "python3-picamera2", "avahi-daemon", "polkitd")
+"""lgpio has no wheel for Python 3.13, and Picamera2 must match the system's libcamera."""
+
+BOOKWORM_LIMITS = ("numpy<2", "opencv-python-headless<4.12")
+"""Bookworm's Picamera2 is built for numpy 1, and OpenCV from 4.12 on demands numpy 2."""
+
+
+def find_source() -> Path:
+    """The project's folder: the one that this runs from, or the one that it was installed from."""
+    folders = [Path(__file__).resolve().parents[2]]
+    for distribution in metadata.distributions(name="shoalwatch"):
+        origin = json.loads(distribution.read_text("direct_url.json") or "{}")
+        if origin.get("url", "").startswith("file:"):
+            folders.append(Path(unquote(urlsplit(origin["url"]).path)))
+    for folder in folders:
+        if (folder / "pyproject.toml").is_file():
+            return folder
+    raise BadInput("cannot find Shoalwatch's source. Run ./install.sh in a copy of it")
+
+
+def install(machine: Machine, source: Path) -> bool:
+    """Returns whether the Pi must restart before the strip works."""
+    _install_program(machine, source)
+    _add_user(machine)
+    config = boot_config.with_block(machine.read(boot_config.PATH))
+    restart = machine.write(boot_config.PATH, config, mode=None)
+    machine.write(SPI_OPTIONS, f"options spidev bufsiz={SPI_BUFFER_BYTES}\n")
+    machine.write(POLKIT_RULE, packaged("shoalwatch.rules"))
+    machine.write(LAUNCHER, packaged("launcher.sh"), mode=0o755)
+    machine.write(UNIT, packaged(SERVICE))
+    machine.run("systemctl", "daemon-reload")
+    machine.run("systemctl", "enable", "--now", "avahi-daemon.service")
+    machine.run("systemctl", "enable", SERVICE)
+    machine.run("systemctl", "restart", SERVICE, fix="`journalctl -u shoalwatch` says why")
+    machine.run("runuser", "-u", USER, "--", f"{VENV}/bin/shoalwatch", "pair", "--data", DATA)
+    return restart or not machine.path("/dev/spidev0.0").exists()
+
+
+def uninstall(machine: Machine) -> None:
+    """Keeps the owner's games and tables, and the system's packages, which others may use."""
+    if machine.path(UNIT).exists():
+        machine.run("systemctl", "disable", "--now", SERVICE)
+        machine.remove(UNIT)
+        machine.run("systemctl", "daemon-reload")
+    config = boot_config.without_block(machine.read(boot_config.PATH))
+    machine.write(boot_config.PATH, config, mode=None)
+    if machine.lists("/etc/passwd", USER):
+        if machine.path(DATA).exists():  # or the next new user would inherit them
+            machine.run("chown", "-R", "root:root", DATA)
+        machine.run("userdel", USER)
+    for name in (POLKIT_RULE, SPI_OPTIONS, LAUNCHER, VENV):
+        machine.remove(name)
+
+
+def packaged(name: str) -> str:
+    return resources.files("firmware.pi").joinpath(name).read_text(encoding="utf-8")
+
+
+def _install_program(machine: Machine, source: Path) -> None:
+    online = "Check that the Pi is online, and run this again"
+    machine.run("apt-get", "update", fix=online)
+    machine.run("apt-get", "install", "--yes", "--no-install-recommends", *APT_PACKAGES, fix=online)
+    machine.run("/usr/bin/python3", "-m", "venv", "--system-site-packages", VENV)
+    bookworm = "VERSION_CODENAME=bookworm" in machine.read("/etc/os-release")
+    limits = BOOKWORM_LIMITS if bookworm else ()
+    machine.run(f"{VENV}/bin/pip", "install", "--prefer-binary", f"{source}[pi]", *limits)
+
+
+def _add_user(machine: Machine) -> None:
+    for group in GROUPS:
+        if not machine.lists("/etc/group", group):
+            machine.run("groupadd", "--system", group)
+    if not machine.lists("/etc/passwd", USER):
+        options = "--system", "--user-group", "--home-dir", DATA, "--shell", "/usr/sbin/nologin"
+        machine.run("useradd", *options, USER)
+    machine.run("usermod", "--append", "--groups", ",".join(GROUPS), USER)
+    machine.run("mkdir", "-p", DATA)
+    machine.run("chown", "-R", f"{USER}:{USER}", DATA)
