@@ -1,0 +1,149 @@
+"""Finds the legal play that leads to a board.
+
+A fish has some hundred swaps, so the search works outward from the cells that differ: it follows an
+action only if it touches one of them, and a swap only if it puts one right. A swap that cannot be
+seen is supposed only as the whole of a player's turn.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from companion.game import Board, Budget, Route
+from companion.games.hide_and_reef.actions import PASS, SWAPS, Action, Verb
+from companion.games.hide_and_reef.grid import SURFACE
+from companion.games.hide_and_reef.hooks import tugged_seat
+from companion.games.hide_and_reef.position import Phase, Position
+from companion.games.hide_and_reef.rules import Rules
+from companion.games.hide_and_reef.sightings import HOOKS, looks, top_of
+from companion.games.hide_and_reef.turns import (
+    act,
+    draws,
+    drifters,
+    legal,
+    next_stage,
+    scores,
+)
+from companion.table import EMPTY
+
+MAX_ALIKE = 12
+"""Positions. Past this many that look alike, one question is cheaper than following them all."""
+
+
+class _Path(NamedTuple):
+    position: Position
+    actions: tuple[str, ...]
+    turns_left: int
+    unseen: bool = False
+    """This turn began with a swap that cannot be seen."""
+
+
+def explain(
+    rules: Rules, position: Position, board: Board, turns: int, budget: Budget
+) -> Iterator[Route]:
+    if position.phase is Phase.NEW:
+        return
+    visited, paths = {position}, [_Path(position, (), turns)]
+    for path in paths:
+        here, before = path.position, looks(rules, path.position)
+        for action, stages, unseen in _promising(rules, path, before, board, budget):
+            if (there := stages[-1]) in visited:
+                continue
+            visited.add(there)
+            route = (*path.actions, action.text(rules))
+            ended = there.seat != here.seat or there.phase is Phase.OVER
+            arrived = looks(rules, there) == board
+            if arrived or _under_way(rules, stages, board):
+                yield Route(route, padded=before == board)
+            if path.turns_left > ended and not (arrived and ended):
+                paths.append(_Path(there, route, path.turns_left - ended, unseen and not ended))
+
+
+def _promising(
+    rules: Rules, path: _Path, before: Board, board: Board, budget: Budget
+) -> Iterator[tuple[Action, list[Position], bool]]:
+    """Each action worth following, the stages that it sets off, and if it is an unseen swap."""
+    here = path.position
+    wrong = {cell for cell in rules.grid.cells if before[cell] != board[cell]}
+    actions = legal(rules, here)
+    if len(here.fills) > 1:
+        # The order of refills makes no difference, so only one order is tried.
+        laid = [a for a in actions if a.tile == top_of(board[a.cells[0]])]
+        actions = laid[:1]
+    may_pass = PASS in actions
+    for action in actions:
+        swap = action.verb in SWAPS
+        unseen = swap and _cannot_be_seen(rules, here, action)
+        if unseen and may_pass:
+            continue
+        if swap and not unseen and ((path.unseen and may_pass) or wrong.isdisjoint(action.cells)):
+            continue
+        if action.verb in _HOOK_VERBS and wrong.isdisjoint(_hook_cells(rules, here, action)):
+            continue
+        budget.spend()
+        stages = [act(rules, here, action)]
+        if swap and not unseen and not _helps(rules, stages[0], action, wrong, board):
+            continue
+        while (following := next_stage(rules, stages[-1])) is not None:
+            stages.append(following)
+        yield action, stages, unseen or path.unseen
+
+
+_HOOK_VERBS = (Verb.HOOK, Verb.TUG, Verb.TELEPORT)
+
+
+def _hook_cells(rules: Rules, position: Position, action: Action) -> Sequence[int | None]:
+    seat = tugged_seat(rules, position) if action.verb is Verb.TUG else position.seat
+    moved = () if action.verb is Verb.TELEPORT else (position.players[seat].hook,)
+    return [cell for cell in (*moved, *action.cells) if cell != SURFACE]
+
+
+def _cannot_be_seen(rules: Rules, position: Position, action: Action) -> bool:
+    """Two like tiles change places, or a tile leaves the top of another like it."""
+    first, second = (position.sea[cell] for cell in action.cells)
+    if first[:1] == second[:1]:
+        return True
+    if first[:1] != first[1:2] and second[:1] != second[1:2]:
+        return False
+    after = act(rules, position, action)
+    return all(after.sea[cell][:1] == position.sea[cell][:1] for cell in action.cells)
+
+
+def _helps(rules: Rules, after: Position, action: Action, wrong: set[int], board: Board) -> bool:
+    """Whether the swap puts a cell right, or might have before a Hook or a drifter came by."""
+    for cell in action.cells:
+        top = after.sea[cell][:1]
+        if cell in wrong and ((top or EMPTY) == board[cell] or top in rules.drifting):
+            return True
+        if board[cell][0] in HOOKS or board[cell] in rules.drifting:
+            return True
+    return False
+
+
+def _under_way(rules: Rules, stages: list[Position], board: Board) -> bool:
+    """Whether `board` shows an action made, and what follows from it only partly carried out."""
+    if len(stages) == 1:
+        return False
+    passing = [set(labels) for labels in zip(*(looks(rules, s) for s in stages), strict=True)]
+    for stage, following in pairwise(stages):
+        for start, end in drifters(rules, stage) if stage.sea != following.sea else ():
+            passing[start].add(stage.sea[start][1:2] or EMPTY)
+            passing[end].add(stage.sea[start][0])
+    return all(label in labels for label, labels in zip(board, passing, strict=True))
+
+
+def must_ask(rules: Rules, positions: Sequence[Position]) -> bool:
+    """Only when play cannot go on, or the camera will never tell the scores apart.
+
+    What hides under a stack shows when it is uncovered, and whose turn it is when somebody moves.
+    """
+    if len(positions) > MAX_ALIKE or any(draws(position) for position in positions):
+        return True
+    if any(position.phase is Phase.OVER for position in positions):
+        return len({(p.phase, *scores(rules, p)) for p in positions}) > 1
+    holdings: dict[tuple[int, Phase], list[str]] = {}
+    for position in positions:
+        held = [player.tiles.upper() for player in position.players]
+        if holdings.setdefault((position.seat, position.phase), held) != held:
+            return True
+    return False

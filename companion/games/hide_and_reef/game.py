@@ -1,0 +1,184 @@
+"""Hide & Reef behind the game interface."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import ClassVar
+
+from companion.game import (
+    Advice,
+    Board,
+    Budget,
+    Effort,
+    Fact,
+    Foul,
+    Game,
+    IllegalAction,
+    Opening,
+    Options,
+    Result,
+    Route,
+    Seat,
+    Stock,
+    Subject,
+)
+from companion.games.hide_and_reef import (
+    advice,
+    explaining,
+    fouls,
+    notation,
+    offers,
+    scene,
+    sightings,
+    turns,
+    wording,
+)
+from companion.games.hide_and_reef.actions import SWAPS, Verb, parse_action
+from companion.games.hide_and_reef.grid import ZONE
+from companion.games.hide_and_reef.position import Phase, Position
+from companion.games.hide_and_reef.refusals import refusal
+from companion.games.hide_and_reef.rules import OPTIONS, Rules
+from companion.table import Button, Cell, Layout, Mark, Scene, Zone
+
+
+class HideAndReef(Game[Position]):
+    name = "hide-and-reef"
+    title = "Hide & Reef"
+    summary = (
+        "Each round one player is the Fisher and the rest are fish. When everyone has fished, "
+        "the highest score pile wins.",
+        "The Fisher puts the Hook on the top row, then moves it one cell a turn, first down and "
+        "then up. It grabs the tile that it lands on, if that tile bites. Stepping up out of the "
+        "top row banks the catch. A Hook that cannot move loses it.",
+        "A fish swaps the top tiles of two neighbouring cells, across any edge, but never the "
+        "Hook's. A movable tile hides beneath one that is not movable. Swapped with empty space, "
+        "it goes to the fish's score pile, and the space is filled from the deck.",
+        "Some tiles score in combos, some stand in the Hook's way, and some give their owner a "
+        "power. If a swap changes nothing that a camera can see, press End turn.",
+    )
+    declared = OPTIONS
+    buttons: ClassVar[Mapping[Button, str]] = {
+        Button.PREVIOUS: "Previous tile",
+        Button.NEXT: "Next tile",
+        Button.LEFT: "Previous move",
+        Button.RIGHT: "Next move",
+        Button.SWIM: "Play the move",
+    }
+    secretive = True
+    unseen_turns = True
+
+    def __init__(self, options: Mapping[str, object] | None = None) -> None:
+        super().__init__(options)
+        self.rules = Rules(self.options)
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return self.rules.seats
+
+    def opening(self) -> Position:
+        return turns.opening(self.rules)
+
+    def ready(self, position: Position) -> bool:
+        return position.phase not in (Phase.NEW, Phase.DEALING)
+
+    def seat(self, position: Position) -> int:
+        return position.seat
+
+    def actions(self, position: Position) -> Sequence[str]:
+        return [action.text(self.rules) for action in turns.legal(self.rules, position)]
+
+    def chances(self, position: Position) -> Mapping[str, int]:
+        return {action.text(self.rules): count for action, count in turns.draws(position).items()}
+
+    def play(self, position: Position, action: str) -> Position:
+        move = parse_action(self.rules, action)
+        if move not in (turns.draws(position) or turns.legal(self.rules, position)):
+            raise IllegalAction(refusal(self.rules, position, move))
+        return turns.play(self.rules, position, move)
+
+    def result(self, position: Position) -> Result | None:
+        return wording.result(self.rules, position)
+
+    def binding(self, position: Position, action: str) -> str:
+        """A real deck is in the players' own hands, and a slip in reporting it must be mendable."""
+        move = parse_action(self.rules, action)
+        drawn = move.verb is Verb.LAY or turns.draws(turns.play(self.rules, position, move))
+        dealt = drawn and self.ready(position) and not position.real_deck
+        return "A new tile has been turned up from the deck." if dealt else ""
+
+    def text(self, position: Position) -> str:
+        return notation.write(self.rules, position.without_secrets())
+
+    def save(self, position: Position) -> str:
+        return notation.write(self.rules, position)
+
+    def parse(self, text: str) -> Position:
+        return notation.read(self.rules, text)
+
+    def subjects(self, position: Position) -> Sequence[Subject]:
+        return offers.subjects(self.rules, position)
+
+    def describe(self, position: Position, action: str) -> str:
+        return wording.describe(self.rules, position, parse_action(self.rules, action))
+
+    def prompt(self, position: Position) -> str:
+        return wording.prompt(self.rules, position)
+
+    def facts(self, position: Position) -> Sequence[Fact]:
+        return list(wording.facts(self.rules, position))
+
+    def marks(self, position: Position) -> Sequence[Mark]:
+        return offers.marks(self.rules, position)
+
+    @classmethod
+    def options_for(cls, zones: Mapping[str, Zone]) -> Options:
+        return {"size": zones[ZONE].cols} if ZONE in zones else {}
+
+    @cached_property
+    def scene(self) -> Scene:
+        return scene.scene(self.rules)
+
+    def lesson(self) -> Sequence[Layout]:
+        return scene.lesson(self.rules)
+
+    def stock(self) -> Sequence[Stock]:
+        return scene.stock(self.rules)
+
+    def layout(self, position: Position) -> Layout:
+        return sightings.as_layout(self.rules, sightings.looks(self.rules, position))
+
+    def cell_name(self, cell: Cell) -> str:
+        return self.rules.grid.names[cell.row * self.rules.grid.size + cell.col]
+
+    def label_name(self, label: str) -> str:
+        return wording.label_name(self.rules, label)
+
+    def explain(
+        self, position: Position, board: Board, turns: int, budget: Budget
+    ) -> Iterable[Route]:
+        return explaining.explain(self.rules, position, board, turns, budget)
+
+    def shows_mover(self, action: str) -> bool:
+        return parse_action(self.rules, action).verb not in SWAPS
+
+    def must_ask(self, positions: Sequence[Position]) -> bool:
+        return explaining.must_ask(self.rules, positions)
+
+    def diagnose(self, position: Position, board: Board, budget: Budget) -> Foul:
+        return fouls.diagnose(self.rules, position, board)
+
+    def set_up(
+        self, history: Sequence[Position], seen: Layout, stuck: bool
+    ) -> Opening[Position] | None:
+        """Until the first move, the players may also change a sea that they dealt themselves."""
+        now = history[-1]
+        redealt = stuck and len(history) == 1 and now.real_deck
+        if not seen.get(ZONE) or not (now.phase is Phase.NEW or redealt):
+            return None
+        start = sightings.dealt(self.rules, self.board(seen))
+        return None if start is None or start == now else Opening(self, start)
+
+    def accept(self, position: Position, board: Board, seat: int, actions_left: int) -> Position:
+        return sightings.accept(self.rules, position, board, seat)
+
+    def advise(self, position: Position, effort: Effort) -> Advice:
+        return advice.advise(self.rules, position, effort)

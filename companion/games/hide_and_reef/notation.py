@@ -1,0 +1,106 @@
+"""A position as one line of text: the public form, and the saved form with its secrets.
+
+    1 S,KM,.,O/... deck:BBS/OT SS:O:down:c2:- ::ready:-:- move 1 2 fill: tug: dealt
+
+The version; the sea, row by row, each stack top first; the deck's lots; each player's pile, catch,
+course, Hook and Double swap; the phase; the Fisher and the mover, counted from 1; the cells to
+fill; a Tug to use; and who draws. The public form has no deck, and only the top of each stack.
+"""
+
+from companion.games.hide_and_reef.deck import Power, handful
+from companion.games.hide_and_reef.position import Course, Phase, Player, Position
+from companion.games.hide_and_reef.rules import Rules
+from companion.games.hide_and_reef.turns import next_stage, opening
+from companion.table import EMPTY, BadInput
+
+VERSION = 1
+
+MAX_LENGTH = 5000
+"""Characters. The largest deck on the largest sea needs under 2,000."""
+
+
+def write(rules: Rules, position: Position) -> str:
+    names, size = rules.grid.names, rules.grid.size
+    stacks = [stack or EMPTY for stack in position.sea]
+    players = [
+        f"{pile}:{catch}:{course}:{'-' if hook is None else names[hook]}:{'2' if doubled else '-'}"
+        for pile, catch, course, hook, doubled in position.players
+    ]
+    words = [
+        VERSION,
+        "/".join(",".join(stacks[first : first + size]) for first in rules.grid.cells[::size]),
+        f"deck:{'/'.join(position.deck)}",
+        *players,
+        position.phase,
+        position.fisher + 1,
+        position.seat + 1,
+        f"fill:{','.join(names[cell] for cell in position.fills)}",
+        f"tug:{position.tugging}",
+        "real" if position.real_deck else "dealt",
+    ]
+    return " ".join(map(str, words))
+
+
+def read(rules: Rules, text: str) -> Position:
+    """Errors never quote the text, since it holds the game's secrets."""
+    words = text[:MAX_LENGTH].split()
+    if words and words[0].isdecimal() and len(words[0]) < 9 and int(words[0]) > VERSION:
+        raise BadInput(f"this position has version {words[0]}, and needs a newer Shoalwatch")
+    try:
+        position = _position(rules, words)
+        sound = len(text) <= MAX_LENGTH and _fits(rules, position)
+        sound = sound and write(rules, position).split() == words
+    except ValueError:
+        sound = False
+    if not sound:
+        raise BadInput("this is not a saved position of Hide & Reef with these options and deck")
+    if not _could_arise(rules, position):
+        raise BadInput("this position of Hide & Reef cannot arise in play")
+    return position
+
+
+def _position(rules: Rules, words: list[str]) -> Position:
+    def player(word: str) -> Player:
+        pile, catch, course, hook, doubled = word.split(":")
+        cell = None if hook == "-" else rules.grid.number(hook)
+        return Player(handful(pile), handful(catch), Course(course), cell, doubled == "2")
+
+    _, sea, deck, *players, phase, fisher, seat, fills, tug, drawer = words
+    return Position(
+        tuple(stack.strip(EMPTY) for stack in sea.replace("/", ",").split(",")),
+        tuple(handful(lot) for lot in deck.removeprefix("deck:").split("/") if lot),
+        tuple(map(player, players)),
+        Phase(phase),
+        int(fisher) - 1,
+        int(seat) - 1,
+        tuple(sorted({rules.grid.number(n) for n in fills.removeprefix("fill:").split(",") if n})),
+        tug.removeprefix("tug:"),
+        drawer == "real",
+    )
+
+
+def _fits(rules: Rules, position: Position) -> bool:
+    held = "".join(player.tiles for player in position.players)
+    tugs = [tile for tile, kind in rules.deck.kinds.items() if kind.power is Power.TUG]
+    return (
+        len(position.sea) == len(rules.grid.cells)
+        and len(position.players) == len(rules.seats)
+        and position.fisher in range(rules.rounds)
+        and position.seat in range(len(rules.seats))
+        and position.tugging in ["", *tugs]
+        and held.isascii()
+        and handful([*position.sea, *position.deck, held.upper()]) == rules.deck.tiles
+    )
+
+
+def _could_arise(rules: Rules, position: Position) -> bool:
+    if position.phase is Phase.NEW:
+        return position == opening(rules)
+    afloat = [seat for seat, player in enumerate(position.players) if player.hook is not None]
+    for seat, player in enumerate(position.players):
+        if (seat in afloat) == (player.course in (Course.READY, Course.DONE)):
+            return False
+        if player.catch and seat not in afloat:
+            return False
+    alone = rules.many_fishers or set(afloat) <= {position.fisher}
+    return alone and len(afloat) == len(position.hooks) and next_stage(rules, position) is None

@@ -1,0 +1,139 @@
+"""The table as shapes: the board, the tiles and the Hooks, and how to lay them for a lesson."""
+
+import random
+from collections.abc import Iterator
+from itertools import cycle, islice
+
+from companion.game import Stock
+from companion.games.hide_and_reef.deck import Kind
+from companion.games.hide_and_reef.grid import ZONE
+from companion.games.hide_and_reef.pictures import PICTURES, arc, polar
+from companion.games.hide_and_reef.rules import SEATS, Rules
+from companion.games.hide_and_reef.sightings import HOOKS, as_layout
+from companion.table import (
+    Art,
+    Circle,
+    Figure,
+    Layout,
+    Line,
+    Part,
+    Piece,
+    Point,
+    Polygon,
+    Scene,
+    Shape,
+    Text,
+    Zone,
+    label_of,
+)
+
+PITCH = 30.0
+"""Millimetres between cells, at which the usual sea just fits on A4 or Letter paper."""
+TILE_RADIUS = 16.0
+"""Millimetres to a corner, which leaves a finger's purchase between tiles."""
+HOOK_RADIUS = 6.5
+"""Millimetres: plain to a camera, yet most of the tile beneath still shows."""
+SIDE, SKY, SEABED = 9.0, 16.0, 11.0
+"""Millimetres of board beside, above and below the cells."""
+
+DEEP, HOLE, RIM, PALE, DARK = "#10496f", "#0a2c47", "#3c7fa6", "#ffffff", "#14181f"
+
+LESSON_PHOTOS = 3
+
+
+def _hexagon(centre: Point, radius: float) -> tuple[Point, ...]:
+    corners = (polar(radius, 60 * n) for n in range(6))
+    return tuple((centre[0] + x, centre[1] + y) for x, y in corners)
+
+
+def _ink(paper: str) -> str:
+    red, green, blue = bytes.fromhex(paper[1:])
+    return DARK if 0.3 * red + 0.59 * green + 0.11 * blue > 135 else PALE
+
+
+def tile(kind: Kind) -> Piece:
+    """A frame marks a tile that is not movable."""
+    ink = _ink(kind.colour)
+    frame = () if kind.movable else (Polygon(_hexagon((0, 0), TILE_RADIUS - 2), None, ink, 1.0),)
+    face = Polygon(_hexagon((0, 0), TILE_RADIUS), kind.colour)
+    return Piece(
+        kind.name, kind.letter, (face, *frame, *PICTURES[kind.picture](ink, kind.colour)), 2
+    )
+
+
+def hooks(rules: Rules) -> list[Piece]:
+    """With many fishers all six, so that one lesson serves any number of players."""
+
+    def hook(name: str, letter: str, colour: str) -> Piece:
+        barb = ((1.3, -2.6), *arc((-0.2, 0.9), (1.5, 1.7), 0, 180), (-1.7, -0.2))
+        art = (
+            Circle((0, 0), HOOK_RADIUS, DARK),  # a dark and a pale ring show on any tile
+            Circle((0, 0), HOOK_RADIUS - 1.0, PALE),
+            Circle((0, 0), HOOK_RADIUS - 2.1, colour),
+            Line(barb, _ink(colour), 0.8),
+        )
+        return Piece(name, letter, art, 3)
+
+    if not rules.many_fishers:
+        return [hook("Hook", HOOKS[0], SEATS[0].colour)]
+    return [hook(f"{s.name} Hook", n, s.colour) for s, n in zip(SEATS, HOOKS, strict=True)]
+
+
+def _board(zone: Zone, width: float, height: float) -> Iterator[Figure]:
+    """`width` and `height` are those of the cells alone."""
+    left, top, bottom = -width / 2 - SIDE, -height / 2 - SKY, height / 2 + SEABED
+    yield Polygon.box((0, (top + bottom) / 2), (-2 * left, bottom - top), DEEP)
+    xs = [left * (1 - n / 60) for n in range(121)]
+    surface = ((x, top + 11 + polar(1.3, x * 14)[1]) for x in xs)
+    yield Polygon(((left, top), *surface, (-left, top)), "#cdeefb")
+    sand = ((x, bottom - 8 + polar(1.2, x * 5)[1] + polar(0.5, x * 13)[0]) for x in xs)
+    yield Polygon(((left, bottom), *sand, (-left, bottom)), "#e3c88e")
+    yield Text((0, bottom - 3.4), "HIDE & REEF", 3.4, "#6b4f22")
+    for _, row, col in zone.cells:
+        x, y = (PITCH * along for along in zone.place(row, col))
+        yield Polygon(_hexagon((x, y), TILE_RADIUS + 0.4), HOLE, RIM, 0.6)
+        if row == 0:
+            yield Text((x, top + 5), "abcdefgh"[col], 4.5, DEEP)
+        if col in (0, zone.cols - 1):
+            yield Text(((left + 4.5) * (-1 if col else 1), y), str(row + 1), 4.5, PALE)
+
+
+def scene(rules: Rules) -> Scene:
+    size = rules.grid.size
+    zone = Zone(ZONE, size, size, shape=Shape.HEX, holds=2)
+    width = 2 * (PITCH * zone.place(0, size - 1)[0] + TILE_RADIUS)
+    height = PITCH * (size + 0.5)
+    centre = width / 2 + SIDE, height / 2 + SKY
+    part = Part(zone, centre, (PITCH, PITCH), tuple(_board(zone, width, height)))
+    pieces = (*map(tile, rules.deck.kinds.values()), *hooks(rules))
+    return Scene((width + 2 * SIDE, height + SKY + SEABED), (part,), pieces, (ZONE,))
+
+
+def stock(rules: Rules) -> list[Stock]:
+    back: Art = (Polygon(_hexagon((0, 0), TILE_RADIUS), RIM), Text((0, 0), "H&R", 6, PALE))
+    tiles = [Stock(tile(kind), kind.count, back) for kind in rules.deck.kinds.values()]
+    return tiles + [Stock(hook, 1) for hook in hooks(rules)]
+
+
+def lesson(rules: Rules) -> list[Layout]:
+    """Every kind about equally often and in scattered places, with holes, and Hooks on both."""
+    chance = random.Random(0)
+    kinds = cycle(["", *rules.deck.kinds])
+    cells, layouts = rules.grid.cells, []
+    for _ in range(LESSON_PHOTOS):
+        tops: list[str] = []
+        for top in islice(kinds, len(cells)):
+            tops.append(top if top and tops.count(top) < rules.deck[top].count else "")
+        chance.shuffle(tops)
+        layouts.append(tops)
+    for photo, tops in enumerate(layouts):
+        for number, hook in enumerate(hooks(rules)):
+            bare = [top for layout in layouts for top in layout]
+            in_hole = (photo + number) % LESSON_PHOTOS == 0
+            spare = [cell for cell in cells if not tops[cell].endswith(tuple(HOOKS))]
+            cell = max(
+                spare,
+                key=lambda c: (bare.count(tops[c]) > 1, in_hole != bool(tops[c]), chance.random()),
+            )
+            tops[cell] += hook.letters
+    return [as_layout(rules, tuple(map(label_of, tops))) for tops in layouts]

@@ -1,0 +1,200 @@
+"""What the page and the voice say. Nothing here looks beneath the top of a stack."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from companion.game import Fact, Result
+from companion.games.hide_and_reef.actions import PASS, SWAPS, Action, Verb
+from companion.games.hide_and_reef.deck import Bite, Kind, Obstacle, Power
+from companion.games.hide_and_reef.grid import SURFACE
+from companion.games.hide_and_reef.hooks import goes_up, too_heavy
+from companion.games.hide_and_reef.position import Course, Phase, Player, Position
+from companion.games.hide_and_reef.rules import SEATS, Rules
+from companion.games.hide_and_reef.sightings import HOOKS
+from companion.games.hide_and_reef.swaps import Outcome, swap_of
+from companion.games.hide_and_reef.turns import legal, may_fish, may_swap, scores
+
+_COURSES = {
+    Course.DOWN: "going down",
+    Course.UP: "going up",
+    Course.HEAVY: "overweight and going up",
+    Course.SNAGGED: "overweight and stuck",
+}
+_OBSTACLES = {
+    Obstacle.SLIPPERY: "cannot be grabbed",
+    Obstacle.SOLID: "the Hook cannot enter",
+    Obstacle.SCARY: "the Hook cannot stop next to it",
+}
+_BITES = {Bite.DOWN: "bites going down", Bite.UP: "bites going up", Bite.BOTH: "bites both ways"}
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def _points(number: int) -> str:
+    return f"{number} point{'' if abs(number) == 1 else 's'}"
+
+
+def describe(rules: Rules, position: Position, action: Action) -> str:
+    name, names = rules.seats[position.seat].name, rules.grid.names
+    if action.verb in SWAPS:
+        return f"{name} {_swapping(rules, position, action)}."
+    match action.verb:
+        case Verb.DEAL:
+            return "The companion deals the sea."
+        case Verb.LAY:
+            return f"From the deck, {rules.deck[action.tile].one} goes on {names[action.cells[0]]}."
+        case Verb.HOOK:
+            return f"{name} {_fishing(rules, position, *action.cells)}."
+        case Verb.TUG:
+            return f"{name} tugs the Hook to {names[action.cells[0]]}."
+        case Verb.TELEPORT:
+            start, end = action.cells
+            owner = rules.seats[position.hooks.get(start, position.seat)].name
+            return f"{owner} teleports the Hook from {names[start]} to {names[end]}."
+    if position.tugging:
+        return f"{name} does not use the Tug."
+    return f"{name} makes no second swap." if position.phase is Phase.SWAPPED else f"{name} passes."
+
+
+def _swapping(rules: Rules, position: Position, action: Action) -> str:
+    def named(cell: int) -> str:
+        stack = position.sea[cell]
+        return f"the {rules.deck[stack[0]].name if stack else 'hole'} on {rules.grid.names[cell]}"
+
+    whole = "the whole stack of " if action.verb is Verb.STACKS else ""
+    if (swap := swap_of(rules, position, *action.cells)) is None:
+        return f"swaps {listed([named(cell) for cell in action.cells])}"
+    source, target = named(swap.source), named(swap.target)
+    if swap.outcome is Outcome.TAKE:
+        return f"takes {source} by way of {target}"
+    if swap.outcome is Outcome.HIDE:
+        return f"hides {whole}{source} under {target}"
+    return f"swaps {whole}{source} with {'that of ' if whole else ''}{target}"
+
+
+def _fishing(rules: Rules, position: Position, target: int) -> str:
+    player = position.mover
+    if target == SURFACE:
+        return f"surfaces and banks {_points(_catch_worth(rules, player))}"
+    cell, up = rules.grid.names[target], goes_up(rules, player, target)
+    if player.hook is None:
+        move = f"puts the Hook on {cell}"
+    elif up != player.going_up:
+        move = f"turns up to {cell}" if up else f"dives again to {cell}"
+    else:
+        move = f"{'raises' if up else 'lowers'} the Hook to {cell}"
+    stack = position.sea[target]
+    if not stack or not (kind := rules.deck[stack[0]]).bites_going(up):
+        return move
+    if too_heavy(rules, player.catch + kind.letter):
+        return f"{move}, where the {kind.name} is too heavy"
+    return f"{move} and catches {kind.one}"
+
+
+def _catch_worth(rules: Rules, player: Player) -> int:
+    return rules.deck.score(player.tiles) - rules.deck.score(player.pile)
+
+
+def prompt(rules: Rules, position: Position) -> str:
+    name = rules.seats[position.seat].name
+    if position.phase is Phase.NEW:
+        return "Deal a tile face up onto every cell, or let the companion deal."
+    if position.phase is Phase.OVER:
+        return "Everyone has fished."
+    if position.fills:
+        cells = [rules.grid.names[cell] for cell in position.fills]
+        return f"Fill {listed(cells) if len(cells) < 5 else 'every hole'} from the deck."
+    if position.tugging:
+        must = "must" if rules.deck[position.tugging].compulsory else "may"
+        return f"{name} {must} tug the Hook one or two steps against its direction."
+    actions = legal(rules, position)
+    if position.phase is Phase.SWAPPED:
+        return (
+            f"{name} {'may swap again, or end the turn' if PASS in actions else 'must swap again'}."
+        )
+    if PASS in actions:
+        return f"{name} has no legal move, and passes with End turn."
+    if all(action.verb is Verb.TELEPORT for action in actions):
+        return f"{name} must teleport the Hook along its row."
+    return f"{name} {_choice(rules, position)}."
+
+
+def _choice(rules: Rules, position: Position) -> str:
+    course = position.mover.course
+    if not may_fish(rules, position) or course is Course.DONE:
+        return "swaps two neighbouring tiles"
+    move = "puts the Hook on the top row"
+    if course is not Course.READY:
+        move = f"moves the Hook, which is {_COURSES[course]}"
+    return f"{move}, or swaps two tiles" if may_swap(rules, position) else move
+
+
+def facts(rules: Rules, position: Position) -> Iterator[Fact]:
+    if not rules.many_fishers:
+        fisher = rules.seats[position.fisher].name
+        yield Fact("Round", f"{position.fisher + 1} of {rules.rounds}: {fisher} is the Fisher")
+    for seat, player in zip(rules.seats, position.players, strict=True):
+        yield Fact(seat.name, _points(rules.deck.score(player.pile)) + _tiles(rules, player.pile))
+        if player.hook is not None:
+            where = f"{rules.grid.names[player.hook]}, {_COURSES[player.course]}"
+            yield Fact(f"{seat.name}'s Hook", where)
+            worth = _points(_catch_worth(rules, player))
+            if rules.max_weight is not None:
+                worth += f", weight {rules.deck.weight(player.catch)} of {rules.max_weight}"
+            yield Fact(f"{seat.name}'s catch", worth + _tiles(rules, player.catch))
+        if powers := _powers(rules, player):
+            yield Fact(f"{seat.name}'s powers", powers)
+    yield Fact("Tiles in the deck", str(sum(map(len, position.deck))))
+
+
+def _tiles(rules: Rules, tiles: str) -> str:
+    counts = Counter(rules.deck[tile].name for tile in tiles.upper())
+    names = (name if n == 1 else f"{name} \N{MULTIPLICATION SIGN}{n}" for name, n in counts.items())
+    return f": {', '.join(names)}" if counts else ""
+
+
+def _powers(rules: Rules, player: Player) -> str:
+    kinds = (rules.deck[tile] for tile in sorted(set(player.tiles)) if tile.isupper())
+    return ", ".join(_power(kind) for kind in kinds if kind.power and kind.power is not Power.TUG)
+
+
+def _power(kind: Kind) -> str:
+    return f"{str(kind.power).capitalize()}{' (compulsory)' if kind.compulsory else ''}"
+
+
+def label_name(rules: Rules, label: str) -> str:
+    things = [rules.deck[tile].one for tile in label if tile in rules.deck.kinds]
+    for seat, hook in zip(SEATS, HOOKS, strict=True):
+        if hook in label:
+            things.append(f"{seat.name}'s Hook" if rules.many_fishers else "the Hook")
+    return " under ".join(things) or "nothing"
+
+
+def traits(rules: Rules, kind: Kind) -> str:
+    """All that a player needs to know of a kind of tile."""
+    partner = rules.deck[kind.partner].name if kind.partner else ""
+    phrases = [
+        _points(kind.points) if kind.points else "",
+        f"{kind.pair:+} a pair" if kind.pair else "",
+        f"{kind.three:+} for three" if kind.three else "",
+        f"{kind.together:+} with {partner}" if partner else "",
+        f"weight {kind.weight}" if kind.weight and rules.max_weight else "",
+        _BITES.get(kind.bites, "" if kind.obstacle else "never caught"),
+        _OBSTACLES[kind.obstacle] if kind.obstacle else "",
+        _power(kind) if kind.power else "",
+        ("sinks" if kind.drift > 0 else "floats") if kind.letter in rules.drifting else "",
+        "" if kind.movable else "not movable",
+    ]
+    return ", ".join(filter(None, phrases))
+
+
+def result(rules: Rules, position: Position) -> Result | None:
+    if position.phase is not Phase.OVER:
+        return None
+    points = scores(rules, position)
+    winners = tuple(seat for seat, score in enumerate(points) if score == max(points))
+    if not (others := sorted((score for score in points if score < max(points)), reverse=True)):
+        return Result(winners, f"everyone has {_points(max(points))}")
+    return Result(winners, f"{_points(max(points))} against {listed(list(map(str, others)))}")
