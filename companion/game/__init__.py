@@ -3,6 +3,7 @@
 from companion.game.interface import AnyGame, Game, Opening
 from companion.game.options import Option, Options, OptionValue
 from companion.game.terms import (
+    LEVELS,
     Advice,
     Board,
     Budget,
@@ -21,6 +22,7 @@ from companion.game.terms import (
 )
 
 __all__ = [
+    "LEVELS",
     "Advice",
     "AnyGame",
     "Board",

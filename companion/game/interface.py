@@ -95,6 +95,19 @@ class Game(ABC, Generic[P]):
     @abstractmethod
     def result(self, position: P) -> Result | None: ...
 
+    def outcome(self, result: Result) -> str:
+        """The winner's seat in lower case (several joined by `+`), or `draw`."""
+        if len(result.winners) in (0, len(self.seats)):
+            return "draw"
+        return "+".join(self.seats[seat].name.lower() for seat in result.winners)
+
+    def count_sequences(self, position: P, depth: int) -> int:
+        """How many ways there are to play that many actions. A chance or a result stops one."""
+        if depth == 0:
+            return 1
+        after = (self.play(position, action) for action in self.actions(position))
+        return sum(self.count_sequences(there, depth - 1) for there in after)
+
     def binding(self, position: P, action: str) -> str:
         """Why this action can never be taken back, such as a card that it turns up, or ""."""
         return ""
@@ -110,6 +123,11 @@ class Game(ABC, Generic[P]):
     @abstractmethod
     def parse(self, text: str) -> P:
         """Raises BadInput, also for a position that does not fit these options."""
+
+    @classmethod
+    def options_in(cls, text: str) -> Options:
+        """The options that a position's text implies, such as the board's size."""
+        return {}
 
     # What players see and hear.
 

@@ -108,6 +108,10 @@ class Budget:
             self.meanwhile()
 
 
+LEVELS = range(1, 6)
+"""A computer player's levels, from one that a child can beat to the strongest."""
+
+
 @dataclass(frozen=True)
 class Effort:
     """How hard a computer player may think. With a seed and `nodes` alone it is repeatable."""

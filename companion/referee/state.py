@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from companion.game import AnyGame, Board, Result
+from companion.game import LEVELS, AnyGame, Board, Result
 from companion.referee.lines import Line
 from companion.table import BadInput, Cell, Layout
 
@@ -12,7 +12,6 @@ MAX_NAME = 40
 """Characters in a player's name."""
 
 MAX_MINUTES = 24 * 60
-LEVELS = range(1, 6)
 
 
 class Refused(BadInput):
@@ -211,9 +210,7 @@ class State:
         """The winner's seat in lower case (several joined by `+`), `draw` or `abandoned`."""
         if self.abandoned or (result := self.result) is None:
             return "abandoned" if self.abandoned else None
-        if len(result.winners) in (0, len(self.game.seats)):
-            return "draw"
-        return "+".join(self.game.seats[seat].name.lower() for seat in result.winners)
+        return self.game.outcome(result)
 
     def planned(self, line: Line) -> tuple[str, ...]:
         """The computer's actions that are still to be carried out after that line."""

@@ -35,6 +35,7 @@ from companion.games.fysh.board import (
 from companion.games.fysh.explain import explain
 from companion.games.fysh.fouls import diagnose
 from companion.games.fysh.judge import judge
+from companion.games.fysh.perft import perft
 from companion.games.fysh.position import TURN, Position, check_fish, parse_board
 from companion.games.fysh.rules import OPTIONS, SUMMARY, Rules
 from companion.games.fysh.set_up import Shaking, lined_up, new_start, still_open
@@ -138,6 +139,18 @@ class Fysh(Game[Stage]):
         if position.grid is not self.grid or holes != self.holes:
             raise BadInput("the position's board or Shoal is not the size of this game's")
         return position
+
+    @classmethod
+    def options_in(cls, text: str) -> Options:
+        position = Position.parse(text)
+        grid, shoal = position.grid, position.shoal
+        holes = {"shoal_rows": len(shoal), "shoal_cols": len(shoal[0])}
+        return {"pool": grid.width, "reef_rows": grid.reef, **holes}
+
+    def count_sequences(self, position: Stage, depth: int) -> int:
+        if isinstance(position, Position):
+            return perft(position, depth)
+        return super().count_sequences(position, depth)
 
     # What players see and hear.
 
