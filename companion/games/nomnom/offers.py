@@ -1,0 +1,99 @@
+"""The legal actions as players meet them: what to choose, what each button does, what to light."""
+
+from companion.game import Offer, Subject
+from companion.games.nomnom import words
+from companion.games.nomnom.cards import CARD_ACTIONS, HIGHER, LOWER, card_name
+from companion.games.nomnom.map import HOME
+from companion.games.nomnom.paths import Move
+from companion.games.nomnom.position import Pawn, Position
+from companion.games.nomnom.rules import CEDE, CLEAR, FLIP, KEEP, PASS, SHUFFLE, Rules
+from companion.table import Button, Mark, Meaning
+
+_ON_BUTTONS = {
+    FLIP: ("Flip a card", Button.SWIM),
+    LOWER: ("Lower", Button.LEFT),
+    HIGHER: ("Higher", Button.RIGHT),
+    CEDE: ("Other side starts", Button.LEFT),
+    PASS: ("Move nothing", Button.END_TURN),
+}
+
+_TIDYING = {CLEAR: "Cards cleared", KEEP: "Shark taken"}
+
+
+def subjects(rules: Rules, position: Position) -> list[Subject]:
+    legal = rules.actions(position)
+    if not legal:
+        return []
+    pressed = [Offer(a, text, button=b) for a, (text, b) in _ON_BUTTONS.items() if a in legal]
+    if CEDE in legal and rules.real_deck:
+        pressed = []  # it joins the cards, so that they need no choosing
+    shark = len(position.turned) == 2 and position.may_gamble
+    tidying = [Offer(action, text) for action, text in _TIDYING.items() if action in legal]
+    found = [
+        Subject("cards", "Spend a Shark" if shark else "The cards", (), tuple(pressed)),
+        *(_pawn(rules, position, pawn) for pawn in dict.fromkeys(position.pawns[position.seat])),
+        _flag(rules, position),
+        Subject("deck", "The card turned up", (), _entries(rules, position, legal)),
+        Subject("spot", "The card spot", (), tuple(tidying)),
+    ]
+    return [subject for subject in found if subject.offers]
+
+
+def marks(rules: Rules, position: Position) -> list[Mark]:
+    """Every tile where the move may end, and the pawns that may make it."""
+    lit = {}
+    for subject in subjects(rules, position):
+        lit.update({cell: Meaning.MOVABLE for cell in subject.cells if cell not in lit})
+        lit.update(mark for mark in subject.marks if mark.meaning is not Meaning.CHOSEN)
+    return [Mark(*entry) for entry in lit.items()]
+
+
+def _pawn(rules: Rules, position: Position, pawn: Pawn) -> Subject:
+    moves = {action: move for action, move in rules.moves(position).items() if move.pawn == pawn}
+    offers = tuple(_move(rules, position, action, move) for action, move in moves.items())
+    cells = rules.map.cells(position.seat, pawn.tile)
+    ends = (cell for move in moves.values() for cell in rules.map.cells(position.seat, move.end))
+    lit = dict.fromkeys(cells, Meaning.CHOSEN) | dict.fromkeys(ends, Meaning.TARGET)
+    name = rules.map.name(pawn.tile)
+    label = "Pawn at home" if pawn.tile == HOME else f"Pawn on {name}"
+    return Subject(
+        name + "*" * pawn.carrying,
+        label + " with a flag" * pawn.carrying,
+        cells,
+        offers,
+        tuple(Mark(*entry) for entry in lit.items()),
+    )
+
+
+def _move(rules: Rules, position: Position, action: str, move: Move) -> Offer:
+    label = "Home" if move.end == HOME else f"To {rules.map.name(move.end)}"
+    lit = [Mark(cell, Meaning.TARGET) for cell in rules.map.cells(position.seat, move.end)]
+    if move.prize:
+        label += f", {words.prize(rules, move)}"
+        if move.prize.tile != move.end:
+            lit.append(Mark(rules.map.cell(move.prize.tile), Meaning.PUSHED))
+    return Offer(action, label, tuple(lit))
+
+
+def _flag(rules: Rules, position: Position) -> Subject:
+    offers = tuple(
+        Offer(action, f"On {rules.map.name(tile)}", (Mark(rules.map.cell(tile), Meaning.TARGET),))
+        for action, tile in rules.free_flag_tiles(position).items()
+    )
+    return Subject("flag", "The dropped flag", (), offers, sum((o.marks for o in offers), ()))
+
+
+def _entries(rules: Rules, position: Position, legal: list[str]) -> tuple[Offer, ...]:
+    """A card that cannot be in the deck keeps its place, and answers with a question."""
+    if not rules.takes_card(position):
+        return ()
+    offers = [
+        Offer(
+            action,
+            card_name(card).capitalize(),
+            refusal="" if action in legal else words.question_card(rules, position, card),
+        )
+        for action, card in CARD_ACTIONS.items()
+    ]
+    extras = {SHUFFLE: "Shuffled", CEDE: _ON_BUTTONS[CEDE][0]}
+    return (*offers, *(Offer(action, text) for action, text in extras.items() if action in legal))
