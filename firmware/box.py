@@ -1,0 +1,310 @@
+"""The game's loop. One thread owns the game: it takes events, saves, and then publishes the view.
+
+    box = Box(data, settings, clock, lambda on_press: real_devices(settings, clock, on_press))
+    box.turn(patience)       # over and over, on the game's thread
+    box.lookout.look()       # over and over, on the camera's thread
+    box.send(Undo(), box.view.revision)       # from any thread
+
+Nothing here starts a thread, so a test can drive a whole box from one.
+"""
+
+import secrets
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import wait
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from companion import referee
+from companion.games import registry
+from companion.referee import Ruling, State, events
+from companion.table import BadInput, Button, Lights, Signal, Sound
+from companion.view import Health, View, view_of
+from firmware import tables
+from firmware.bulletin import Bulletin
+from firmware.devices import Devices
+from firmware.inbox import Inbox, Job
+from firmware.learning import Tutor
+from firmware.lookout import Lookout
+from firmware.pi.system import shut_down_pi
+from firmware.settings import Settings, save_settings, table_folder
+from hardware.buttons import OnPress, Press
+from hardware.clock import Clock
+from vision.table import Table
+from vision.watcher import Watcher
+
+REPLY_SECONDS = 15.0
+"""Several times the longest search on a Pi."""
+
+SAID = 12
+"""Rulings kept in the view: more than one event gives, so that a page misses none."""
+
+NAMING_SECONDS = 3.0
+"""How long the strip counts out which game a long hold has chosen."""
+
+_SOUNDS = {
+    "result": Sound.WON,
+    **dict.fromkeys(("refused", "mismatch"), Sound.REFUSED),
+    **dict.fromkeys(("action", "undo", "overrule", "new"), Sound.ACCEPTED),
+}
+"""Where one event has several rulings, the first of these is heard."""
+
+T = TypeVar("T")
+
+
+class Stale(BadInput):
+    """A command that was sent from a view that is no longer the game."""
+
+
+class Busy(BadInput):
+    """The game's thread did not get to a command, which was dropped."""
+
+
+class Borrower(Protocol):
+    """Has the buttons and the strip for a while, as during set-up. Called on the game's thread."""
+
+    def press(self, press: Press) -> None: ...
+    def light(self, devices: Devices) -> None: ...
+
+
+class Box:
+    def __init__(
+        self,
+        data: Path,
+        settings: Settings,
+        clock: Clock,
+        open_devices: Callable[[OnPress], Devices],
+        game: str | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self.data, self.settings, self.clock = data, settings, clock
+        self.table_name: str | None = None
+        self.advisers: list[Callable[[State], events.Event | None]] = []
+        """Each is asked on every turn of the loop whether it has an event. It must not wait."""
+        self.faults: dict[str, str] = {}
+        """Of parts other than the devices, by name."""
+        self._inbox, self._tutor = Inbox(), Tutor()
+        self._said: deque[tuple[int, Ruling]] = deque(maxlen=SAID)
+        self._borrower: Borrower | None = None
+        self._naming_until = clock()
+        self._owner = threading.get_ident()
+        first = tables.house_game(settings, data, game or settings.game)
+        self.state = referee.begin(first, secrets.randbits(63) if seed is None else seed)
+        self._epoch = clock() - self.state.now
+        self.devices = open_devices(self._on_press)
+        self.lookout = Lookout(self.devices.camera, clock, self._inbox.show)
+        self._find_table()
+        self._bulletin = Bulletin(self._view(self.state))
+        self._posted = self.state
+
+    # For any thread.
+
+    @property
+    def view(self) -> View:
+        return self._bulletin.view
+
+    def wait_for_view(self, newer_than: int, timeout: float) -> tuple[int, View]:
+        """The latest view and its number, which counts from 1 and rises with every change."""
+        return self._bulletin.wait(newer_than, timeout)
+
+    def send(self, command: events.Event, revision: int | None = None) -> list[Ruling]:
+        """Returns once the command is saved and shown. Raises BadInput if it is refused."""
+        return self.call(partial(self._command, command, revision), command)
+
+    def call(self, work: Callable[[], T], event: events.Event | None = None) -> T:
+        """Does something short on the game's thread, and waits for what it returns or raises."""
+        job = Job(work, event)
+        if threading.get_ident() == self._owner:
+            self._do(job)
+        elif self._inbox.post(job):
+            wait([job.reply], REPLY_SECONDS)
+        if job.reply.cancel():  # which it cannot be once the work has begun
+            raise Busy("The box is busy. Try again.")
+        reply: T = job.reply.result()
+        return reply
+
+    def borrow(self, borrower: Borrower | None) -> None:
+        """None gives the buttons and the strip back to the game."""
+        self._borrower = borrower
+
+    def change_settings(self, change: Callable[[Settings], Settings]) -> None:
+        """Saves the changed settings, and reopens the devices that they touch."""
+
+        def work() -> None:
+            settings = change(self.settings)
+            save_settings(self.data, settings)
+            self.settings = settings
+            self.devices.apply(settings)
+
+        self.call(work)
+
+    def use_table(self, name: str) -> None:
+        """Watches that table from now on. If the game does not fit it, one that does begins."""
+        table = Table.load(table_folder(self.data, name))
+        game = tables.game_on(table, tables.house_rules(self.settings, self.data, table.game or ""))
+
+        def work() -> None:
+            self.change_settings(lambda settings: replace(settings, table=name, game=game.name))
+            idle = len(self.state.shown.steps) == 1 and self.state.game != game
+            if idle or not tables.suits(table, self.state.game):
+                self._command(events.NewGame(game.name, game.options), None)
+            self._find_table()
+
+        self.call(work)
+
+    def _on_press(self, press: Press) -> None:
+        self._inbox.post(Job(partial(self._press, press), events.Pressed(*press)))
+
+    # For the game's thread.
+
+    def turn(self, patience: float = 0.0) -> bool:
+        """Handles what is waiting first, or waits that long for it. False if nothing came."""
+        self._owner = threading.get_ident()
+        taken = self._inbox.take(patience)
+        self.devices.poll()
+        if isinstance(taken, Job):
+            self._do(taken)
+            return True
+        self._step(events.Tick(self.clock() - self._epoch))
+        if taken:
+            self._see(taken)
+        for adviser in self.advisers:
+            if event := adviser(self.state):
+                self._step(event)
+        self._publish()
+        return taken is not None
+
+    def see(self, seen: events.Seen) -> None:
+        """Posts a reading, as the lookout does."""
+        self._inbox.show(seen)
+
+    def close(self) -> None:
+        self.devices.close()
+
+    def _do(self, job: Job) -> None:
+        if job.reply.set_running_or_notify_cancel():
+            try:
+                reply = job.work()
+                self._publish()
+                job.reply.set_result(reply)
+            except Exception as error:  # the thread that waits for the reply raises it
+                job.reply.set_exception(error)
+
+    def _command(self, command: events.Event, revision: int | None) -> list[Ruling]:
+        if revision not in (None, self.state.revision):
+            raise Stale("The game has moved on since that was sent, so nothing was changed.")
+        if isinstance(command, events.NewGame) and command.game not in (None, self.state.game.name):
+            name = registry.game_class(command.game or "").name
+            house = tables.house_game(self.settings, self.data, name).options
+            command = replace(command, game=name, options={**house, **command.options})
+        self._step(events.Tick(self.clock() - self._epoch))
+        rulings = self._step(command)
+        if rulings and rulings[0].kind == "refused":
+            raise BadInput(rulings[0].text)
+        return rulings
+
+    def _press(self, press: Press) -> None:
+        self._step(events.Tick(self.clock() - self._epoch))
+        if self._borrower:
+            self._borrower.press(press)
+        elif press == Press(Button.HINT, held=True):
+            self.state = replace(self.state, notice=shut_down_pi())
+        elif press == Press(Button.UNDO, held=True) and self._just_begun():
+            names = list(registry.GAMES)
+            after = names[(names.index(self.state.game.name) + 1) % len(names)]
+            self._command(events.NewGame(after), None)
+            self._naming_until = self.clock() + NAMING_SECONDS
+        else:
+            self._step(events.Pressed(*press))
+
+    def _just_begun(self) -> bool:
+        """Nobody has acted yet, so asking for a new game can only mean another kind."""
+        return self.state.shown.last_action() == 0 and not self.state.over
+
+    def _see(self, seen: events.Seen) -> None:
+        self._step(seen)
+        if seen.reading and (settled := self._tutor.settled(self.state, seen.reading)):
+            self.lookout.tell(lambda watcher: watcher.learn(*settled))
+
+    def _step(self, event: events.Event) -> list[Ruling]:
+        before = self.state
+        self.state, rulings = referee.step(before, event, self._meanwhile)
+        # The journal is written here: before any light, sound or page shows what has changed.
+        if self.state.game is not before.game and self.state.game.scene != before.game.scene:
+            self._find_table()
+        if self._tutor.doubts(rulings) or isinstance(event, events.Correct):
+            self.lookout.tell(Watcher.forget)
+        self._tell(rulings, aloud=isinstance(event, events.Pressed))
+        return rulings
+
+    def _tell(self, rulings: Sequence[Ruling], aloud: bool) -> None:
+        """A page's refused command is that page's business alone."""
+        heard = [ruling for ruling in rulings if aloud or ruling.kind != "refused"]
+        for ruling in heard:
+            self._said.append((self._said[-1][0] + 1 if self._said else 1, ruling))
+        kinds = {ruling.kind for ruling in heard}
+        if sound := next((sound for kind, sound in _SOUNDS.items() if kind in kinds), None):
+            self.devices.play(sound)
+
+    def _meanwhile(self) -> None:
+        """During a search, the strip shows the choices that are waiting. They count afterwards."""
+        state = self.state
+        for job in self._inbox.waiting():
+            steps = (events.Pressed(Button.PREVIOUS), events.Pressed(Button.NEXT))
+            if not (isinstance(job.event, events.Choose) or job.event in steps) or not job.event:
+                break
+            state = referee.step(state, job.event)[0]
+        if state.focus != self._posted.focus and not self._borrower:
+            self._post(state)
+            self.devices.light(self.view.lights)
+
+    def _find_table(self) -> None:
+        """Watches the first table that the game fits. With none, play goes by buttons and page."""
+        game = self.state.game
+        found = tables.tables_for(self.settings, self.data, game.name)
+        name, table = next(((n, t) for n, t in found if tables.suits(t, game)), (None, None))
+        self.table_name = name
+        self.lookout.use(table)
+        self.devices.strip.use_table(table_folder(self.data, name) if name else None)
+        self._inbox.show(events.Seen(None))
+
+    def _health(self) -> Health:
+        untaught = self.settings.camera.enabled and self.table_name is None
+        faults = self.devices.faults() | self.faults
+        return Health(Signal.NEEDS_SETUP if untaught else None, True, faults)
+
+    def _view(self, state: State) -> View:
+        return view_of(state, self._health(), self._said)
+
+    def _post(self, state: State) -> None:
+        self._posted = state
+        self._bulletin.post(self._view(state))
+
+    def _publish(self) -> None:
+        view = self.view
+        said = tuple(self._said)
+        if _gist(self.state) != _gist(self._posted) or (self._health(), said) != (
+            view.health,
+            view.said,
+        ):
+            self._post(self.state)
+        if self._borrower:
+            self._borrower.light(self.devices)
+        elif self.clock() < self._naming_until:
+            number = list(registry.GAMES).index(self.state.game.name) + 1
+            grid = self.state.game.scene.grid
+            self.devices.light(
+                Lights(Signal.PLAYING, *grid, seats=("#ffffff",), actions_left=number)
+            )
+        else:
+            self.devices.light(self.view.lights)
+
+
+def _gist(state: State) -> tuple[object, ...]:
+    """All that a view shows, which leaves out the passing of time."""
+    eyes = state.eyes
+    shown = (state.revision, state.focus, state.notice, state.counsel)
+    return (*shown, eyes.camera, eyes.sight, eyes.worry, eyes.stale, eyes.weighed)

@@ -1,0 +1,37 @@
+"""How the scripted players choose: the computer plays every seat, the first one best."""
+
+import random
+from collections.abc import Hashable, Iterator
+
+from companion.game import AnyGame, Effort
+
+LEVELS = (4, 1)
+"""The first seat's, and everyone else's. An uneven game ends soon."""
+
+NODES = 4_000
+"""A blink of thought for each turn, so that the camera's thread is not starved."""
+
+
+def choose_turn(game: AnyGame, position: Hashable, seed: int) -> tuple[str, ...]:
+    level = LEVELS[min(game.seat(position), len(LEVELS) - 1)]
+    return game.advise(position, Effort(level, seed, NODES)).actions
+
+
+def start(game: AnyGame, seed: int) -> Hashable:
+    """A position that is ready to play, reached by chance from the opening."""
+    lots, position = random.Random(seed), game.opening()
+    while not game.ready(position):
+        chances = game.chances(position) or dict.fromkeys(game.actions(position), 1)
+        position = game.play(position, lots.choices(list(chances), list(chances.values()))[0])
+    return position
+
+
+def whole_game(game: AnyGame, position: Hashable, seed: int) -> Iterator[tuple[int, str, Hashable]]:
+    """Each seat, action and position up to the result, with the players doing their own dealing."""
+    lots = random.Random(seed)
+    while game.result(position) is None:
+        chances = game.chances(position)
+        dealt = chances and lots.choices(list(chances), list(chances.values()))
+        for action in dealt or choose_turn(game, position, lots.getrandbits(32)):
+            seat, position = game.seat(position), game.play(position, action)
+            yield seat, action, position

@@ -1,0 +1,84 @@
+"""A box whose devices are mocks, and the simulated table that its camera films."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from companion.game import AnyGame
+from firmware.box import Box
+from firmware.demo.players import Players
+from firmware.devices import Devices, Mocks, mock_devices
+from firmware.settings import Settings
+from hardware.buttons import OnPress
+from hardware.camera import Frame
+from hardware.clock import Clock
+from hardware.simulated import SimulatedTable, write_lesson
+from vision.lesson import Lesson
+from vision.table import Table
+from vision.teaching import Progress, teach
+
+
+def teach_from_frames(
+    game: AnyGame, table: SimulatedTable, progress: Progress | None = None
+) -> Table:
+    """Lays out the game's lesson, photographs it and learns it, as an owner would."""
+    with tempfile.TemporaryDirectory() as folder:
+        lesson = Lesson.load(write_lesson(table, game.lesson(), Path(folder), game.name))
+        return teach(replace(lesson, options=game.options), progress)
+
+
+class Simulator:
+    """`table` and `mocks` are the physical side, and any thread may work them.
+
+    `table` is replaced when the box changes to a game that needs another.
+    """
+
+    mocks: Mocks
+
+    def __init__(
+        self,
+        data: Path,
+        settings: Settings,
+        clock: Clock,
+        game: str | None = None,
+        seed: int = 0,
+        build: Callable[[AnyGame, int], SimulatedTable] = lambda game, seed: SimulatedTable(
+            game.scene, seed
+        ),
+    ) -> None:
+        self.paused = False
+        """The scripted players keep their hands off."""
+        self._seed, self._build, self._due = seed, build, clock()
+        self._was_paused = False
+
+        def open_devices(on_press: OnPress) -> Devices:
+            devices, self.mocks = mock_devices(self._frame, clock, on_press, settings)
+            return devices
+
+        self.box = Box(data, settings, clock, open_devices, game, seed)
+        self._lay_table()
+        self._players = Players(self.box, lambda: self.table, self.mocks.buttons, seed)
+
+    def act(self) -> None:
+        """Lets the scripted players make their next gesture, if it is due."""
+        if self.box.state.game.scene != self._scene:
+            self._lay_table()
+            self._players.start_afresh()
+        if self.paused != self._was_paused:
+            self._was_paused = self.paused
+            self._players.start_afresh()
+            self._due = self.box.clock()
+        if not self.paused and self.box.clock() >= self._due:
+            pause = next(self._players.gestures)
+            self._due = self.box.clock() + pause
+
+    def _lay_table(self) -> None:
+        state = self.box.state
+        table = self._build(state.game, self._seed)
+        table.lay(state.game.layout(state.position))
+        self.table, self._scene = table, state.game.scene
+
+    def _frame(self) -> Frame:
+        self.table.glow(self.mocks.strip.pixels)
+        return self.table.frame()

@@ -1,0 +1,59 @@
+"""The camera's side of the box: takes each frame through the reader, and posts the reading."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from companion.referee.events import Seen
+from companion.table import Reading
+from hardware.camera import Frame, WatchedCamera
+from hardware.clock import Clock
+from vision.geometry import Pose
+from vision.table import Table
+from vision.watcher import Watcher
+
+BLIND_SECONDS = 1.0
+"""This long without a frame, and the referee is told that it has no camera."""
+
+
+class Glimpse(NamedTuple):
+    frame: Frame
+    at: float
+    reading: Reading | None
+    """None while no table is in use."""
+    outlines: Mapping[str, Pose]
+
+
+class Lookout:
+    """`look` belongs to the camera's thread. The rest is for any thread."""
+
+    def __init__(self, camera: WatchedCamera, clock: Clock, post: Callable[[Seen], None]) -> None:
+        self.table: Table | None = None
+        self.glimpse: Glimpse | None = None
+        """The newest frame and what was made of it. None while the camera gives none."""
+        self._camera, self._clock, self._post = camera, clock, post
+        self._watcher: Watcher | None = None
+        self._errands: deque[Callable[[Watcher], None]] = deque(maxlen=32)
+
+    def use(self, table: Table | None) -> None:
+        self.table, self._watcher = table, Watcher(table) if table else None
+
+    def tell(self, errand: Callable[[Watcher], None]) -> None:
+        """Has the watcher do something, such as realign or learn, before its next frame."""
+        self._errands.append(errand)
+
+    def look(self) -> bool:
+        """Handles one frame. False if the camera had none."""
+        frame, now, watcher = self._camera.read(), self._clock(), self._watcher
+        if frame is None:
+            if self.glimpse and now - self.glimpse.at >= BLIND_SECONDS:
+                self.glimpse = None
+                self._post(Seen(None))
+            return False
+        while watcher and self._errands:
+            self._errands.popleft()(watcher)
+        reading = watcher.watch(frame, now) if watcher else None
+        self.glimpse = Glimpse(frame, now, reading, watcher.outlines if watcher else {})
+        if watcher is self._watcher:
+            self._post(Seen(reading))
+        return True
