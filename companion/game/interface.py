@@ -218,7 +218,8 @@ class Game(ABC, Generic[P]):
         """For each position that looks like `board`, one shortest route to it.
 
         Routes end within `turns` turns, this one included, and never pass a chance. This plain
-        search tries everything, so a game with many actions a turn needs one of its own.
+        search tries everything, so a game with many actions a turn needs one of its own. There a
+        route may also run ahead of `board` by what follows by itself, for the table to catch up.
         """
         visited = {position}
         paths: list[tuple[P, tuple[str, ...], int]] = [(position, (), turns)]

@@ -21,6 +21,12 @@ def agreed(state: State) -> State:
     return replace(state, eyes=replace(state.eyes, worry=None, stale=()), trouble=None)
 
 
+def followed(state: State, board: Board) -> State:
+    """`board` is explained. What follows by itself from the move may still be left to the hands."""
+    state = agreed(state)
+    return state if state.game.looks(state.position) == board else moved_on(state, *state.lines)
+
+
 def worried(state: State, worry: Worry) -> State:
     """A warning stays up while the table stays as it is."""
     same = state.eyes.worry is worry and state.eyes.since < state.now

@@ -7,7 +7,7 @@ from companion.game import Board, Budget, OutOfBudget
 from companion.referee.events import Accept, Correct
 from companion.referee.following import follow
 from companion.referee.lines import Kind, Line, Step
-from companion.referee.mismatches import agreed, table_board, trouble_of
+from companion.referee.mismatches import agreed, followed, table_board, trouble_of
 from companion.referee.state import Refused, State
 from companion.table import EMPTY, label_of
 
@@ -23,7 +23,7 @@ def accept(state: State, event: Accept, budget: Budget) -> State:
             return settled
         with suppress(OutOfBudget):
             if lines := follow(settled, board, budget):
-                return replace(settled, lines=lines)
+                return followed(replace(settled, lines=lines), board)
         if eyes.sight and eyes.worry:
             trouble = state.trouble or trouble_of(
                 state, eyes.sight, eyes.worry, Budget(budget.nodes)

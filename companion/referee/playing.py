@@ -3,10 +3,10 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from companion.game import Budget, OutOfBudget
+from companion.game import Board, Budget, OutOfBudget
 from companion.referee.following import follow
 from companion.referee.lines import Kind, Line, ranked
-from companion.referee.mismatches import agreed, moved_on, table_board
+from companion.referee.mismatches import agreed, followed, moved_on, table_board
 from companion.referee.questions import must_pick
 from companion.referee.state import Focus, Refused, State, Worry
 from companion.table import BadInput
@@ -81,7 +81,10 @@ def end_turn(state: State, budget: Budget) -> State:
         count = "one action" if left == 1 else f"{left} actions"
         raise Refused(f"{game.seats[game.seat(state.position)].name} still has {count} to play.")
     ended = replace(state, lines=lines, confirmed=len(lines[0].steps))
-    return ended if state.eyes.stale else agreed(ended)
+    if state.eyes.stale:
+        return ended
+    unclear = state.eyes.worry is Worry.UNCLEAR
+    return agreed(ended) if unclear else followed(ended, table_board(state))
 
 
 def _ending_seat(state: State) -> int:
@@ -99,8 +102,10 @@ def _lines_that_end(state: State, seat: int, budget: Budget) -> tuple[Line, ...]
     board = game.looks(state.position)
     if eyes.sight and not eyes.stale and (table := table_board(state)) != board:
         # What passed for a lifted piece, or was too unclear to play on from, is now vouched for.
-        if followed := follow(state, table, budget):
-            lines, board = followed, table
+        if onward := follow(state, table, budget):
+            lines, board = onward, table
+        elif game.unseen_turns and (onward := _past_unseen_turn(state, seat, table, budget)):
+            return onward
         elif eyes.worry is not Worry.UNCLEAR:
             raise Refused("The board does not match the game. Put it right first.")
     found = list(lines)
@@ -111,6 +116,14 @@ def _lines_that_end(state: State, seat: int, budget: Budget) -> tuple[Line, ...]
 
     def ends_here(line: Line) -> bool:
         last = line.last_action()
-        return line.turn_start() >= last > 0 and line.steps[last].seat == seat
+        done = line.turn_start() >= last or bool(game.chances(line.head))
+        return done and last > 0 and line.steps[last].seat == seat
 
     return ranked(filter(ends_here, found))
+
+
+def _past_unseen_turn(state: State, seat: int, table: Board, budget: Budget) -> tuple[Line, ...]:
+    """The next player has already moved, and End turn says that this one did so unseen."""
+    behind = replace(state, eyes=replace(state.eyes, stale=(table,)))
+    ended = _lines_that_end(behind, seat, budget)
+    return follow(replace(behind, lines=ended), table, budget, far=False) if ended else ()

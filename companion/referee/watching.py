@@ -6,7 +6,7 @@ from companion.game import Board, Budget, OutOfBudget
 from companion.referee import games
 from companion.referee.following import follow, taken_back_to
 from companion.referee.lines import Kind, Line, ranked
-from companion.referee.mismatches import agreed, changed_cells, worried
+from companion.referee.mismatches import agreed, changed_cells, followed, worried
 from companion.referee.sight import camera_of, sight_of, still_needed
 from companion.referee.state import Camera, Eyes, Focus, Sight, State, Worry
 from companion.table import EMPTY, SURE, Reading
@@ -72,7 +72,7 @@ def _meet(state: State, sight: Sight, board: Board, budget: Budget) -> State:
     told = state.shown.steps[-1].kind in (Kind.PRESSED, Kind.DEALT)
     denied = told and any(old[n] != expected[n] for old in stale for n in changed)
     if not denied and (lines := follow(state, board, budget)):
-        return agreed(replace(state, lines=lines))
+        return followed(replace(state, lines=lines), board)
     unclear = sight.doubts and set(changed_cells(state, board)) & set(sight.doubts)
     worry = Worry.UNCLEAR if unclear else Worry.ILLEGAL
     return _set_up(state, sight, stuck=True) or worried(state, worry)
