@@ -11,6 +11,7 @@ from companion.table import BadInput
 
 class Verb(StrEnum):
     DEAL = "deal"  # deal
+    DRIFT = "drift"  # drift, only on a sea that the players have just dealt
     LAY = "lay"  # lay:c3-S, a tile from the deck
     HOOK = "hook"  # hook:c3 or hook:surface. Its way declares "going up", or a Second dive.
     TUG = "tug"  # tug:c3
@@ -22,7 +23,7 @@ class Verb(StrEnum):
 
 SWAPS = (Verb.SWAP, Verb.STACKS)
 
-_CELLS_NAMED = {Verb.DEAL: 0, Verb.PASS: 0, Verb.LAY: 1, Verb.HOOK: 1, Verb.TUG: 1}
+_CELLS_NAMED = {Verb.DEAL: 0, Verb.DRIFT: 0, Verb.PASS: 0, Verb.LAY: 1, Verb.HOOK: 1, Verb.TUG: 1}
 
 
 class Action(NamedTuple):
@@ -37,6 +38,7 @@ class Action(NamedTuple):
 
 
 DEAL = Action(Verb.DEAL)
+DRIFT = Action(Verb.DRIFT)
 PASS = Action(Verb.PASS)
 SURFACING = Action(Verb.HOOK, (SURFACE,))
 

@@ -1,8 +1,8 @@
 """Finds the legal play that leads to a board.
 
 A fish has some hundred swaps, so the search works outward from the cells that differ: it follows an
-action only if it touches one of them, and a swap only if it puts one right. A swap that cannot be
-seen is supposed only as the whole of a player's turn.
+action only if it touches one of them, and a swap only if it puts one right. A turn that cannot be
+seen always ends a route, so that a move out of turn is never explained away by one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -55,47 +55,51 @@ def explain(
             arrived = looks(rules, there) == board
             if arrived or _under_way(rules, stages, board):
                 yield Route(route, padded=before == board)
-            if path.turns_left > ended and not (arrived and ended):
+            if path.turns_left > ended and not (ended and (arrived or unseen)):
                 paths.append(_Path(there, route, path.turns_left - ended, unseen and not ended))
 
 
 def _promising(
     rules: Rules, path: _Path, before: Board, board: Board, budget: Budget
 ) -> Iterator[tuple[Action, list[Position], bool]]:
-    """Each action worth following, the stages that it sets off, and if it is an unseen swap."""
+    """Each action worth following, the stages that it sets off, and if its turn is unseen."""
     here = path.position
     wrong = {cell for cell in rules.grid.cells if before[cell] != board[cell]}
-    actions = legal(rules, here)
-    if len(here.fills) > 1:
-        # The order of refills makes no difference, so only one order is tried.
-        laid = [a for a in actions if a.tile == top_of(board[a.cells[0]])]
-        actions = laid[:1]
+    actions = _candidates(rules, path, board)
     may_pass = PASS in actions
     for action in actions:
-        swap = action.verb in SWAPS
-        unseen = swap and _cannot_be_seen(rules, here, action)
-        if unseen and may_pass:
-            continue
-        if swap and not unseen and ((path.unseen and may_pass) or wrong.isdisjoint(action.cells)):
-            continue
-        if action.verb in _HOOK_VERBS and wrong.isdisjoint(_hook_cells(rules, here, action)):
+        unseen = action.verb in SWAPS and _cannot_be_seen(rules, here, action)
+        touched = _touched(rules, here, action)
+        needless = may_pass if unseen else bool(touched) and wrong.isdisjoint(touched)
+        if needless:
             continue
         budget.spend()
         stages = [act(rules, here, action)]
-        if swap and not unseen and not _helps(rules, stages[0], action, wrong, board):
+        if action.verb in SWAPS and not (unseen or _helps(rules, stages[0], action, wrong, board)):
             continue
         while (following := next_stage(rules, stages[-1])) is not None:
             stages.append(following)
-        yield action, stages, unseen or path.unseen
+        yield action, stages, path.unseen if here.phase is not Phase.TO_MOVE else unseen
 
 
-_HOOK_VERBS = (Verb.HOOK, Verb.TUG, Verb.TELEPORT)
+def _candidates(rules: Rules, path: _Path, board: Board) -> list[Action]:
+    here = path.position
+    actions = legal(rules, here)
+    if len(here.fills) > 1:  # their order makes no difference, so only one order is tried
+        return [action for action in actions if action.tile == top_of(board[action.cells[0]])][:1]
+    if path.unseen and PASS in actions:
+        return [PASS]
+    # Of the swaps that cannot be seen, that of two like tiles is the likeliest, so it leads.
+    return sorted(actions, key=lambda action: len({here.sea[c][:1] for c in action.cells}))
 
 
-def _hook_cells(rules: Rules, position: Position, action: Action) -> Sequence[int | None]:
-    seat = tugged_seat(rules, position) if action.verb is Verb.TUG else position.seat
-    moved = () if action.verb is Verb.TELEPORT else (position.players[seat].hook,)
-    return [cell for cell in (*moved, *action.cells) if cell != SURFACE]
+def _touched(rules: Rules, position: Position, action: Action) -> list[int]:
+    """The cells of which one must differ for the action to be worth trying. Any will do if none."""
+    cells = [] if action.verb is Verb.LAY else [cell for cell in action.cells if cell != SURFACE]
+    if action.verb in (Verb.HOOK, Verb.TUG):
+        hook = position.players[tugged_seat(rules, position)].hook
+        return cells if hook is None else [hook, *cells]
+    return cells
 
 
 def _cannot_be_seen(rules: Rules, position: Position, action: Action) -> bool:

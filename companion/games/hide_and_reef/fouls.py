@@ -18,7 +18,7 @@ def diagnose(rules: Rules, position: Position, board: Board) -> Foul:
     now = looks(rules, position)
     if reason := impossible(rules, board, "".join(player.tiles for player in position.players)):
         return Foul(reason, now)
-    if position.phase in (Phase.NEW, Phase.OVER) or position.fills:
+    if position.phase in (Phase.NEW, Phase.ADRIFT, Phase.OVER) or position.fills:
         return Foul(prompt(rules, position), now)
     wrong = [cell for cell in rules.grid.cells if now[cell] != board[cell]]
     rule, put_right = _hook_foul(rules, position, board) or _tile_foul(
@@ -38,12 +38,19 @@ def _hook_foul(rules: Rules, position: Position, board: Board) -> tuple[str, Boa
         elif seat == position.seat:
             action = Action(Verb.HOOK, (target,))
         else:
-            return f"It is {rules.seats[position.seat].name}'s turn, so that Hook stays put.", ()
+            return _out_of_turn(rules, position), ()
         if action not in legal(rules, position):
             return refusal(rules, position, action), ()
         after = act(rules, position, action)
         return _grabbing_rule(rules, position, after, action, board), looks(rules, after)
     return None
+
+
+def _out_of_turn(rules: Rules, position: Position) -> str:
+    name = rules.seats[position.seat].name
+    if position.phase is Phase.TO_MOVE and may_swap(rules, position):
+        return f"It is still {name}'s turn: if {name} swapped two like tiles, press End turn."
+    return f"It is still {name}'s turn, so that Hook stays put."
 
 
 def _grabbing_rule(

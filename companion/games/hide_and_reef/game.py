@@ -32,7 +32,7 @@ from companion.games.hide_and_reef import (
     turns,
     wording,
 )
-from companion.games.hide_and_reef.actions import SWAPS, Verb, parse_action
+from companion.games.hide_and_reef.actions import SURFACING, SWAPS, Verb, parse_action
 from companion.games.hide_and_reef.grid import ZONE
 from companion.games.hide_and_reef.position import Phase, Position
 from companion.games.hide_and_reef.refusals import refusal
@@ -101,7 +101,9 @@ class HideAndReef(Game[Position]):
     def binding(self, position: Position, action: str) -> str:
         """A real deck is in the players' own hands, and a slip in reporting it must be mendable."""
         move = parse_action(self.rules, action)
-        drawn = move.verb is Verb.LAY or turns.draws(turns.play(self.rules, position, move))
+        drawn = move.verb is Verb.LAY or (
+            move.verb is Verb.SWAP and position.deck and turns.act(self.rules, position, move).fills
+        )
         dealt = drawn and self.ready(position) and not position.real_deck
         return "A new tile has been turned up from the deck." if dealt else ""
 
@@ -156,6 +158,10 @@ class HideAndReef(Game[Position]):
         self, position: Position, board: Board, turns: int, budget: Budget
     ) -> Iterable[Route]:
         return explaining.explain(self.rules, position, board, turns, budget)
+
+    def may_be_lifted(self, position: Position) -> bool:
+        """A tile that is taken cannot be put back once the deck has answered, so that waits."""
+        return bool(position.deck) and SURFACING not in turns.legal(self.rules, position)
 
     def shows_mover(self, action: str) -> bool:
         return parse_action(self.rules, action).verb not in SWAPS

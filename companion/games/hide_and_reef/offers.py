@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from companion.game import Offer, Subject
-from companion.games.hide_and_reef.actions import DEAL, PASS, SWAPS, Action, Verb
+from companion.games.hide_and_reef.actions import DEAL, DRIFT, PASS, SWAPS, Action, Verb
 from companion.games.hide_and_reef.grid import SURFACE
 from companion.games.hide_and_reef.hooks import goes_up, tugged_seat
 from companion.games.hide_and_reef.position import Phase, Position
@@ -23,6 +23,9 @@ def subjects(rules: Rules, position: Position) -> list[Subject]:
     if by_verb[Verb.DEAL]:
         offer = Offer(DEAL.text(rules), "Deal for us", button=Button.SWIM)
         found.append(Subject("deck", "The deck", (), (offer,)))
+    if by_verb[Verb.DRIFT]:
+        offer = Offer(DRIFT.text(rules), "Sink and float", button=Button.END_TURN)
+        found.append(Subject("drift", "The drifting tiles", (), (offer,)))
     found += _refills(rules, by_verb[Verb.LAY])
     if moves := by_verb[Verb.HOOK] + by_verb[Verb.TUG]:
         found.append(_hook(rules, position, moves))

@@ -6,8 +6,9 @@ Each is drawn in `ink` on `paper`, in millimetres, within 11 of the tile's centr
 import colorsys
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
-from companion.table import Art, Circle, Line, Point, Polygon
+from companion.table import Art, Circle, Line, Point, Polygon, Text
 
 
 def spare_colour(number: int) -> str:
@@ -25,6 +26,19 @@ def arc(centre: Point, radii: Point, start: int = 0, end: int = 360) -> tuple[Po
     return tuple((centre[0] + x * radii[0], centre[1] + y * radii[1]) for x, y in units)
 
 
+def scaled(art: Art, factor: float) -> Art:
+    def point(place: Point) -> Point:
+        return place[0] * factor, place[1] * factor
+
+    return tuple(
+        replace(figure, centre=point(figure.centre), radius=figure.radius * factor)
+        if isinstance(figure, Circle)
+        else replace(figure, points=tuple(map(point, figure.points)))
+        for figure in art
+        if not isinstance(figure, Text)
+    )
+
+
 def _points(*numbers: float) -> tuple[Point, ...]:
     return tuple(zip(numbers[::2], numbers[1::2], strict=True))
 
@@ -39,8 +53,11 @@ def _waves(ink: str, paper: str) -> Art:
 
 
 def _kelp(ink: str, paper: str) -> Art:
-    fronds = ((-5, -5), (0, -9), (5, -6))
-    return tuple(Line(_wiggle(x, top, 8, 1.2), ink, 2.2) for x, top in fronds)
+    def leaf(y: float, x: int) -> Polygon:
+        return Polygon(_points(0, y, x * 2, y - 4, x * 8, y - 6, x * 5.5, y - 1), ink)
+
+    leaves = (leaf(y, x) for y, x in ((8, 1), (5.5, -1), (2.5, 1), (0, -1), (-3, 1)))
+    return Line(_points(0, 9, 0, -8.5), ink, 1.5), *leaves
 
 
 def _coral(ink: str, paper: str) -> Art:

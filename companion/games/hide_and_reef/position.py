@@ -23,6 +23,7 @@ class Course(StrEnum):
 class Phase(StrEnum):
     NEW = "new"  # nobody has dealt
     DEALING = "dealing"
+    ADRIFT = "adrift"  # the players have dealt, and tiles are to sink or float before play
     REFILLING = "refilling"  # between two rounds
     TO_MOVE = "move"
     SWAPPED = "swapped"  # a Double swap may follow

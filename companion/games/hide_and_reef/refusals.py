@@ -30,8 +30,8 @@ def refusal(rules: Rules, position: Position, action: Action) -> str:
             return "A Tug is used only by the player who has just won its tile."
         case Verb.LAY:
             return "No cell is waiting for a tile from the deck."
-        case Verb.DEAL:
-            return "The sea has already been dealt."
+        case Verb.DEAL | Verb.DRIFT:
+            return "The sea has already been dealt, and play has begun."
     return _compulsion(rules, position) or "Only a player with no legal move passes."
 
 
@@ -45,6 +45,8 @@ def _out_of_order(rules: Rules, position: Position, action: Action) -> str:
         return "The game is over."
     if position.phase is Phase.NEW:
         return "The sea must be dealt first."
+    if position.phase is Phase.ADRIFT:
+        return "Tiles sink and float before the Fisher's turn."
     if position.fills and action.verb is Verb.LAY and action.cells[0] in position.fills:
         return none_left(rules, action.tile) if position.real_deck else "The companion deals."
     if position.fills:

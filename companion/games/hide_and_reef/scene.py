@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 
 from companion.game import Stock
-from companion.games.hide_and_reef.deck import Kind
+from companion.games.hide_and_reef.deck import Bite, Kind, Power
 from companion.games.hide_and_reef.grid import ZONE
-from companion.games.hide_and_reef.pictures import PICTURES, arc, polar
+from companion.games.hide_and_reef.pictures import PICTURES, arc, polar, scaled
 from companion.games.hide_and_reef.rules import SEATS, Rules
 from companion.games.hide_and_reef.sightings import HOOKS, as_layout
 from companion.table import (
@@ -38,7 +38,19 @@ SIDE, SKY, SEABED = 9.0, 16.0, 11.0
 
 DEEP, HOLE, RIM, PALE, DARK = "#10496f", "#0a2c47", "#3c7fa6", "#ffffff", "#14181f"
 
+CAPTION_WIDTH = 16.0
+"""Millimetres, along a tile's edge. A capital is about as wide as it is tall."""
+
 LESSON_PHOTOS = 3
+
+_POWER_WORDS = {
+    Power.FAST_HOOK: "FAST",
+    Power.SECOND_DIVE: "DIVE",
+    Power.TUG: "TUG",
+    Power.TELEPORT: "TELEPORT",
+    Power.WHOLE_STACK: "STACK",
+    Power.DOUBLE_SWAP: "DOUBLE",
+}
 
 
 def _hexagon(centre: Point, radius: float) -> tuple[Point, ...]:
@@ -52,13 +64,33 @@ def _ink(paper: str) -> str:
 
 
 def tile(kind: Kind) -> Piece:
-    """A frame marks a tile that is not movable."""
+    """Its worth is written above its picture, and its ways below. A frame means not movable."""
     ink = _ink(kind.colour)
-    frame = () if kind.movable else (Polygon(_hexagon((0, 0), TILE_RADIUS - 2), None, ink, 1.0),)
-    face = Polygon(_hexagon((0, 0), TILE_RADIUS), kind.colour)
-    return Piece(
-        kind.name, kind.letter, (face, *frame, *PICTURES[kind.picture](ink, kind.colour)), 2
+    frame = () if kind.movable else (Polygon(_hexagon((0, 0), TILE_RADIUS - 1.2), None, ink, 0.8),)
+    captions = (
+        Text((0, y), words, min(2.2, CAPTION_WIDTH / len(words)), ink)
+        for y, words in zip((-10.8, 10.8), _captions(kind), strict=True)
+        if words
     )
+    face = Polygon(_hexagon((0, 0), TILE_RADIUS), kind.colour)
+    picture = scaled(PICTURES[kind.picture](ink, kind.colour), 0.86)
+    return Piece(kind.name, kind.letter, (face, *frame, *picture, *captions), 2)
+
+
+def _captions(kind: Kind) -> tuple[str, str]:
+    worth = [
+        str(kind.points or ""),
+        f"PAIR{kind.pair:+}" if kind.pair else "",
+        f"THREE{kind.three:+}" if kind.three else "",
+        f"COMBO{kind.together:+}" if kind.together else "",
+        _POWER_WORDS[kind.power] + "!" * kind.compulsory if kind.power else "",
+    ]
+    ways = [
+        "" if kind.bites is Bite.NEVER else kind.bites.upper(),
+        kind.obstacle.upper() if kind.obstacle else "",
+        ("", "SINKS", "FLOATS")[kind.drift],
+    ]
+    return " ".join(filter(None, worth)), " ".join(filter(None, ways))
 
 
 def hooks(rules: Rules) -> list[Piece]:

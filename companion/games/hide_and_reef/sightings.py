@@ -12,7 +12,7 @@ from companion.games.hide_and_reef.hooks import banked, goes_up
 from companion.games.hide_and_reef.position import Course, Phase, Player, Position
 from companion.games.hide_and_reef.refusals import none_left
 from companion.games.hide_and_reef.rules import Rules
-from companion.games.hide_and_reef.turns import opening, settle
+from companion.games.hide_and_reef.turns import drifters, opening, settle
 from companion.table import EMPTY, BadInput, Layout
 
 HOOKS = "123456"
@@ -69,7 +69,9 @@ def dealt(rules: Rules, board: Board) -> Position | None:
     position = opening(rules)._replace(sea=board, phase=Phase.DEALING, real_deck=True)
     for tile in board:
         position = position.drawing(tile)
-    return settle(rules, position)
+    # A start has to look as the table does, so a drift that is due is left as the first action.
+    adrift = drifters(rules, position)
+    return position._replace(phase=Phase.ADRIFT) if adrift else settle(rules, position)
 
 
 def accept(rules: Rules, position: Position, board: Board, seat: int) -> Position:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from companion.games.hide_and_reef.actions import DEAL, PASS, SWAPS, Action, Verb
+from companion.games.hide_and_reef.actions import DEAL, DRIFT, PASS, SWAPS, Action, Verb
 from companion.games.hide_and_reef.deck import Power
 from companion.games.hide_and_reef.hooks import Waters, move_hook, teleport, tugged_seat
 from companion.games.hide_and_reef.position import Course, Phase, Player, Position
@@ -40,8 +40,8 @@ def could_turn_up(rules: Rules, position: Position) -> list[str]:
 
 
 def legal(rules: Rules, position: Position) -> list[Action]:
-    if position.phase is Phase.NEW:
-        return [DEAL]
+    if position.phase in (Phase.NEW, Phase.ADRIFT):
+        return [DEAL if position.phase is Phase.NEW else DRIFT]
     if position.fills:
         tiles = could_turn_up(rules, position) if position.real_deck else []
         return [Action(Verb.LAY, (cell,), tile) for cell in position.fills for tile in tiles]
@@ -101,8 +101,8 @@ def act(rules: Rules, position: Position, action: Action) -> Position:
         position = position.with_player(seat, position.players[seat]._replace(hook=cells[0]))
     if verb is Verb.LAY:
         return _lay(position, cells[0], action.tile)
-    if verb is Verb.DEAL:
-        return position._replace(phase=Phase.DEALING, fills=tuple(rules.grid.cells))
+    if verb in (Verb.DEAL, Verb.DRIFT):
+        return position._replace(phase=Phase.DEALING, fills=_holes(position))
     return (
         position._replace(tugging="") if position.tugging else position._replace(phase=Phase.MOVED)
     )
@@ -170,8 +170,12 @@ def _end_round(rules: Rules, position: Position) -> Position:
         phase=Phase.REFILLING,
         fisher=fisher,
         seat=fisher,
-        fills=tuple(cell for cell, stack in enumerate(position.sea) if not stack),
+        fills=_holes(position),
     )
+
+
+def _holes(position: Position) -> tuple[int, ...]:
+    return tuple(cell for cell, stack in enumerate(position.sea) if not stack)
 
 
 def _begin_turn(rules: Rules, position: Position, seat: int) -> Position:

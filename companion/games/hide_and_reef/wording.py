@@ -43,6 +43,8 @@ def describe(rules: Rules, position: Position, action: Action) -> str:
     match action.verb:
         case Verb.DEAL:
             return "The companion deals the sea."
+        case Verb.DRIFT:
+            return "Tiles sink and float."
         case Verb.LAY:
             return f"From the deck, {rules.deck[action.tile].one} goes on {names[action.cells[0]]}."
         case Verb.HOOK:
@@ -66,6 +68,8 @@ def _swapping(rules: Rules, position: Position, action: Action) -> str:
     whole = "the whole stack of " if action.verb is Verb.STACKS else ""
     if (swap := swap_of(rules, position, *action.cells)) is None:
         return f"swaps {listed([named(cell) for cell in action.cells])}"
+    if not whole and len({position.sea[cell][:1] for cell in action.cells}) == 1:
+        return "swaps two like tiles"  # the camera cannot say which, and it makes no difference
     source, target = named(swap.source), named(swap.target)
     if swap.outcome is Outcome.TAKE:
         return f"takes {source} by way of {target}"
@@ -101,6 +105,8 @@ def prompt(rules: Rules, position: Position) -> str:
     name = rules.seats[position.seat].name
     if position.phase is Phase.NEW:
         return "Deal a tile face up onto every cell, or let the companion deal."
+    if position.phase is Phase.ADRIFT:
+        return "Move each tile that sinks one cell down, and each that floats one cell up."
     if position.phase is Phase.OVER:
         return "Everyone has fished."
     if position.fills:
@@ -118,6 +124,13 @@ def prompt(rules: Rules, position: Position) -> str:
         return f"{name} has no legal move, and passes with End turn."
     if all(action.verb is Verb.TELEPORT for action in actions):
         return f"{name} must teleport the Hook along its row."
+    takes = (swap_of(rules, position, *a.cells) for a in actions if a.verb is Verb.SWAP)
+    if (
+        position.deck
+        and not position.real_deck
+        and any(s and s.outcome is Outcome.TAKE for s in takes)
+    ):
+        return f"{name} {_choice(rules, position)}, or takes one and presses End turn."
     return f"{name} {_choice(rules, position)}."
 
 
