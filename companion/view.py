@@ -173,7 +173,7 @@ def _pointers(state: State, subject: Subject | None) -> tuple[str, tuple[Mark, .
 def _choice(state: State, subject: Subject | None) -> tuple[str, Sequence[Mark], int]:
     game, position = state.game, state.position
     if subject is None:
-        return "", game.marks(position), 0
+        return rulings.request(state), game.marks(position), 0
     offer = choosing.previewed(state, subject)
     if offer is None:
         return "", subject.marks, subject.spin
@@ -184,9 +184,8 @@ def _choice(state: State, subject: Subject | None) -> tuple[str, Sequence[Mark],
 def _advice(state: State) -> tuple[str, Sequence[Mark], int] | None:
     """The computer's next action, or as much of the coach's advice as has been asked for."""
     game, position, counsel, stage = state.game, state.position, state.counsel, state.focus.hints
-    if state.ready and state.terms.level(game.seat(position)):
-        planned = state.planned(state.shown)
-        return _action(state, planned[:1]) if planned else ("The computer is thinking.", (), 0)
+    if state.ready and (state.wish or state.automatic(position)):
+        return _request(state)
     if counsel is None or counsel.position != game.save(position):
         return ("The coach is thinking.", (), 0) if stage else None
     if not stage or state.focus.subject:
@@ -198,6 +197,19 @@ def _advice(state: State) -> tuple[str, Sequence[Mark], int] | None:
         marks = [Mark(cell, Meaning.CHOSEN) for cell in subject.cells[:1] if not subject.spin]
         return f"{counsel.outlook} Look at: {subject.label}.", marks, subject.spin
     return _action(state, counsel.actions)
+
+
+def _request(state: State) -> tuple[str, Sequence[Mark], int]:
+    if not (words := rulings.request(state)):
+        return "The computer is thinking.", (), 0
+    game, seen = state.game, state.eyes.camera not in (Camera.OFF, Camera.LOST)
+    marks: Sequence[Mark] = ()
+    spin = 0
+    if not state.wish:
+        action = state.planned(state.shown)[0]
+        _, marks, spin = _action(state, [action])
+        seen &= game.looks(game.play(state.position, action)) != game.looks(state.position)
+    return words if seen else f"{words} Then press End turn.", marks, spin
 
 
 def _owner(state: State, action: str) -> Subject:

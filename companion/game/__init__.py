@@ -1,6 +1,6 @@
 """The one interface behind which every game stands, and the values that cross it."""
 
-from companion.game.interface import AnyGame, Game, Opening
+from companion.game.interface import AnyGame, Game, Opening, Wish
 from companion.game.options import Option, Options, OptionValue
 from companion.game.terms import (
     LEVELS,
@@ -44,4 +44,5 @@ __all__ = [
     "Stock",
     "Subject",
     "Verdict",
+    "Wish",
 ]

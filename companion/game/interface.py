@@ -25,6 +25,9 @@ from companion.table import EMPTY, BadInput, Button, Cell, Layout, Mark, Scene, 
 
 P = TypeVar("P", bound=Hashable)
 
+GLANCE_NODES = 500
+"""Enough to try each of a position's actions."""
+
 
 class Game(ABC, Generic[P]):
     """One game with its options chosen. It is a value, and so are its positions, of type P.
@@ -54,6 +57,9 @@ class Game(ABC, Generic[P]):
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (dict(self.options),)
 
     # The rules.
 
@@ -279,7 +285,32 @@ class Game(ABC, Generic[P]):
 
     @abstractmethod
     def advise(self, position: P, effort: Effort) -> Advice:
-        """What to play, judged only by what a person at the table could know."""
+        """What to play, judged only by what a person at the table could know.
+
+        It has no actions where only the players can say what happens, as with real cards.
+        """
+
+    def winning_turn(self, position: P) -> tuple[str, ...]:
+        """Actions that are sure to win this turn, or none. The coach asks often: be quick."""
+        advice = self.advise(position, Effort(nodes=GLANCE_NODES))
+        return advice.actions if advice.wins else ()
+
+    def passed(self, position: P) -> P | None:
+        """As if the turn ended with nothing more played, if that shows what is threatened."""
+        return None
+
+    def wish(self, start: P, seat: int) -> "Wish[P] | None":
+        """What a computer in that seat asks of the players before the first action."""
+        return None
+
+
+@dataclass(frozen=True)
+class Wish(Generic[P]):
+    """A part of the set-up that is a computer's to choose, and a person's to do."""
+
+    words: str
+    position: P | None = None
+    """The start once it is done, if that is known."""
 
 
 @dataclass(frozen=True)

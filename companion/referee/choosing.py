@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from companion.game import Offer, Subject
 from companion.referee.events import Choose
-from companion.referee.state import Focus, Refused, State
+from companion.referee.state import Counsel, Focus, Refused, State
 
 HINT_STAGES = 3
 """The coach says how things stand, then shows the piece, then gives the actions."""
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 def subjects(state: State) -> Sequence[Subject]:
     """Nothing can be chosen once the game is over, or on the computer's turn."""
-    computer = state.ready and state.terms.level(state.game.seat(state.position))
+    computer = state.automatic(state.position)
     return () if state.over or computer else state.game.subjects(state.position)
 
 
@@ -76,6 +76,14 @@ def hint(state: State) -> State:
     own = [focus for focus in legal if focus.subject == state.focus.subject]
     order = legal if state.focus in legal else own or legal
     return replace(state, focus=_beside(order, state.focus, 1))
+
+
+def take_counsel(state: State, counsel: Counsel) -> State:
+    """A warning is given unasked, and so counts as coaching."""
+    state = replace(state, counsel=counsel)
+    if counsel.warning and counsel.position == state.game.save(state.position):
+        return replace(state, notice=counsel.warning, coached=True)
+    return state
 
 
 def _beside(items: Sequence[T], item: T, way: int) -> T:

@@ -76,7 +76,7 @@ def _apply(state: State, event: events.Event, budget: Budget) -> State:  # noqa:
         case Plan():
             return replace(state, plan=event, eyes=replace(state.eyes, weighed=False))
         case Counsel():
-            return replace(state, counsel=event)
+            return choosing.take_counsel(state, event)
 
 
 def _standing(state: State) -> tuple[object, ...]:

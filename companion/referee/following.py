@@ -67,12 +67,13 @@ def _extensions(
     game, level = state.game, state.terms.level
     routes: dict[Hashable, list[Route]] = {}
     for source in sources:
-        if level(game.seat(source.head)):
+        if state.automatic(source.head):
             continue
         if source.head not in routes:
             routes[source.head] = list(game.explain(source.head, board, turns, budget))
         for actions, padded in routes[source.head]:
             line = source.then(game, actions, Kind.SEEN, state.now)
-            if not any(level(step.seat) for step in line.steps[len(source.steps) :]):
+            later = {step.seat for step in line.steps[len(source.steps) :]}
+            if not any(map(level, later - {game.seat(source.head)})):
                 far_fetched = padded or len(actions) > (longest or len(actions))
                 yield line.doubted(Doubt.PADDED if far_fetched else Doubt.NONE)

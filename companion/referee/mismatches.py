@@ -112,7 +112,7 @@ def _foul(state: State, board: Board, worry: Worry, budget: Budget) -> Foul:
         return Foul("Too much has changed to tell what was played.", expected)
     if state.eyes.stale:
         return Foul("The board does not show what was recorded.", expected)
-    if state.terms.level(game.seat(state.position)):
+    if state.automatic(state.position):
         plan = [game.describe(state.position, action) for action in state.planned(state.shown)[:1]]
         return Foul(" ".join(["That is not the computer's move.", *plan]), expected)
     try:

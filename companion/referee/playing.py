@@ -21,7 +21,7 @@ def play(state: State, action: str) -> State:
         raise Refused("The game is over.")
     if must_pick(state):
         raise Refused("First say which move was played.")
-    if state.ready and state.terms.level(seat) and (action,) != state.planned(state.shown)[:1]:
+    if state.automatic(position) and (action,) != state.planned(state.shown)[:1]:
         raise Refused("It is the computer's turn.")
     lines = [state.shown.then(game, [action], Kind.PRESSED, state.now)]
     if not state.ready:
@@ -67,10 +67,13 @@ def end_turn(state: State, budget: Budget) -> State:
         raise Refused("The game is over." if state.over else game.prompt(state.position))
     if must_pick(state):
         return pick(state, 0)
+    if (wish := state.wish) and wish.position is not None:
+        start = Line.starting(game, wish.position, state.now)
+        return replace(state, lines=(start,), eyes=replace(state.eyes, weighed=False))
     if planned := state.planned(state.shown):
         return play(state, planned[0])
     seat = _ending_seat(state)
-    if state.terms.level(seat) and seat == game.seat(state.position):
+    if state.automatic(state.position) and seat == game.seat(state.position):
         raise Refused("The computer is still thinking.")
     try:
         lines = _lines_that_end(state, seat, budget)

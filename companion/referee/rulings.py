@@ -13,7 +13,7 @@ from companion.referee.state import State, Trouble
 class Ruling:
     kind: str
     """`new`, `start`, `action`, `overrule`, `turn`, `undo`, `mismatch`, `ask`, `cleared`,
-    `notice`, `result` or `refused`."""
+    `notice`, `request`, `result` or `refused`."""
     text: str
     """A sentence to show or to speak."""
     details: Mapping[str, object] = field(default_factory=dict)
@@ -43,6 +43,15 @@ def trouble(state: State) -> Trouble | None:
     return state.trouble or question(state)
 
 
+def request(state: State) -> str:
+    """What a computer player wants done next by hand, if anything."""
+    if wish := state.wish:
+        return wish.words
+    if state.over or not (planned := state.planned(state.shown)):
+        return ""
+    return f"Play for the computer: {state.game.describe(state.position, planned[0])}"
+
+
 def between(old: State, new: State) -> Iterator[Ruling]:
     fresh = new.number != old.number
     if fresh:
@@ -59,6 +68,9 @@ def between(old: State, new: State) -> Iterator[Ruling]:
         yield Ruling("cleared", "The board matches the game again.")
     if new.notice and new.notice != old.notice:
         yield Ruling("notice", new.notice)
+    acted = len(new.shown.steps) != len(old.shown.steps)
+    if (wanted := request(new)) and (acted or wanted != request(old)):
+        yield Ruling("request", wanted)
     if new.over and (fresh or new.outcome != old.outcome):
         yield Ruling("result", verdict(new), {"result": new.outcome})
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from companion.game import LEVELS, AnyGame, Board, Result
+from companion.game import LEVELS, AnyGame, Board, Result, Wish
 from companion.referee.lines import Line
 from companion.table import BadInput, Cell, Layout
 
@@ -123,6 +123,7 @@ class Plan:
 
     position: str
     actions: tuple[str, ...]
+    """With none, the players say what happens, as when a real card is drawn for the computer."""
 
 
 @dataclass(frozen=True)
@@ -211,6 +212,21 @@ class State:
         if self.abandoned or (result := self.result) is None:
             return "abandoned" if self.abandoned else None
         return self.game.outcome(result)
+
+    @property
+    def wish(self) -> Wish[Hashable] | None:
+        """What a computer player asks to have done before the first action."""
+        if len(self.shown.steps) > 1 or self.over:
+            return None
+        computers = (seat for seat, level in enumerate(self.terms.computers) if level)
+        return next(filter(None, (self.game.wish(self.position, n) for n in computers)), None)
+
+    def automatic(self, position: Hashable) -> bool:
+        """Whether the computer chooses what is played there, and has not left it to the players."""
+        game, plan = self.game, self.plan
+        if not game.ready(position) or not self.terms.level(game.seat(position)):
+            return False
+        return plan is None or bool(plan.actions) or plan.position != game.save(position)
 
     def planned(self, line: Line) -> tuple[str, ...]:
         """The computer's actions that are still to be carried out after that line."""

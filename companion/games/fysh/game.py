@@ -20,6 +20,7 @@ from companion.game import (
     Seat,
     Subject,
     Verdict,
+    Wish,
 )
 from companion.games.fysh import engine, offers, scene
 from companion.games.fysh.actions import Rotate, Swim, parse_action
@@ -307,3 +308,23 @@ class Fysh(Game[Stage]):
 
     def advise(self, position: Stage, effort: Effort) -> Advice:
         return engine.advise(position, effort) if isinstance(position, Position) else Advice(())
+
+    def winning_turn(self, position: Stage) -> tuple[str, ...]:
+        return engine.winning_turn(position) if isinstance(position, Position) else ()
+
+    def passed(self, position: Stage) -> Stage | None:
+        if isinstance(position, Shaking):
+            return None
+        return position._replace(side=position.side.other, left=TURN, swum=frozenset())
+
+    def wish(self, start: Stage, seat: int) -> Wish[Stage] | None:
+        if _SIDES[seat] is Side.WHITE:
+            return None
+        if isinstance(start, Shaking):
+            waiting = count_balls(start.shoal) != BALLS
+            return Wish("Shake the Shoal for the computer, and open it.") if waiting else None
+        if not still_open([start]) or not (quarters := engine.shoal_turn(start)):
+            return None
+        how = ("a quarter clockwise", "half round", "a quarter anticlockwise")[quarters - 1]
+        wanted = start._replace(shoal=turned(start.shoal, quarters))
+        return Wish(f"Turn the Shoal {how} for the computer.", wanted)

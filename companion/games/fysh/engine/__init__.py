@@ -1,18 +1,32 @@
-"""The computer player of Fysh."""
+"""The computer player of Fysh.
+
+Only the search for wins is imported here. The rest needs NumPy, which is slow to import on a Pi.
+"""
 
 from companion.game import Advice, Effort
+from companion.games.fysh.engine.moves import Line
 from companion.games.fysh.engine.wins import WinFinder
 from companion.games.fysh.position import Position
 
-__all__ = ["advise"]
+__all__ = ["advise", "shoal_turn", "winning_turn"]
 
 
 def advise(position: Position, effort: Effort) -> Advice:
     """The rest of the turn. A win within it is always found, however little the effort."""
-    if position.result():
-        return Advice(())
-    if line := WinFinder(position).win(position):
-        return Advice(line, wins=True)
-    from companion.games.fysh.engine.search import Search  # NumPy is slow to import on a Pi
+    if (line := winning_turn(position)) or position.result():
+        return Advice(line, wins=bool(line))
+    from companion.games.fysh.engine.search import Search
 
     return Advice(Search(position, effort).best())
+
+
+def winning_turn(position: Position) -> Line:
+    """Actions that end the turn with a win, or none if there are none."""
+    return () if position.result() else WinFinder(position).win(position) or ()
+
+
+def shoal_turn(start: Position) -> int:
+    """How many quarters clockwise Black would turn the Shoal before the game begins."""
+    from companion.games.fysh.engine.opening import quarters_for_black
+
+    return quarters_for_black(start)
