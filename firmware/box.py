@@ -20,7 +20,7 @@ from typing import Protocol, TypeVar
 
 from companion import referee
 from companion.games import registry
-from companion.referee import Ruling, State, events
+from companion.referee import Camera, Ruling, State, events
 from companion.table import BadInput, Button, Lights, Signal, Sound
 from companion.view import Health, View, view_of
 from firmware import tables
@@ -272,7 +272,8 @@ class Box:
         self._inbox.show(events.Seen(None))
 
     def _health(self) -> Health:
-        untaught = self.settings.camera.enabled and self.table_name is None
+        blind = self.table_name is None and self.state.eyes.camera is Camera.OFF
+        untaught = blind and self.settings.camera.enabled
         faults = self.devices.faults() | self.faults
         return Health(Signal.NEEDS_SETUP if untaught else None, True, faults)
 

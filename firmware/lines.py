@@ -21,6 +21,10 @@ Answer = dict[str, Any]
 
 def add_game_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--game", default=registry.DEFAULT, help="default: %(default)s")
+    add_option_flag(parser)
+
+
+def add_option_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--option",
         action="append",

@@ -19,7 +19,8 @@ def choose_turn(game: AnyGame, position: Hashable, seed: int) -> tuple[str, ...]
 
 def start(game: AnyGame, seed: int) -> Hashable:
     """A position that is ready to play, reached by chance from the opening."""
-    lots, position = random.Random(seed), game.opening()
+    position: Hashable = game.opening()
+    lots = random.Random(seed)
     while not game.ready(position):
         chances = game.chances(position) or dict.fromkeys(game.actions(position), 1)
         position = game.play(position, lots.choices(list(chances), list(chances.values()))[0])

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from companion.game import AnyGame
 from firmware.box import Box
 from firmware.demo.players import Players
 from firmware.devices import Devices, Mocks, mock_devices
-from firmware.settings import Settings
+from firmware.settings import Settings, table_folder
 from hardware.buttons import OnPress
 from hardware.camera import Frame
 from hardware.clock import Clock
@@ -49,6 +51,10 @@ class Simulator:
     ) -> None:
         self.paused = False
         """The scripted players keep their hands off."""
+        self.self_taught = False
+        """Before they play a game that has no table yet, they teach one."""
+        self.blank = False
+        """The camera films plain grey, for a test that supplies the readings itself."""
         self._seed, self._build, self._due = seed, build, clock()
         self._was_paused = False
 
@@ -70,8 +76,21 @@ class Simulator:
             self._players.start_afresh()
             self._due = self.box.clock()
         if not self.paused and self.box.clock() >= self._due:
+            if self.self_taught and self.box.table_name is None:
+                self.teach()
             pause = next(self._players.gestures)
             self._due = self.box.clock() + pause
+
+    def teach(self, progress: Progress | None = None) -> None:
+        """Teaches the box the simulated table of its game. The lesson is laid out on a twin."""
+        game = self.box.state.game
+        self.install(teach_from_frames(game, self._build(game, self._seed), progress))
+
+    def install(self, table: Table) -> None:
+        """Keeps a table that was taught from this simulator's frames, and watches it."""
+        name = f"simulated {table.game}"
+        table.save(table_folder(self.box.data, name))
+        self.box.use_table(name)
 
     def _lay_table(self) -> None:
         state = self.box.state
@@ -80,5 +99,7 @@ class Simulator:
         self.table, self._scene = table, state.game.scene
 
     def _frame(self) -> Frame:
+        if self.blank:
+            return np.full((24, 32, 3), 128, np.uint8)
         self.table.glow(self.mocks.strip.pixels)
         return self.table.frame()

@@ -1,0 +1,28 @@
+"""Run the whole product on the devices that are present, and serve its page.
+
+A device that is missing is named, and play goes on by whatever is left. Ctrl+C stops it.
+"""
+
+import argparse
+import time
+from functools import partial
+
+from firmware.box import Box
+from firmware.devices import real_devices
+from firmware.program import add_arguments, run_box
+from firmware.settings import data_folder, load_settings
+
+EXAMPLES = """\
+  shoalwatch run
+  shoalwatch run --host 0.0.0.0 --game nomnom"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_arguments(parser, data="default: this user's data folder")
+
+
+def run(args: argparse.Namespace) -> int:
+    data = args.data or data_folder()
+    settings = load_settings(data)
+    devices = partial(real_devices, settings, time.monotonic)
+    return run_box(Box(data, settings, time.monotonic, devices, args.game), args)

@@ -1,0 +1,31 @@
+"""Puts a game's verdict on one reading into words that are as sure as the reading is."""
+
+from companion.game import AnyGame, Verdict
+from companion.table import EMPTY, STRANGE, Layout, Reading, Status
+
+_CAVEATS = {
+    Status.UNSURE: "The photo is not clear enough to be sure of this.",
+    Status.LOST: "Part of the table cannot be found in the photo, so this is only a guess.",
+    Status.COVERED: "Something is in the way, so this is only a guess.",
+}
+
+
+def judge_reading(game: AnyGame, reading: Reading) -> Verdict:
+    text, figures = game.judge(_best_guess(game, reading))
+    if reading.status is Status.OK:
+        return Verdict(text, figures)
+    advice = [zone.advice for zone in reading.zones.values() if zone.advice]
+    unsure = reading.doubts if reading.status is Status.UNSURE else []
+    names = [game.cell_name(cell) for cell in unsure if cell in game.cells]
+    doubts = [f"In doubt: {', '.join(names)}."] if names else []
+    return Verdict("\n".join([text, _CAVEATS[reading.status], *doubts, *advice]), figures)
+
+
+def _best_guess(game: AnyGame, reading: Reading) -> Layout:
+    """What cannot be made out on the board counts as empty."""
+    guess = dict(reading.layout)
+    for name in game.watched:
+        zone = game.scene.part(name).zone
+        rows = guess.get(name) or ((EMPTY,) * zone.cols,) * zone.rows
+        guess[name] = tuple(tuple(label.replace(STRANGE, EMPTY) for label in row) for row in rows)
+    return guess

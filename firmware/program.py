@@ -1,0 +1,67 @@
+"""Runs a box until it is told to stop: the camera's thread, the page, and the game's loop."""
+
+import argparse
+import signal
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from companion.games import registry
+from firmware.box import Box
+from firmware.demo.simulator import Simulator
+from firmware.devices import POLL_SECONDS
+from firmware.page import serve
+
+FRAME_SECONDS = 0.1
+"""Ten frames a second catch every pause between two moves, and leave a Pi time to spare."""
+
+
+def add_arguments(parser: argparse.ArgumentParser, data: str) -> None:
+    """The flags that `run` and `demo` share. `data` says what the default folder is."""
+    games = ", ".join(registry.GAMES)
+    parser.add_argument("--port", type=_port, metavar="N", help="of the page (default: 8000)")
+    parser.add_argument("--host", help="0.0.0.0 opens the page to the network (default: 127.0.0.1)")
+    parser.add_argument("--data", type=Path, metavar="DIR", help=f"where all is kept ({data})")
+    parser.add_argument("--game", type=_game, metavar="NAME", help=f"one of {games}")
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"a port is a number up to 65535, not {text!r}")
+    return int(text)
+
+
+def _game(text: str) -> str:
+    if text.strip().lower() not in registry.GAMES:
+        raise argparse.ArgumentTypeError(f"the games are {', '.join(registry.GAMES)}")
+    return text.strip().lower()
+
+
+def run_box(box: Box, args: argparse.Namespace, simulator: Simulator | None = None) -> int:
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    server = box.settings.server
+    host, port = args.host or server.host, server.port if args.port is None else args.port
+    try:
+        with serve(box, host, port, simulator):
+            _repeat(box.lookout.look, FRAME_SECONDS, stop)
+            if simulator:
+                _repeat(simulator.act, POLL_SECONDS, stop)
+            while not stop.is_set():
+                box.turn(POLL_SECONDS)
+    finally:
+        stop.set()
+        box.close()
+    return 0
+
+
+def _repeat(work: Callable[[], object], seconds: float, stop: threading.Event) -> None:
+    def loop() -> None:
+        while not stop.is_set():
+            began = time.monotonic()
+            work()
+            stop.wait(seconds - (time.monotonic() - began))
+
+    threading.Thread(target=loop, name=work.__name__, daemon=True).start()
