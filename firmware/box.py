@@ -31,6 +31,7 @@ from firmware.learning import Tutor
 from firmware.lookout import Lookout
 from firmware.pi.system import shut_down_pi
 from firmware.settings import Settings, save_settings, table_folder
+from firmware.thinker import Thinker
 from hardware.buttons import OnPress, Press
 from hardware.clock import Clock
 from vision.table import Table
@@ -82,8 +83,8 @@ class Box:
     ) -> None:
         self.data, self.settings, self.clock = data, settings, clock
         self.table_name: str | None = None
-        self.advisers: list[Callable[[State], events.Event | None]] = []
-        """Each is asked on every turn of the loop whether it has an event. It must not wait."""
+        self.thinker = Thinker.on(clock)
+        """Supplies the computer's turns and the coach's advice. A page asks it for reviews."""
         self.faults: dict[str, str] = {}
         """Of parts other than the devices, by name."""
         self._inbox, self._tutor = Inbox(), Tutor()
@@ -171,9 +172,8 @@ class Box:
         self._step(events.Tick(self.clock() - self._epoch))
         if taken:
             self._see(taken)
-        for adviser in self.advisers:
-            if event := adviser(self.state):
-                self._step(event)
+        if thought := self.thinker.event(self.state):
+            self._step(thought)
         self._publish()
         return taken is not None
 
@@ -182,6 +182,7 @@ class Box:
         self._inbox.show(seen)
 
     def close(self) -> None:
+        self.thinker.close()
         self.devices.close()
 
     def _do(self, job: Job) -> None:

@@ -1,7 +1,7 @@
 """Does the thinking that the referee waits for: the computer's turns, the coach and reviews.
 
-    thinker = Thinker()                      # or Thinker(InlineWorker), which answers at once
-    for event in thinker.events(state):      # on every pass of the game's loop; never blocks
+    thinker = Thinker()                    # or Thinker(InlineWorker), which answers at once
+    if event := thinker.event(state):      # on every pass of the game's loop; never blocks
         state, rulings = referee.step(state, event)
     moments = thinker.review(game, steps).result()      # from any other thread
     thinker.close()
@@ -25,11 +25,13 @@ from companion.referee.questions import must_pick
 from companion.referee.state import Counsel, Plan
 from companion.review import Moment, review
 from firmware.thinking_process import InlineWorker, ProcessWorker, Worker
-
-__all__ = ["InlineWorker", "Thinker"]
+from hardware.clock import Clock, ManualClock
 
 NODES = 150_000
 """For one turn: a second or two on a desktop."""
+
+INLINE_NODES = 10_000
+"""For a turn that a test waits for."""
 
 TURN_SECONDS = 8.0
 """The longest that players wait for a turn or a hint, however slow the machine."""
@@ -84,7 +86,12 @@ class Thinker:
         self._cancelled = threading.Event()
         self._review = lru_cache(REVIEWS_KEPT)(self._start_review)
 
-    def events(self, state: State) -> list[Plan | Counsel]:
+    @classmethod
+    def on(cls, clock: Clock) -> "Thinker":
+        """A clock that stands still cannot wait for a process, so there it thinks at once."""
+        return cls(InlineWorker, INLINE_NODES) if isinstance(clock, ManualClock) else cls()
+
+    def event(self, state: State) -> Plan | Counsel | None:
         """Whatever is ready for this state. Thinking that it no longer needs is cancelled."""
         if (job := self._job_for(state)) != self._job:
             self._cancelled.set()
@@ -94,12 +101,12 @@ class Thinker:
             if job:
                 self._answer = self._player.submit(job, TURN_SECONDS, self._cancelled)
         if job is None or self._answer is None or not self._answer.done():
-            return []
+            return None
         answer, self._answer = self._answer, None
         if error := answer.exception():
             log.error("thinking failed", exc_info=error)
-            return [job.given_up()]
-        return [answer.result()]
+            return job.given_up()
+        return answer.result()
 
     def review(self, game: AnyGame, steps: Sequence[Step]) -> Future[list[Moment]]:
         """`steps` is a game from its start. Asking again for a recent one costs nothing."""
