@@ -1,0 +1,272 @@
+"""Keeps the game on the disk, or in memory for as long as the disk will not have it."""
+
+import errno
+import logging
+import sqlite3
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from companion.journal import database, rows
+from companion.journal.rows import Entry, NoSuchGame, Said, Written
+from companion.referee import Ruling, State
+from companion.referee.state import Eyes
+from companion.table import BadInput
+from companion.typed_json import MAX_NUMBER
+
+FILE_NAME = "journal.sqlite"
+
+RETRY_SECONDS = 2.0
+"""Between tries at a disk that has refused, when nothing new has happened."""
+
+CLOCK_SECONDS = 5.0
+"""The most thinking time that a power cut gives back to a player who is on the clock."""
+
+MAX_WAITING_GAMES = 200
+"""Held in memory while the disk refuses: weeks of play. The oldest is dropped first."""
+
+MAX_WAITING_RULINGS = 5000
+"""Of each such game. Its steps are all kept, however many."""
+
+MAX_LISTED = 200
+"""Entries in one answer."""
+
+_FAILURES = (sqlite3.Error, OSError, UnicodeError, BadInput)
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Game:
+    state: State
+    said: deque[Said] = field(default_factory=lambda: deque(maxlen=MAX_WAITING_RULINGS))
+    """The rulings that are not on the disk yet."""
+    written: Written | None = None
+
+
+class Journal:
+    def __init__(self, folder: Path, date: Callable[[], float] = time.time) -> None:
+        self.path, self._date = folder / FILE_NAME, date
+        self.resumed: State | None = None
+        """The game that was on, with the table yet to be checked against it."""
+        self._lock = threading.Lock()
+        self._db: sqlite3.Connection | None = None
+        self._stamp: object = None
+        self._game: _Game | None = None
+        self._waiting: deque[_Game] = deque(maxlen=MAX_WAITING_GAMES)
+        self._refusal = self._news = ""
+        try:
+            self._resume()
+        except database.Newer:
+            raise
+        except _FAILURES as error:
+            _log.warning("the last game could not be opened: %s", error)
+            self._news = self._news or f"The last game could not be opened: {_cause(error)}."
+
+    # For the game's thread.
+
+    @property
+    def saved(self) -> bool:
+        return not self._refusal
+
+    @property
+    def fault(self) -> str:
+        """What the players should know. News of damage lasts until another game begins."""
+        return self._refusal or self._news
+
+    def keep(self, state: State, rulings: Iterable[Ruling] = ()) -> None:
+        """Call after every event. It returns at once unless there is something to write."""
+        said = [(state.now, ruling) for ruling in rulings if ruling.kind != "refused"]
+        game = self._game
+        if game is None or game.state.number != state.number:
+            game = self._begin(state)
+        elif not (said or self._is_due(game.state, state)):
+            return
+        game.state = state
+        game.said += said
+        with self._lock:
+            if not self._waiting or self._waiting[-1] is not game:
+                self._waiting.append(game)
+            self._flush()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._waiting:
+                self._flush()
+            self._disconnect()
+
+    # For any thread.
+
+    def newest(self, count: int = 20, before: int | None = None) -> list[Entry]:
+        """Newest first. For the next page, give the last entry's id as `before`."""
+        before = MAX_NUMBER - 1 if before is None else max(0, min(before, MAX_NUMBER - 1))
+        with self._reading() as db:
+            return rows.entries(db, max(0, min(count, MAX_LISTED)), before)
+
+    def load(self, game: int) -> State:
+        with self._reading(game) as db:
+            state, _ = rows.read(db, game)
+            left = not state.over and game != rows.current(db)
+        # Nobody will go on with it, so its secrets need no more keeping.
+        return replace(state, abandoned=True) if left and state.game.secretive else state
+
+    def rulings(self, game: int) -> list[Said]:
+        """All that the referee said in a game, undos and mismatches included."""
+        with self._reading(game) as db:
+            return rows.rulings_of(db, game)
+
+    def add(self, state: State) -> int:
+        """Stores a game that was played elsewhere. The game on the table is not touched."""
+        with self._lock:
+            try:
+                with self._writing() as db:
+                    return rows.write(db, state, (), None, self._date(), imported=True).id
+            except _FAILURES as error:
+                raise BadInput(f"the game cannot be stored: {_cause(error)}") from error
+
+    # Writing.
+
+    def _resume(self) -> None:
+        try:
+            found = self._last_game()
+        except _FAILURES as error:
+            if not database.is_damage(error):
+                raise
+            self._replace_file()
+            found = self._last_game()
+        if found:
+            state, written = found
+            eyes = Eyes(since=state.now, stale=state.eyes.stale, corrections=state.eyes.corrections)
+            self.resumed = replace(state, eyes=eyes, trouble=None, revision=state.revision + 1)
+            self._game = _Game(self.resumed, written=written)
+
+    def _last_game(self) -> tuple[State, Written] | None:
+        with database.reading(self.path) as db:
+            game = rows.current(db)
+            return None if game is None else rows.read(db, game)
+
+    def _begin(self, state: State) -> _Game:
+        """A game in which nothing was played gives up its row to the next."""
+        last = self._game
+        if last and len(last.state.shown.steps) == 1 and not last.state.over:
+            return last
+        if last and last.state is not self.resumed:
+            self._news = ""
+        self._game = _Game(state)
+        return self._game
+
+    def _is_due(self, kept: State, state: State) -> bool:
+        if state.revision != kept.revision or state.seed != kept.seed:
+            return True
+        if self._waiting:
+            return state.now - kept.now >= RETRY_SECONDS
+        if state.eyes.stale != kept.eyes.stale:
+            return True
+        ticking = state.terms.minutes and len(state.shown.steps) > 1
+        return bool(ticking) and state.now - kept.now >= CLOCK_SECONDS and not state.over
+
+    def _flush(self) -> None:
+        try:
+            try:
+                self._write_waiting()
+            except _FAILURES as error:
+                if not database.is_damage(error):
+                    raise
+                self._replace_file()
+                self._write_waiting()
+        except _FAILURES as error:
+            if not self._refusal:
+                _log.warning("the journal cannot be written: %s", error)
+            self._disconnect()  # one that was opened on a read-only disk would stay read-only
+            self._refusal = (
+                f"Not saved: {_cause(error)}. Play goes on, and is saved as soon as it can be. "
+                "Leave the power on until then."
+            )
+        else:
+            self._refusal = ""
+
+    def _write_waiting(self) -> None:
+        while self._waiting:
+            game = self._waiting[0]
+            with self._writing() as db:
+                written = rows.write(db, game.state, game.said, game.written, self._date())
+            game.written = written
+            game.said.clear()
+            self._waiting.popleft()
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction."""
+        # SQLite would go on writing to a file that has been deleted or written over.
+        if self._db is None or self._stamp != self._file_stamp():
+            self._check_file()
+            self._disconnect()
+            self._db = database.open_to_write(self.path)
+        with self._db as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+        self._stamp = self._file_stamp()
+
+    def _check_file(self) -> None:
+        """Raises if the file is damaged. A game that it does not hold as we left it starts over."""
+        with database.reading(self.path) as db:
+            for game in filter(None, (*self._waiting, self._game)):
+                if game.written is None:
+                    continue
+                try:
+                    _, texts = rows.texts_of(db, game.written.id)
+                except NoSuchGame:
+                    game.written = None
+                else:
+                    if tuple(texts) != game.written.texts:
+                        game.written = replace(game.written, steps=(), texts=())
+
+    def _replace_file(self) -> None:
+        aside = database.set_aside(self.path, self._db)
+        self._db = None
+        _log.warning("the journal was damaged, and is now %s", aside)
+        self._news = (
+            f"The journal was damaged, and has been set aside as {aside.name}. "
+            "The games that could still be read are in the new one."
+        )
+        self._db = database.open_to_write(self.path)
+        database.rescue(aside, self._db)
+        self._stamp = None
+
+    def _file_stamp(self) -> object:
+        with suppress(OSError):
+            found = self.path.stat()
+            return found.st_ino, found.st_size, found.st_mtime_ns
+        return False
+
+    def _disconnect(self) -> None:
+        if self._db:
+            self._db.close()
+        self._db = None
+
+    @contextmanager
+    def _reading(self, game: int = 1) -> Iterator[sqlite3.Connection]:
+        if not 0 < game < MAX_NUMBER:
+            raise NoSuchGame("there is no such game in the journal")
+        try:
+            with database.reading(self.path) as db:
+                yield db
+        except (sqlite3.Error, OSError, UnicodeError) as error:
+            raise BadInput(f"the journal cannot be read: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    code, number = database.code_of(error), getattr(error, "errno", None)
+    if code == sqlite3.SQLITE_FULL or number == errno.ENOSPC:
+        return "the disk is full"
+    if code == sqlite3.SQLITE_READONLY or number in (errno.EROFS, errno.EACCES):
+        return "the disk is read-only"
+    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
+        return "the disk is full, read-only or failing"
+    if code == sqlite3.SQLITE_BUSY:
+        return "another program has locked the journal"
+    return "the journal is damaged" if database.is_damage(error) else str(error)

@@ -1,0 +1,172 @@
+"""The referee's state and events as plain JSON values, and back.
+
+    state == state_from_json(state_to_json(state))
+    event == event_from_json(event_to_json(event))      # {"event": "play", "action": "CW"}
+
+Each step is stored with the position that it led to, and nothing is played again on loading. So a
+game opens even if the rules or the referee have changed since. A state holds the game's secrets.
+Whatever is not as it could have been written raises BadInput.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+from companion.game import AnyGame, Options
+from companion.games import registry
+from companion.referee import events
+from companion.referee.games import check_terms
+from companion.referee.lines import MAX_LINES, Doubt, Kind, Line, Step
+from companion.referee.state import Eyes, State
+from companion.table import EMPTY, STRANGE, BadInput, Layout, Reading
+from companion.typed_json import check_version, plain, plain_fields, typed
+
+VERSION = 1
+
+_EVENTS = {
+    re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower(): kind for kind in get_args(events.Event)
+}
+_NAMES = {kind: name for name, kind in _EVENTS.items()}
+
+
+@dataclass(frozen=True)
+class _Step:
+    kind: Kind
+    action: str
+    seat: int
+    position: str
+    at: float
+    ends_turn: bool
+
+
+@dataclass(frozen=True)
+class _Line:
+    doubt: Doubt
+    shares: int
+    """How many of the shown line's steps it begins with."""
+    then: tuple[_Step, ...]
+
+
+@dataclass(frozen=True)
+class _Saved:
+    game: str
+    options: Options
+    steps: tuple[_Step, ...]
+    lines: tuple[_Line, ...]
+    referee: object
+
+
+def state_to_json(state: State) -> dict[str, Any]:
+    steps = [step_to_json(state.game, step) for step in state.shown.steps]
+    return {**checkpoint_to_json(state), "steps": steps}
+
+
+def checkpoint_to_json(state: State) -> dict[str, Any]:
+    """All but the shown line's `steps`, so that its size does not grow with the game."""
+    lines = []
+    for line in state.lines:
+        shares = shared_steps(state.shown.steps, line.steps)
+        then = [step_to_json(state.game, step) for step in line.steps[shares:]]
+        lines.append({"doubt": plain(line.doubt), "shares": shares, "then": then})
+    return {
+        "version": VERSION,
+        "game": state.game.name,
+        "options": dict(state.game.options),
+        "lines": lines,
+        "referee": plain_fields(state, but=("game", "lines")),
+    }
+
+
+def step_to_json(game: AnyGame, step: Step) -> dict[str, Any]:
+    return plain_fields(replace(step, position=game.save(step.position)))
+
+
+def shared_steps(one: Sequence[Step], other: Sequence[Step]) -> int:
+    """How many steps both begin with."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((n for n, (a, b) in pairs if a is not b and a != b), min(len(one), len(other)))
+
+
+def state_from_json(data: object) -> State:
+    saved = typed(_Saved, check_version(data, VERSION, "the saved game"), "state")
+    game = registry.create(saved.game, saved.options)
+    _need(0 < len(saved.lines) <= MAX_LINES, "lines")
+    shown = _steps(game, saved.steps)
+    lines = []
+    for line in saved.lines:
+        steps = (*shown[: line.shares], *_steps(game, line.then))
+        starts = [n for n, step in enumerate(steps) if step.kind is Kind.START]
+        _need(0 <= line.shares <= len(shown) and starts == [0], "steps")
+        lines.append(Line(steps, line.doubt))
+    _need(lines[0].steps == shown and lines[0].live, "lines")
+    state = typed(State, saved.referee, "state.referee", game=game, lines=tuple(lines))
+    _check(state)
+    return state
+
+
+def event_to_json(event: events.Event) -> dict[str, Any]:
+    return {"event": _NAMES[type(event)], **plain_fields(event)}
+
+
+def event_from_json(data: object) -> events.Event:
+    name = data.get("event") if isinstance(data, dict) else None
+    if not (isinstance(data, dict) and isinstance(name, str) and name in _EVENTS):
+        raise BadInput(f"an event is an object whose `event` is one of {', '.join(_EVENTS)}")
+    values = {key: value for key, value in data.items() if key != "event"}
+    event: events.Event = typed(_EVENTS[name], values, name)
+    if isinstance(event, events.Seen) and event.reading:
+        _check_odds(event.reading)
+    return event
+
+
+def _steps(game: AnyGame, steps: Iterable[_Step]) -> tuple[Step, ...]:
+    found = []
+    for step in steps:
+        _need(step.seat in range(len(game.seats)), "seats")
+        position = game.parse(step.position)
+        found.append(Step(step.kind, step.action, step.seat, position, step.at, step.ends_turn))
+    return tuple(found)
+
+
+def _need(condition: object, what: str) -> None:
+    if not condition:
+        raise BadInput(f"the saved game's {what} do not fit the game")
+
+
+def _check(state: State) -> None:
+    """What the types cannot say: that seats, cells and labels are this game's."""
+    game, trouble, conceded = state.game, state.trouble, state.conceded
+    check_terms(game, state.terms)
+    seats = [*(conceded.winners if conceded else ()), (trouble and trouble.seat) or 0]
+    _need(set(seats) <= set(range(len(game.seats))), "seats")
+    cells = {*(trouble.cells if trouble else ()), *(conceded.cells if conceded else ())}
+    _need(cells <= set(game.cells), "cells")
+    _check_eyes(game, state.eyes)
+
+
+def _check_eyes(game: AnyGame, eyes: Eyes) -> None:
+    boards, cells = list(eyes.stale), set(eyes.corrections)
+    if sight := eyes.sight:
+        boards += [board for board, _ in sight.boards] + [sight.guess] * bool(sight.guess)
+        cells |= set(sight.doubts)
+        _need(_fits(game, sight.sure), "zones")
+    _need(cells <= set(game.cells), "cells")
+    _need(all(len(board) == len(game.cells) for board in boards), "boards")
+    letters = {EMPTY, STRANGE, *"".join(piece.letters for piece in game.scene.pieces)}
+    labels = {label for board in (*boards, *eyes.corrections.values()) for label in board}
+    _need(all(label and set(label) <= letters for label in labels), "pieces")
+
+
+def _fits(game: AnyGame, layout: Layout) -> bool:
+    sizes = {part.zone.name: [part.zone.cols] * part.zone.rows for part in game.scene.parts}
+    return all(
+        rows is None or list(map(len, rows)) == sizes.get(name) for name, rows in layout.items()
+    )
+
+
+def _check_odds(reading: Reading) -> None:
+    for zone in reading.zones.values():
+        for odds in (odds for row in zone.odds or () for odds in row):
+            if not (any(odds.values()) and all(0 <= chance < 1.001 for chance in odds.values())):
+                raise BadInput("a cell's odds must be likelihoods from 0 to 1, and not all 0")
