@@ -28,14 +28,17 @@ class Evidence(ABC):
     centred: Array
     """Which cells may show as spots, and then mark their own centres."""
 
-    def __init__(self, stack: Stack) -> None:
-        self._size = size_of(stack.layers[0].picture)
+    def __init__(self, free: Array) -> None:
+        """`free` marks the pixels that no other zone has claimed."""
+        self._free = free
         self._smoothed = cache(self._smooth)
         self.spots = cache(self._find_spots)
         """For a pitch, the points that look like the middle of a piece, strongest first."""
 
-    def shows(self, points: Array) -> bool:
-        return bool(((points >= 0) & (points < self._size)).all())
+    def has_room(self, grids: Array) -> Array:
+        """Whether each grid of cell centres lies in the picture, and clear of the other zones."""
+        inside = ((grids >= 0) & (grids < size_of(self._free))).all(axis=(1, 2))
+        return np.asarray(inside & sample(self._free, grids).all(axis=1))
 
     @abstractmethod
     def _smooth(self, pitch: float) -> Array: ...
@@ -51,19 +54,19 @@ class Evidence(ABC):
 class Changes(Evidence):
     """Between two photos, a cell changes if its piece does, and not if it is empty in both."""
 
-    def __init__(self, stack: Stack, zone: Zone, pieces: Mapping[str, str]) -> None:
-        super().__init__(stack)
-        kinds = [_kinds(layer.photo, zone, pieces) for layer in stack.layers]
-        pairs = [(a, b) for a, b in stack.changes if len(kinds[a]) and len(kinds[b])]
+    def __init__(self, stack: Stack, zone: Zone, pieces: Mapping[str, str], free: Array) -> None:
+        super().__init__(free)
+        held = [kinds(layer.photo, zone, pieces) for layer in stack.layers]
+        pairs = [(a, b) for a, b in stack.changes if len(held[a]) and len(held[b])]
         shape = len(pairs), len(zone.cells)
-        bare = [(kinds[a] == EMPTY) & (kinds[b] == EMPTY) for a, b in pairs]
+        bare = [(held[a] == EMPTY) & (held[b] == EMPTY) for a, b in pairs]
         self._bare = np.reshape(bare, shape).T.astype(bool)
-        self._changed = np.reshape([kinds[a] != kinds[b] for a, b in pairs], shape).T.astype(bool)
+        self._changed = np.reshape([held[a] != held[b] for a, b in pairs], shape).T.astype(bool)
         self.landmarks = self.centred = self._changed.sum(axis=1) > 0
         self._maps = [stack.changes[pair] for pair in pairs]
 
     def faults(self, centres: Array, pitch: float) -> Array:
-        seen = _sample(self._smoothed(pitch), centres)
+        seen = sample(self._smoothed(pitch), centres)
         # Pieces differ in how much they stand out, so the scale is set by the fainter of them.
         usual = np.quantile(seen[:, self._changed], 0.35, axis=1)[:, None, None]
         change = (seen / np.maximum(usual, 0.06)).clip(0, 1)
@@ -71,10 +74,10 @@ class Changes(Evidence):
         return np.asarray(faults.max(axis=2))
 
     def _smooth(self, pitch: float) -> Array:
-        return np.dstack([_blur(change, 0.14 * pitch) for change in self._maps])
+        return np.dstack([blur(change, 0.14 * pitch) for change in self._maps])
 
     def _find_spots(self, pitch: float) -> Array:
-        return _peaks(_standing_out(np.mean(self._maps, axis=0), pitch), pitch)
+        return _peaks(_standing_out(np.mean(self._maps, axis=0), pitch) * self._free, pitch)
 
 
 class Looks(Evidence):
@@ -84,15 +87,14 @@ class Looks(Evidence):
     """
 
     def __init__(self, stack: Stack, number: int, zone: Zone, free: Array) -> None:
-        """`free` marks the pixels that no other zone has claimed."""
-        super().__init__(stack)
+        super().__init__(free)
         layer = stack.layers[number]
-        self._labels = _kinds(layer.photo, zone, {})
+        self._labels = kinds(layer.photo, zone, {})
         self.landmarks, self.centred = self._labels != EMPTY, np.ones(len(zone.cells), bool)
-        self._picture, self._free = layer.picture.astype(np.float32), free
+        self._picture = layer.picture.astype(np.float32)
 
     def faults(self, centres: Array, pitch: float) -> Array:
-        seen = _sample(self._smoothed(pitch), centres)
+        seen = sample(self._smoothed(pitch), centres)
         usual = np.empty_like(seen)
         for label in set(self._labels):
             alike = self._labels == label
@@ -103,7 +105,7 @@ class Looks(Evidence):
         return np.asarray((1.5 * strays / np.maximum(contrast, 1)[:, None]).clip(0, 1))
 
     def _smooth(self, pitch: float) -> Array:
-        return _blur(self._picture, 0.12 * pitch)
+        return blur(self._picture, 0.12 * pitch)
 
     def _find_spots(self, pitch: float) -> Array:
         return _peaks(
@@ -111,13 +113,13 @@ class Looks(Evidence):
         )
 
 
-def _kinds(photo: Photo, zone: Zone, pieces: Mapping[str, str]) -> Array:
+def kinds(photo: Photo, zone: Zone, pieces: Mapping[str, str]) -> Array:
     """Each cell's label with headings left out. There are none under a lid."""
     plain = str.maketrans({letter: letters[0] for letters in pieces.values() for letter in letters})
     return np.array([cell.translate(plain) for row in photo.cells[zone.name] or () for cell in row])
 
 
-def _blur(image: Array, sigma: float) -> Array:
+def blur(image: Array, sigma: float) -> Array:
     """Nearly Gaussian, and as quick for a wide blur as for a narrow one."""
     if sigma < 3:
         return cv2.GaussianBlur(image, (0, 0), sigma)
@@ -126,7 +128,7 @@ def _blur(image: Array, sigma: float) -> Array:
 
 
 def _standing_out(image: Array, pitch: float) -> Array:
-    return np.asarray(_blur(image, 0.2 * pitch) - _blur(image, 0.4 * pitch))
+    return np.asarray(blur(image, 0.2 * pitch) - blur(image, 0.4 * pitch))
 
 
 def _peaks(strength: Array, pitch: float) -> Array:
@@ -136,6 +138,6 @@ def _peaks(strength: Array, pitch: float) -> Array:
     return np.column_stack([xs, ys])[order].astype(float)
 
 
-def _sample(image: Array, points: Array) -> Array:
+def sample(image: Array, points: Array) -> Array:
     xs, ys = (np.rint(points[..., n]).clip(0, image.shape[1 - n] - 1).astype(int) for n in (0, 1))
     return np.asarray(image[ys, xs])

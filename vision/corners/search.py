@@ -30,7 +30,7 @@ MAX_TURN = 30.0
 MAX_RATIO = 3.0
 """Between the sizes of two zones' cells."""
 
-MAX_FAULT = 0.3
+MAX_FAULT = 0.28
 """The mean fault of a true grid stays well under this, even with one label wrong."""
 
 MIN_LEAD = 0.05
@@ -38,6 +38,9 @@ MIN_LEAD = 0.05
 
 SNAP = 0.42
 """Cells from a cell's centre within which a spot is taken for its piece."""
+
+MISS_FAULT = 0.5
+"""The fault that is added for each cell's width by which the spots miss their cells' centres."""
 
 OFF_CENTRE = 0.09
 """Cells by which a piece usually misses its centre."""
@@ -90,7 +93,7 @@ def _guesses(places: Array, evidence: Evidence, pitch: float, plane: Pose | None
         origin = spots[firsts[chosen]] - step * cells[one]
         grids = origin[:, None] + step[:, None] * cells
         centres = project(flat, np.dstack([grids.real, grids.imag])).reshape(*grids.shape, 2)
-        faults = _mean_fault(evidence, centres, pitch)
+        faults = _mean_fault(evidence, centres, pitch) + ~evidence.has_room(centres)
         for n in np.argsort(faults)[:3]:
             lie = move(origin[n].real, origin[n].imag, np.angle(step[n], deg=True), abs(step[n]))
             fits.append(_Fit(faults[n], flat @ lie))
@@ -125,9 +128,10 @@ def _settled(places: Array, evidence: Evidence, pose: Pose, on_plane: bool) -> _
         seen = project(invert(start), pixels[gaps.argmin(axis=1)[snapped]])
         pose = start @ _bend(places[snapped], seen, on_plane)
     centres = project(pose, places)
-    if snapped[evidence.landmarks].mean() < 0.6 or not evidence.shows(centres):
+    if snapped[evidence.landmarks].mean() < 0.6 or not evidence.has_room(centres[None])[0]:
         return None
-    return _Fit(float(_mean_fault(evidence, centres[None], pitch)[0]), pose)
+    misses = np.minimum(gaps.min(axis=1)[evidence.centred], SNAP).mean()
+    return _Fit(float(_mean_fault(evidence, centres[None], pitch)[0] + MISS_FAULT * misses), pose)
 
 
 def _bend(places: Array, seen: Array, on_plane: bool) -> Pose:

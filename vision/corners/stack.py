@@ -82,7 +82,7 @@ def _in_line(layer: Layer, first: Layer) -> Layer:
         )
         for motion in (np.eye(3), *_motions(layer.picture, first.picture))
     ]
-    return min(tries, key=lambda tried: float(_change(tried.picture, first.picture).mean()))
+    return min(tries, key=lambda tried: _misfit(tried.picture, first.picture))
 
 
 def _is_in_line(picture: Array, target: Array) -> bool:
@@ -104,16 +104,30 @@ def _motions(picture: Array, target: Array) -> list[Pose]:
         return []
     nearest = cv2.BFMatcher().knnMatch(looks, goal_looks, 2)
     matches = [best for best, second in nearest if best.distance < 0.8 * second.distance]
-    if len(matches) < MIN_MATCHES:
-        return []
     starts = np.array([points[match.queryIdx].pt for match in matches])
     ends = np.array([goals[match.trainIdx].pt for match in matches])
-    motion, agreed = cv2.findHomography(starts, ends, cv2.RANSAC, 1.5)
-    return [motion] if motion is not None and agreed.sum() >= MIN_MATCHES else []
+    motions: list[Pose] = []
+    while len(starts) >= MIN_MATCHES and len(motions) < 3:  # a checked cloth fits in several ways
+        motion, agreed = cv2.findHomography(starts, ends, cv2.RANSAC, 1.5)
+        if motion is None or agreed.sum() < MIN_MATCHES:
+            break
+        motions.append(motion)
+        starts, ends = starts[agreed[:, 0] == 0], ends[agreed[:, 0] == 0]
+    return motions
+
+
+def _misfit(picture: Array, target: Array) -> float:
+    return float(np.minimum(_difference(picture, target), HALF_CHANGE).mean())
 
 
 def _change(one: Array, other: Array) -> Array:
-    """Forgives a change of exposure or of light, sensor noise, and a shift of one pixel."""
+    levels = _difference(one, other)
+    levels = (levels - 1 - 3 * float(np.median(levels[::4, ::4]))).clip(0)  # less the noise
+    return np.asarray(levels / (levels + HALF_CHANGE))
+
+
+def _difference(one: Array, other: Array) -> Array:
+    """In grey levels. Forgives a change of exposure or of light, and a shift of one pixel."""
     first, second = one.astype(np.float32), other.astype(np.float32)
     coarse = cv2.resize((first + 8) / (second + 8), (64, 48), interpolation=cv2.INTER_AREA)
     ratios = cv2.convertScaleAbs(np.log2(coarse).clip(-2, 2), alpha=63, beta=128)
@@ -126,6 +140,4 @@ def _change(one: Array, other: Array) -> Array:
         for a, b in ((first, second), (second, first))
     ]
     blue, green, red = cv2.split(cv2.max(*beyond))
-    levels = cv2.max(cv2.max(blue, green), red)
-    levels = (levels - 1 - 3 * float(np.median(levels[::4, ::4]))).clip(0)
-    return np.asarray(levels / (levels + HALF_CHANGE))
+    return cv2.max(cv2.max(blue, green), red)

@@ -9,11 +9,12 @@ from companion.table import EMPTY, BadInput, Mount, Zone
 from vision.corners.evidence import Changes, Looks
 from vision.corners.search import locate
 from vision.corners.stack import Layer, Stack
+from vision.corners.tiling import locate_tiled
 from vision.geometry import Array, Pose, invert, project
 from vision.lesson import Corners, Lesson, corner_places, outer_places, outline
 from vision.photos import photo_size, rescale
 
-MOVED = 0.4
+MOVED = 0.35
 """Cells by which a zone must have moved in a photo for that photo to get corners of its own."""
 
 _Poses = dict[int, Pose]
@@ -54,13 +55,17 @@ def _poses(zone: Zone, lesson: Lesson, stack: Stack, known: dict[Zone, Pose]) ->
     grids = [other for other in known if min(other.rows, other.cols) > 1]
     plane = known[max(grids, key=lambda other: min(other.rows, other.cols))] if grids else None
     opened = [n for n, layer in enumerate(stack.layers) if layer.photo.cells[zone.name]]
-    if zone.mount is Mount.LOOSE and plane is not None:
-        free = _unclaimed(stack, known)
+    free = _unclaimed(stack, known)
+    if zone.mount is Mount.LOOSE and any(other.mount is not Mount.LOOSE for other in lesson.zones):
+        if plane is None:  # a tray's few pieces would fit too many grids of any slant and turn
+            return {}
         mixed = [number for number in opened if _has_gaps(stack.layers[number], zone)]
         found = {n: locate(zone, Looks(stack, n, zone, free), plane) for n in mixed}
         if poses := {number: pose for number, pose in found.items() if pose is not None}:
             return poses
-    pose = locate(zone, Changes(stack, zone, lesson.pieces), plane)
+    pose = locate(zone, Changes(stack, zone, lesson.pieces, free), plane)
+    if pose is None:
+        pose = locate_tiled(zone, stack, free)
     return {} if pose is None else dict.fromkeys(opened, pose)
 
 
