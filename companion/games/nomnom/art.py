@@ -7,7 +7,7 @@ nothing that is printed on a tile looks like a piece.
 import math
 from collections.abc import Iterator
 
-from companion.games.nomnom.cards import CARD_LETTERS, SHARK, Card, card_name
+from companion.games.nomnom.cards import CARD_LETTERS, SHARK, Card
 from companion.games.nomnom.map import SIDE_LETTERS, SIDES, ZONE, Map, Tile
 from companion.games.nomnom.rules import COLOURED_FLAGS, PLAIN_FLAG
 from companion.table import Art, Circle, Figure, Line, Part, Piece, Point, Polygon, Text, Zone
@@ -34,6 +34,8 @@ _INK, _WHITE, _SAND, _GROUT = "#12303d", "#ffffff", "#f7f3e8", "#cfc8b4"
 _FRAME, _WATER, _RIPPLE = "#17485a", "#8fd0d2", "#5fb0b8"
 _GOLD, _LIME = "#ffcf1a", "#4cc552"
 _CARD_COLOURS = ("#22282e", "#d92b2b", "#f59a16", "#1f9a48", "#19b5d6", "#2b45c4", "#c238b4")
+
+_CARD_WORDS = ("Shark", "ace", "two", "three", "four", "five", "six")
 
 _FISH = ((10, 0), (7, -3.4), (2, -5), (-3, -3.6), (-6, -1), (-10, -4.6), (-8.6, 0))
 _FIN = ((-10, 6), (-6, -1), (0, -6.5), (7, -9), (5, -2), (6, 2), (10, 6))
@@ -96,7 +98,7 @@ def card(value: Card) -> Piece:
         mark = "A" if value == 1 else str(value)
         face += [Text((way * 13, way * 22.5), mark, 6, _WHITE) for way in (-1, 1)]
     art = (*_blank_card(_CARD_COLOURS[value]), *face)
-    return Piece(f"{card_name(value)} card", CARD_LETTERS[value], art, height=0.3)
+    return Piece(f"{_CARD_WORDS[value]} card", CARD_LETTERS[value], art, height=0.3)
 
 
 def card_back() -> Art:
@@ -138,6 +140,7 @@ def _cell(map_: Map, tile: Tile, centre: Point) -> Iterator[Figure]:
     for seat, base in enumerate(map_.bases):
         if tile in base:
             yield Polygon.box(centre, (TILE, TILE), _TINTS[seat], _TINTS[seat], 0.3)
+            yield from _fish(centre, 1.2, _WHITE, _TINTS[seat])
             return
     if tile not in map_.tiles:
         yield Polygon.box(centre, (TILE, TILE), _WATER)

@@ -8,6 +8,7 @@ from companion.games.nomnom.map import HOME, SIDE_LETTERS
 from companion.games.nomnom.position import Position
 from companion.games.nomnom.rules import CEDE, CLEAR, KEEP, PASS, PLACE
 from companion.games.nomnom.table import Table
+from companion.table import EMPTY
 
 
 def explain(
@@ -30,6 +31,14 @@ def explain(
                 yield Route((*route, action), padded=matched)
             if turns_left > ended and not (fits and ended):
                 paths.append((there, (*route, action), turns_left - ended))
+
+
+def empties_one_cell(table: Table, position: Position) -> bool:
+    """Whether some legal action takes a piece off the table and changes nothing else."""
+    before = table.looks(position)
+    boards = (table.looks(table.rules.play(position, a)) for a in table.rules.actions(position))
+    changes = ([b for a, b in zip(before, board, strict=True) if a != b] for board in boards)
+    return [EMPTY] in changes
 
 
 def _likely(table: Table, position: Position, board: Board) -> Iterator[str]:

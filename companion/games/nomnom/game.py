@@ -151,6 +151,10 @@ class NomNom(Game[Position]):
     def marks(self, position: Position) -> Sequence[Mark]:
         return offers.marks(self.rules, position)
 
+    def successor(self, position: Position, action: str) -> str | None:
+        """The cards stay chosen, so that a call is one press."""
+        return offers.CARDS if action == FLIP or action in CARD_ACTIONS else None
+
     @property
     def scene(self) -> Scene:
         return self.table.scene
@@ -196,6 +200,10 @@ class NomNom(Game[Position]):
         self, position: Position, board: Board, turns: int, budget: Budget
     ) -> Iterable[Route]:
         return explain.explain(self.table, position, board, turns, budget)
+
+    def may_be_lifted(self, position: Position) -> bool:
+        """Not where that is just what a legal action looks like, such as a pawn going home."""
+        return not explain.empties_one_cell(self.table, position)
 
     def shows_mover(self, action: str) -> bool:
         return action not in (CLEAR, KEEP, *CARD_ACTIONS)

@@ -9,6 +9,8 @@ from companion.games.nomnom.position import Pawn, Position
 from companion.games.nomnom.rules import CEDE, CLEAR, FLIP, KEEP, PASS, SHUFFLE, Rules
 from companion.table import Button, Mark, Meaning
 
+CARDS = "cards"
+
 _ON_BUTTONS = {
     FLIP: ("Flip a card", Button.SWIM),
     LOWER: ("Lower", Button.LEFT),
@@ -29,23 +31,30 @@ def subjects(rules: Rules, position: Position) -> list[Subject]:
         pressed = []  # it joins the cards, so that they need no choosing
     shark = len(position.turned) == 2 and position.may_gamble
     tidying = [Offer(action, text) for action, text in _TIDYING.items() if action in legal]
+    pieces = _pieces(rules, position)
     found = [
-        Subject("cards", "Spend a Shark" if shark else "The cards", (), tuple(pressed)),
-        *(_pawn(rules, position, pawn) for pawn in dict.fromkeys(position.pawns[position.seat])),
-        _flag(rules, position),
+        Subject(CARDS, "Spend a Shark" if shark else "The cards", (), (*pressed,), _lit(pieces)),
+        *pieces,
         Subject("deck", "The card turned up", (), _entries(rules, position, legal)),
         Subject("spot", "The card spot", (), tuple(tidying)),
     ]
     return [subject for subject in found if subject.offers]
 
 
-def marks(rules: Rules, position: Position) -> list[Mark]:
+def marks(rules: Rules, position: Position) -> tuple[Mark, ...]:
+    return () if rules.result(position) else _lit(_pieces(rules, position))
+
+
+def _pieces(rules: Rules, position: Position) -> list[Subject]:
+    pawns = (_pawn(rules, position, pawn) for pawn in dict.fromkeys(position.pawns[position.seat]))
+    return [subject for subject in (*pawns, _flag(rules, position)) if subject.offers]
+
+
+def _lit(pieces: list[Subject]) -> tuple[Mark, ...]:
     """Every tile where the move may end, and the pawns that may make it."""
-    lit = {}
-    for subject in subjects(rules, position):
-        lit.update({cell: Meaning.MOVABLE for cell in subject.cells if cell not in lit})
-        lit.update(mark for mark in subject.marks if mark.meaning is not Meaning.CHOSEN)
-    return [Mark(*entry) for entry in lit.items()]
+    lit = {cell: Meaning.MOVABLE for subject in pieces for cell in subject.cells}
+    lit.update(m for subject in pieces for m in subject.marks if m.meaning is Meaning.TARGET)
+    return tuple(Mark(*entry) for entry in lit.items())
 
 
 def _pawn(rules: Rules, position: Position, pawn: Pawn) -> Subject:

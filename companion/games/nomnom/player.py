@@ -10,7 +10,7 @@ from companion.games.nomnom.cards import CALLS, NUMBERS, Card
 from companion.games.nomnom.map import HOME, Map, Tile
 from companion.games.nomnom.notation import write
 from companion.games.nomnom.position import Position, Stage
-from companion.games.nomnom.rules import FLIP, PASS, Rules
+from companion.games.nomnom.rules import FLIP, KEEP, PASS, Rules
 
 # Worths are in steps.
 WIN = 1000.0
@@ -25,29 +25,38 @@ WHIM = {1: 0.6, 2: 0.2}
 """How often the low levels move at random."""
 GAMBLES_FROM, LOOKS_AHEAD_FROM, WEIGHS_GAMBLES_FROM = 3, 4, 5
 CANDIDATES = 4
-"""The moves whose replies are searched. More made no difference in self-play."""
+"""The moves whose replies are searched. It keeps the top level to a fraction of a second."""
 
 _Plan = tuple[float, tuple[str, ...]]
 
 
 def advise(rules: Rules, position: Position, effort: Effort) -> Advice:
-    """Nothing, while a card is due: a computer seat does not pick its own cards."""
-    if rules.result(position) or position.stage is Stage.DRAW:
+    if rules.result(position) or rules.chances(position):
         return Advice(())
-    if position.stage is Stage.FLIP:
-        return Advice((FLIP,))
-    dice = random.Random(f"{effort.seed} {write(rules, position)}")
-    if position.stage is Stage.OPEN and not position.turned:  # board only: it imagines a card
-        position = position._replace(turned=tuple(dice.choices(NUMBERS, rules.mix[1:])))
-        actions = _Search(rules, position.seat, effort).best_move(position)[1]
-    elif rules.moves(position) and dice.random() < WHIM.get(effort.level, 0):
-        actions = (dice.choice(list(rules.moves(position))),)
-    else:
-        actions = _Search(rules, position.seat, effort).decide(position)
+    actions = _choose(rules, position, effort)
     for action in actions:
         position = rules.play(position, action)
     result = rules.result(position)
     return Advice(actions, wins=result is not None and result.winners == (position.other,))
+
+
+def _choose(rules: Rules, position: Position, effort: Effort) -> tuple[str, ...]:
+    """It has no hands for a real deck, so there it draws its card by lot from those left."""
+    lots = random.Random(f"{effort.seed} {write(rules, position)}")
+    search = _Search(rules, position.seat, effort)
+    if position.stage is Stage.FLIP:
+        return (FLIP,)
+    if position.shark_showing:
+        return (KEEP,)
+    if position.stage is Stage.DRAW:
+        left = rules.next_cards(position)
+        return tuple(lots.choices(list(left), list(left.values())))
+    if position.stage is Stage.OPEN and not position.turned:  # board only
+        card = lots.choices(NUMBERS, rules.mix[1:])[0]
+        return search.best_move(position._replace(turned=(card,)))
+    if (moves := rules.moves(position)) and lots.random() < WHIM.get(effort.level, 0):
+        return (lots.choice(list(moves)),)
+    return search.decide(position)
 
 
 class _Search:
@@ -61,11 +70,11 @@ class _Search:
             judge = self._after_reply if level >= WEIGHS_GAMBLES_FROM else self._worth
             if call := self._best_call(position, judge):
                 return (call,)
-        return (PASS,) if position.stage is Stage.LOST else self.best_move(position)[1]
+        return (PASS,) if position.stage is Stage.LOST else self.best_move(position)
 
-    def best_move(self, position: Position) -> _Plan:
+    def best_move(self, position: Position) -> tuple[str, ...]:
         ahead = self.effort.level >= LOOKS_AHEAD_FROM
-        return self._best(position, self._after_reply if ahead else self._worth)
+        return self._best(position, self._after_reply if ahead else self._worth)[1]
 
     def _best(self, position: Position, judge: Callable[[Position], float]) -> _Plan:
         ends = sorted(self._ends(position), key=lambda end: -self._worth(end[0]))[:CANDIDATES]

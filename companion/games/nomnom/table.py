@@ -17,7 +17,7 @@ from companion.table import EMPTY, STRANGE, Cell, Layout, Rows, Scene, label_of
 GAP = 12.0
 """Millimetres between the map and the card spot."""
 
-_LESSON_CARDS = ("12.S", ".456", "3.1.")
+_LESSON_CARDS = ("12.S", ".34.", "5.6S")
 """Three photos that show every card, and each place of the card spot empty."""
 
 
