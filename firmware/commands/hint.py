@@ -21,7 +21,7 @@ EXAMPLES = """\
 DEFAULT_SECONDS = 1.0
 MAX_SECONDS = 3600
 
-THINKING_SHARE = 0.7
+THINKING_SHARE = 0.6
 """Of the time allowed. The rest is for starting up, and for stopping on a busy machine."""
 
 

@@ -313,9 +313,7 @@ class Fysh(Game[Stage]):
         return engine.winning_turn(position) if isinstance(position, Position) else ()
 
     def passed(self, position: Stage) -> Stage | None:
-        if isinstance(position, Shaking):
-            return None
-        return position._replace(side=position.side.other, left=TURN, swum=frozenset())
+        return engine.passed(position) if isinstance(position, Position) else None
 
     def wish(self, start: Stage, seat: int) -> Wish[Stage] | None:
         if _SIDES[seat] is Side.WHITE:

@@ -4,11 +4,11 @@ Only the search for wins is imported here. The rest needs NumPy, which is slow t
 """
 
 from companion.game import Advice, Effort
-from companion.games.fysh.engine.moves import Line
+from companion.games.fysh.engine.moves import Line, filled, passed
 from companion.games.fysh.engine.wins import WinFinder
 from companion.games.fysh.position import Position
 
-__all__ = ["advise", "shoal_turn", "winning_turn"]
+__all__ = ["advise", "passed", "shoal_turn", "winning_turn"]
 
 
 def advise(position: Position, effort: Effort) -> Advice:
@@ -22,7 +22,8 @@ def advise(position: Position, effort: Effort) -> Advice:
 
 def winning_turn(position: Position) -> Line:
     """Actions that end the turn with a win, or none if there are none."""
-    return () if position.result() else WinFinder(position).win(position) or ()
+    line = None if position.result() else WinFinder(position).shortest_win(position)
+    return () if line is None else filled(position, line)
 
 
 def shoal_turn(start: Position) -> int:

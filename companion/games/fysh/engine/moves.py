@@ -8,9 +8,9 @@ arrangement of the fish that a turn can, in a few hundred steps instead of tens 
 from collections.abc import Iterator
 from functools import cache
 
-from companion.games.fysh.actions import Pivot, Rotate, Swim, Way
+from companion.games.fysh.actions import Pivot, Rotate, Swim, Way, parse_action
 from companion.games.fysh.board import HEADING, Grid
-from companion.games.fysh.position import Position
+from companion.games.fysh.position import TURN, Position
 from companion.games.fysh.swimming import Stop
 
 Line = tuple[str, ...]
@@ -82,11 +82,22 @@ def pivots(position: Position) -> Iterator[Step]:
             yield (names[fish][way],), position.pivoted(fish, way)
 
 
-def filler(position: Position) -> Line:
-    """Uses up the turn and moves nobody. Each Pivot is of another fish, so a camera sees it."""
-    names = _names(position.grid)
-    idle = sorted(position.fish(position.side), key=position.swum.__contains__)
-    return tuple(names[fish][Way.RIGHT] for fish in idle[: position.left])
+def played(position: Position, line: Line) -> Position:
+    for action in line:
+        position = position.play(parse_action(action))
+    return position
+
+
+def passed(position: Position) -> Position:
+    """As if the turn ended here."""
+    return position._replace(side=position.side.other, left=TURN, swum=frozenset())
+
+
+def filled(position: Position, line: Line) -> Line:
+    """The line as a whole turn. Fish that it left alone pivot, so a camera sees each action."""
+    after, names = played(position, line), _names(position.grid)
+    idle = sorted(after.fish(position.side), key=lambda at: after.board[at] != position.board[at])
+    return (*line, *(names[fish][Way.RIGHT] for fish in idle[: position.left - len(line)]))
 
 
 def every_turn(position: Position) -> Iterator[Step]:

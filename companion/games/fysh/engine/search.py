@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from math import inf
 from random import Random
 from typing import NamedTuple
 
 from companion.game import Effort, IllegalAction, OutOfBudget
-from companion.games.fysh.actions import parse_action
 from companion.games.fysh.board import Side
 from companion.games.fysh.engine.evaluation import Evaluator
 from companion.games.fysh.engine.levels import LEVELS
-from companion.games.fysh.engine.moves import Line, Step, every_turn, pivots, shifts
+from companion.games.fysh.engine.moves import Line, Step, every_turn, passed, pivots, played, shifts
 from companion.games.fysh.engine.wins import WinFinder
 from companion.games.fysh.position import Position
 
@@ -21,6 +19,12 @@ WON = 1000.0
 
 PIVOT_BEAM = 8
 """How many of the best unfinished turns are tried with each Pivot that could follow."""
+
+TURNS_KEPT = 50
+"""Of a position's thousand or so. The rest are seldom wanted twice, and would fill memory."""
+
+MOST_NODES = 1_000_000
+"""Where the effort sets no limit: ten seconds or so on a desktop."""
 
 THREATS_KEPT = 4
 """Winning replies to try before searching for one. Most turns lose to the same few."""
@@ -82,18 +86,21 @@ class Search:
         self, choices: list[Turn], width: int, widths: Sequence[int], more: Iterator[Turn]
     ) -> float:
         """Sorts `choices` by a deeper look at the first few, or at more while all of those lose."""
-        alpha, tried = -inf, list[Turn]()
+        alpha, tried, longest_loss = -WON, list[Turn](), self._best
         for turn in choices:
-            value = self._follow(turn, widths, alpha, inf)
+            if alpha == -WON:  # should time run out now, an untried turn beats one that loses
+                self._best = turn.line
+            value = self._follow(turn, widths, alpha, WON)
             tried.append(turn._replace(score=value))
             if value > alpha:
-                alpha = value
-                self._best = turn.line if value > -WON else self._best
+                alpha, self._best = value, turn.line
             if alpha >= WON or (len(tried) >= width and alpha > -WON):
                 break
             if len(tried) == len(choices):
                 choices += islice(more, 1)
         choices[: len(tried)] = sorted(tried, key=lambda turn: -turn.score)
+        if alpha == -WON:
+            self._best = longest_loss
         return alpha
 
     def _follow(self, turn: Turn, widths: Sequence[int], alpha: float, beta: float) -> float:
@@ -101,11 +108,11 @@ class Search:
         if turn.after.result():
             return 0.0
         self._spend()
-        replies = self._turns(turn.after)
+        replies = (reply for reply in self._turns(turn.after) if self._is_safe(reply.after))
         if not widths:
-            return -next((reply.score for reply in replies if self._is_safe(reply.after)), -WON)
+            return -next((reply.score for reply in replies), -WON)
         value = WON
-        for reply in islice((r for r in replies if self._is_safe(r.after)), widths[0]):
+        for reply in islice(replies, widths[0]):
             value = min(value, -self._follow(reply, widths[1:], -min(beta, value), -alpha))
             if value <= alpha:
                 break
@@ -142,14 +149,17 @@ class Search:
             self._nodes += len(line)
             if _wins(position, line):
                 return True
-        if found := self._finder.win(position):
+        if (found := self._finder.win(position)) is not None:
             threats[:] = [found, *threats[: THREATS_KEPT - 1]]
-        return bool(found)
+        return found is not None
 
-    def _turns(self, position: Position) -> list[Turn]:
-        if position not in self._ranked:
-            self._ranked[position] = self._likely_turns(position)
-        return self._ranked[position]
+    def _turns(self, position: Position) -> Iterator[Turn]:
+        """The likely turns, of which the best are remembered for the next pass."""
+        yield from (known := self._ranked.get(position, []))
+        if len(known) in (0, TURNS_KEPT):
+            turns = self._likely_turns(position)
+            self._ranked[position] = turns[:TURNS_KEPT]
+            yield from turns[len(known) :]
 
     def _likely_turns(self, position: Position) -> list[Turn]:
         """Every way to move the fish, and the better ways to finish with Pivots, best first.
@@ -185,16 +195,14 @@ class Search:
 
     def _spend(self) -> None:
         self._nodes += 1
-        limit = self._effort.nodes
-        if (limit is not None and self.nodes > limit) or self._effort.stop():
+        limit = MOST_NODES if self._effort.nodes is None else self._effort.nodes
+        if self.nodes > limit or self._effort.stop():
             raise OutOfBudget
 
 
 def _wins(position: Position, line: Line) -> bool:
-    side = position.side
     try:
-        for action in line:
-            position = position.play(parse_action(action))
+        after = played(position, line)
     except IllegalAction:
         return False
-    return position.result() == side
+    return (passed(after) if after.side is position.side else after).result() == position.side

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from itertools import combinations
 
 from companion.games.fysh.board import HEADING, Grid, Side
-from companion.games.fysh.engine.moves import PIVOTS, Line, filler, rotates, swims
+from companion.games.fysh.engine.moves import PIVOTS, Line, passed, rotates, swims
 from companion.games.fysh.position import TOO_FEW, TURN, Position
 from companion.games.fysh.rules import Rules
 from companion.games.fysh.shoal import Shoal, placements
@@ -36,8 +36,15 @@ class WinFinder:
         self.nodes = 0
 
     def win(self, position: Position) -> Line | None:
-        """The rest of a turn that wins for the side to move. The game must not be over."""
+        """Actions after which the side to move wins, if it spends any that are left on Pivots.
+
+        The game must not be over.
+        """
         return self._search(position, position.side, self._goals, set())
+
+    def shortest_win(self, position: Position) -> Line | None:
+        lines = (self.win(position._replace(left=n)) for n in range(1, position.left + 1))
+        return next((line for line in lines if line is not None), None)
 
     def _search(
         self, position: Position, side: Side, goals: list[Goal], seen: set[Position]
@@ -50,8 +57,8 @@ class WinFinder:
         seen.add(position)
         goals, useful, formed = _prospects(position, goals)
         captures = side.other.fish_in(position.board) - TOO_FEW
-        if (formed or captures <= 0) and _ended(position).result() == side:
-            return filler(position)
+        if (formed or captures <= 0) and passed(position).result() == side:
+            return ()
         if not goals and captures > position.left:
             return None
         _allow_captures(useful, position, captures)
@@ -63,10 +70,6 @@ class WinFinder:
             if (rest := self._search(position.rotated(way), side, turned, seen)) is not None:
                 return line + rest
         return None
-
-
-def _ended(position: Position) -> Position:
-    return position._replace(side=position.side.other, left=TURN)
 
 
 def _squares_of(board: str, letters: str) -> int:
