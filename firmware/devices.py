@@ -19,7 +19,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TypeVar
 
-from companion.table import Lights, Sound
+from companion.table import Lights, Signal, Sound
 from firmware.settings import Settings
 from firmware.strip_display import StripDisplay
 from hardware.buttons import Buttons, MockButtons, OnPress, button_name
@@ -103,6 +103,7 @@ class Devices:
         self._holding = False
         strip = self._opener(drivers.open_strip, settings.strip.enabled)
         self.strip = StripDisplay(strip, settings.strip, clock)
+        self.strip.light(Lights(Signal.STARTING))  # a camera can take seconds to open
         buttons = self._opener(self._open_buttons, bool(settings.buttons.pins))
         self.buttons = Guard("buttons", buttons, clock)
         buzzer = self._opener(drivers.open_buzzer, settings.buzzer.enabled)

@@ -34,6 +34,9 @@ MAX_BYTES = 64_000
 SPI_BUS_PINS = (7, 8, 9, 10, 11)
 """The kernel takes all five once SPI is on."""
 
+SHORTEST_STRIP = {Kind.RING: 12, Kind.GRID: 25, Kind.BAR: MIN_PIXELS}
+"""Pixels. With fewer, no game's board fits. The board in use is checked when it is known."""
+
 Pin = Annotated[int, Between(2, 27, "a GPIO (BCM) number")]
 ButtonPin = Annotated[Pin | None, Unset("none")]
 HostName = Annotated[str, Like(r"[A-Za-z0-9_.:-]{1,253}", "a host's name or address, with no port")]
@@ -168,6 +171,11 @@ def _check_strip(strip: StripSettings) -> None:
         )
     if strip.driver is Driver.NEOPIXEL_SPI and strip.pin != SPI_PIN:
         raise BadInput(f"strip.pin: neopixel_spi drives only GPIO{SPI_PIN}. Set pin = {SPI_PIN}")
+    if strip.pixels < SHORTEST_STRIP[strip.layout]:
+        raise BadInput(
+            f"strip.layout: a {strip.layout} is longer than the strip, as strip.pixels is only "
+            f'{strip.pixels}. Use a longer strip, or set layout = "bar"'
+        )
     if strip.milliamps < (least := 2 * IDLE_MILLIAMPS * strip.pixels):
         raise BadInput(f"strip.milliamps is too little for {strip.pixels} pixels. Allow {least}")
 

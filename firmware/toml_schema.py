@@ -21,6 +21,7 @@ MAX_LINE = 1000
 Schema = TypeVar("Schema")
 
 _CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
+_BOOLEAN = re.compile(r"= *(true|false) *(?=#|$)", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -67,11 +68,11 @@ def to_toml(text: str, before: Schema, after: Schema, version: int) -> str:
 
 
 def _straightened(text: str) -> str:
-    """Undoes a word processor's curly quotes, unless the file makes sense with them."""
+    """Mends curly quotes and a capital in True or False, unless the file is valid as it is."""
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError:
-        return text.translate(_CURLY_QUOTES)
+        return _BOOLEAN.sub(lambda found: found[0].lower(), text.translate(_CURLY_QUOTES))
     return text
 
 
@@ -85,8 +86,8 @@ def _parse(text: str) -> dict[str, Any]:
         raise BadInput("its brackets are nested too deeply") from error
     except tomllib.TOMLDecodeError as error:
         raise BadInput(
-            f"not valid TOML: {str(error)[:200]}. Give each key once, write true and false in "
-            "lower case, and put text in quotes (single ones for a Windows path)"
+            f"not valid TOML: {str(error)[:200]}. Give each key once, "
+            "and put text in quotes (single ones for a Windows path)"
         ) from error
 
 
@@ -156,8 +157,10 @@ def _mapping(value: object, hint: Any, key: str) -> dict[str, Any]:
 def _scalar(value: Any, kind: Any, rule: object) -> tuple[Any, str]:
     """The value, or None if it will not do; and what was wanted, in words."""
     if isinstance(rule, Between):
+        value = _unquoted(value)
         what = rule.what or ("a whole number" if kind is int else "a number")
-        fits = type(value) in (int, kind) and rule.low <= value <= rule.high
+        fits = type(value) in (int, float) and rule.low <= value <= rule.high
+        fits = fits and kind(value) == value
         return kind(value) if fits else None, f"{what} from {rule.low} to {rule.high}"
     if isinstance(rule, Like):
         text = str(value) if type(value) in (str, int) else ""
@@ -168,9 +171,15 @@ def _scalar(value: Any, kind: Any, rule: object) -> tuple[Any, str]:
         match = (choice for choice in choices if _folded(choice) == _folded(str(value)))
         return next(match, None), f"one of {', '.join(choices)}"
     if kind is bool:
-        return value if isinstance(value, bool) else None, "true or false"
+        return {"true": True, "false": False}.get(str(value).lower()), "true or false"
     plain = isinstance(value, bool | int | float | str)
     return value if plain else None, "text, a number, true or false"
+
+
+def _unquoted(value: object) -> object:
+    """A number in quotes is still plainly a number."""
+    quoted = isinstance(value, str) and re.fullmatch(r"[0-9]+(\.[0-9]+)?", value)
+    return float(str(value)) if quoted else value
 
 
 def _plain(value: Any, hint: Any) -> Any:

@@ -51,12 +51,17 @@ class GpioBuzzer:
     def poll(self) -> None:
         if self._notes and self._clock() >= self._due:
             note, seconds = self._notes.popleft()
-            self._device.play(note)
+            self._sound(note)
             self._due = self._clock() + seconds
 
     def close(self) -> None:
-        self._device.stop()  # lgpio would otherwise go on timing the pin
+        self._sound(None)  # lgpio would otherwise go on timing the pin
         self._device.close()
+
+    def _sound(self, note: str | None) -> None:
+        self._device.play(note)
+        if note is None:  # the wave may have stopped high, which would keep a current in the coil
+            self._device.pwm_device.off()
 
 
 class MockBuzzer:

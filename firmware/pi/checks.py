@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.games.registry import create
 from companion.table import BadInput
 from firmware.devices import Devices
 from firmware.pi import boot_config
@@ -14,6 +13,7 @@ from firmware.pi.installer import GROUPS, SERVICE, SPI_OPTIONS
 from firmware.pi.machine import Machine
 from firmware.settings import Settings, table_folder
 from firmware.strip_display import load_layout
+from firmware.tables import house_game
 from hardware.buttons import button_name
 from hardware.camera import list_cameras
 from hardware.camera.watched import BLACK
@@ -40,6 +40,8 @@ def service_is_running(machine: Machine) -> bool:
 
 
 def check_data(data: Path, settings: Settings) -> Iterator[Finding]:
+    """Raises BadInput if the settings name no game, or give it options that it lacks."""
+    board = house_game(settings, data, settings.game).scene.grid
     nearest = next(
         folder for folder in (data.absolute(), *data.absolute().parents) if folder.exists()
     )
@@ -49,7 +51,6 @@ def check_data(data: Path, settings: Settings) -> Iterator[Finding]:
         yield Finding("data", False, f"{data} cannot be written. Choose another with --data.")
     if settings.strip.enabled:
         table = table_folder(data, settings.table) if settings.table else None
-        board = create(settings.game, settings.rules.get(settings.game)).scene.grid
         try:
             kind = load_layout(settings.strip, table, *board).kind
             yield Finding("layout", True, f"A {kind}, for a board of {board[0]} by {board[1]}.")

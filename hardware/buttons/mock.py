@@ -2,7 +2,8 @@
 
 import random
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
@@ -36,6 +37,7 @@ class MockButtons:
 
     def __init__(self, clock: Clock, seed: int = 0) -> None:
         self._clock, self._skipped = clock, 0.0
+        self._stopped_at: float | None = None
         self._random = random.Random(seed)
         self._factory = MockFactory(pin_class=_StampedPin)
         self._factory.ticks = self._now
@@ -49,7 +51,7 @@ class MockButtons:
             return self._buttons
 
     def press(self, button: Button, seconds: float = TAP_SECONDS) -> None:
-        with self._lock:
+        with self._clock_stopped():
             self.stick(button)
             self._skipped += seconds
             self.release(button)
@@ -59,18 +61,32 @@ class MockButtons:
 
     def stick(self, button: Button) -> None:
         """Pushes a button down and leaves it there. It counts as stuck after STUCK_SECONDS."""
-        with self._lock:
+        with self._clock_stopped():
             self._bounce(button, closed=True)
 
     def release(self, button: Button) -> None:
-        with self._lock:
+        with self._clock_stopped():
             self._bounce(button, closed=False)
             self._skipped += 1.5 * SETTLE_SECONDS
             if self._buttons:
                 self._buttons.poll()
 
     def _now(self) -> float:
-        return self._clock() + self._skipped
+        return self._outside() + self._skipped
+
+    def _outside(self) -> float:
+        stopped_at = self._stopped_at
+        return self._clock() if stopped_at is None else stopped_at
+
+    @contextmanager
+    def _clock_stopped(self) -> Iterator[None]:
+        """On a busy computer, a pause between two edges would turn one bounce into two presses."""
+        with self._lock:
+            before, self._stopped_at = self._stopped_at, self._outside()
+            try:
+                yield
+            finally:
+                self._stopped_at = before
 
     def _bounce(self, button: Button, closed: bool) -> None:
         if button not in self._pins:

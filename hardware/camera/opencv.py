@@ -1,8 +1,9 @@
 """The cameras that OpenCV reads: a USB or built-in camera, a stream, and a video file."""
 
+import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import cv2
@@ -57,12 +58,17 @@ class LiveCamera:
 
 
 def capture_device(device: int | str) -> cv2.VideoCapture:
-    """Opens a local camera without OpenCV's warnings, which would repeat at every retry."""
+    return _quietly(device, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
+
+
+def _quietly(source: int | str, backend: int, options: Sequence[int] = ()) -> cv2.VideoCapture:
+    """Opens without OpenCV's and FFmpeg's warnings, which would fill the log at every retry."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     logging = getattr(cv2.utils, "logging", cv2)  # OpenCV 4.11 keeps these at the top
     level = logging.getLogLevel()
     logging.setLogLevel(0)
     try:
-        return cv2.VideoCapture(device, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
+        return cv2.VideoCapture(source, backend, options)
     finally:
         logging.setLogLevel(level)
 
@@ -86,7 +92,7 @@ def open_stream(address: str) -> LiveCamera:
     ]
     # Anyone who watches the page reads this message, and an address may hold a password.
     lost = "The camera's stream gives no picture. Start the phone's app, and check camera.source."
-    return LiveCamera(cv2.VideoCapture(address, cv2.CAP_FFMPEG, options), lost)
+    return LiveCamera(_quietly(address, cv2.CAP_FFMPEG, options), lost)
 
 
 class VideoFile:
@@ -97,7 +103,7 @@ class VideoFile:
     def __init__(
         self, path: Path, clock: Clock, sleep: Callable[[float], None] = time.sleep
     ) -> None:
-        self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        self._capture = _quietly(str(path.resolve()), cv2.CAP_FFMPEG)
         ok, self._frame = self._capture.read()
         if not ok:
             self._capture.release()

@@ -68,8 +68,9 @@ def open_camera(source: str, size: Size = DEFAULT_SIZE, clock: Clock = time.mono
         return open_usb(source, size)
     if stream := re.fullmatch(r"(https?|rtsps?)(://.+)", source, re.IGNORECASE):
         return open_stream(stream[1].lower() + stream[2])
-    if (path := Path(source).expanduser()).is_file():
-        return VideoFile(path, clock)
+    with suppress(OSError, RuntimeError):  # a name that is too long, or an unknown ~user
+        if (path := Path(source).expanduser()).is_file():
+            return VideoFile(path, clock)
     raise DeviceError(
         "camera.source names no camera, stream or video file. `shoalwatch doctor` lists cameras."
     )

@@ -106,13 +106,13 @@ class StripLayout:
         for name, kind in _FIELD_TYPES.items():
             if type(data.get(name)) is not kind:
                 raise BadInput(f"{name} is missing, or is of the wrong type")
-        if data["kind"] not in list(Kind):
+        if (word := data["kind"].strip().lower()) not in list(Kind):
             raise BadInput(f"kind must be one of {', '.join(Kind)}")
         lamps = data["lamps"]
         if not all(type(lamp) is list and all(type(n) is int for n in lamp) for lamp in lamps):
             raise BadInput("lamps must be lists of pixel numbers")
         size = data["pixels"], data["rows"], data["cols"]
-        return cls(Kind(data["kind"]), *size, tuple(map(tuple, lamps)), data["clockwise"])
+        return cls(Kind(word), *size, tuple(map(tuple, lamps)), data["clockwise"])
 
 
 _FIELD_TYPES = {
