@@ -65,27 +65,26 @@ def annotate(
     frame: Frame, zones: Iterable[Zone], outlines: Mapping[str, Pose], reading: Reading
 ) -> Frame:
     """The grids, the labels, each doubtful cell's likelihood, and every zone's status."""
-    zones, doubts = list(zones), set(reading.doubts)
-    picture, line = mark(frame, zones, outlines, doubts, AMBER), max(max(frame.shape) / 70, 10)
-    for number, zone in enumerate(zones):
-        seen, pose = reading.zones[zone.name], outlines.get(zone.name)
-        colour = _COLOURS[seen.status]
-        if pose is not None:
-            borders = [_border(zone, pose, cell) for cell in zone.cells]
-            cv2.polylines(picture, borders, True, colour, 1, cv2.LINE_AA)
-            height = max(min(scale_of(pose) / 5, line), 7)
-            for _, row, col in zone.cells if seen.odds else ():
-                odds = (seen.odds or ())[row][col]
-                label = max(odds, key=odds.__getitem__)
-                left, top = _border(zone, pose, Cell(zone.name, row, col)).min(axis=0)
-                if Cell(zone.name, row, col) in doubts:
-                    _write(picture, f"{label} {int(100 * odds[label])}%", left, top, height, AMBER)
-                elif label != EMPTY:
-                    _write(picture, label, left, top, height, WHITE)
-        lid = ", lid on" if seen.status is Status.OK and seen.odds is None else ""
-        _write(
-            picture, f"{zone.name}: {seen.status}{lid}", 4, 4 + number * line * 1.6, line, colour
-        )
+    picture, line = frame.copy(), max(max(frame.shape) / 70, 10)
+    found = {zone.name: zone for zone in zones if zone.name in outlines}
+    for name, zone in found.items():
+        borders = [_border(zone, outlines[name], cell) for cell in zone.cells]
+        cv2.polylines(picture, borders, True, _COLOURS[reading.zones[name].status], 1, cv2.LINE_AA)
+    doubts = set(reading.doubts)
+    picture = mark(picture, found.values(), outlines, doubts, AMBER)
+    for name, zone in found.items():
+        height = max(min(scale_of(outlines[name]) / 5, line), 7)
+        flat = (odds for row in reading.zones[name].odds or () for odds in row)
+        for cell, odds in zip(zone.cells, flat, strict=False):
+            label = max(odds, key=odds.__getitem__)
+            left, top = _border(zone, outlines[name], cell).min(axis=0)
+            if cell in doubts:
+                _write(picture, f"{label} {int(100 * odds[label])}%", left, top, height, AMBER)
+            elif label != EMPTY:
+                _write(picture, label, left, top, height, WHITE)
+    for number, (name, seen) in enumerate(reading.zones.items()):
+        text = f"{name}: {seen.status}" + ", lid on" * (seen.status is Status.OK and not seen.odds)
+        _write(picture, text, 4, 4 + number * line * 1.6, line, _COLOURS[seen.status])
     return picture
 
 

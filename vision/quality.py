@@ -72,7 +72,7 @@ def picture_warnings(
             f"The squares of {', '.join(small)} are under {MIN_PIXELS} pixels wide. "
             "Move the camera closer, or raise its resolution."
         )
-    elif min(_blur(sheet.pixels) for sheet in sheets) > MAX_BLUR:
+    elif _blur([sheet.pixels for sheet in sheets]) > MAX_BLUR:
         warnings.append(
             "The picture is blurred. Focus the camera, wipe its lens and keep it still."
         )
@@ -96,16 +96,17 @@ def _cell_pixels(sheet: _Sheet) -> float:
     return min(float(np.linalg.norm(step - corners, axis=1).min()) for step in steps)
 
 
-def _blur(pixels: Array) -> float:
+def _blur(sheets: list[Array]) -> float:
     """In cells. Smoothing flattens a sharp edge far more than one that is soft already."""
 
-    def steepness(sigma: float) -> float:
+    def steepness(pixels: Array, sigma: float) -> float:
         smooth = cv2.GaussianBlur(pixels.astype(np.float32), (0, 0), sigma)
         slope = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1))
         return float(np.quantile(slope, 0.998)) + 1e-6
 
     # An edge's slope goes as 1 / sqrt(blur² + sigma²).
-    ratio = max((steepness(_FINE) / steepness(_BROAD)) ** 2, 1.01)
+    fine, broad = (max(steepness(sheet, sigma) for sheet in sheets) for sigma in (_FINE, _BROAD))
+    ratio = max((fine / broad) ** 2, 1.01)
     return float(max((_BROAD**2 - ratio * _FINE**2) / (ratio - 1), 0) ** 0.5 / _PITCH)
 
 

@@ -16,6 +16,10 @@ MAX_FRAME_PIXELS = 4096 * 3072
 USUAL_RATE = 30.0
 """Frames a second, assumed of a file that gives neither times nor a rate."""
 
+# FFmpeg's chatter would spoil our one line on standard error. OpenCV reads this setting only
+# once, when any part of the program first opens a video.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
 _PHOTO_STARTS = (b"\x89PNG", b"\xff\xd8\xff")
 
 
@@ -66,7 +70,7 @@ def _open(path: Path) -> cv2.VideoCapture:
         raise BadInput(f"cannot read the video {path}: {cause}") from error
     if start.startswith(_PHOTO_STARTS) and path.suffix.lower() not in (".mjpg", ".mjpeg"):
         raise BadInput(f"{path} is a photo, not a video; `shoalwatch read` takes photos")
-    silence_opencv()
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # OpenCV 4.11 has it at the top
     # An absolute path, so that FFmpeg cannot take a name such as "rtsp:x" for an address.
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
     if not capture.isOpened():
@@ -77,10 +81,3 @@ def _open(path: Path) -> cv2.VideoCapture:
         capture.release()
         raise BadInput(f"the video {path} is larger than 4K; record it at a lower resolution")
     return capture
-
-
-def silence_opencv() -> None:
-    """Keeps the chatter of OpenCV and FFmpeg off standard error, where a fault gets one line."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    # OpenCV 4.11 has this function at the top, and OpenCV 5 in utils.logging.
-    getattr(cv2.utils, "logging", cv2).setLogLevel(0)

@@ -62,6 +62,7 @@ class LaidPart:
 
     def __post_init__(self) -> None:
         self.pieces = {(row, col): [] for _, row, col in self.part.zone.cells}
+        self._bounds = bounds(self.part.art)
 
     @property
     def height(self) -> float:
@@ -177,7 +178,7 @@ class LaidPart:
 
     def clearance(self, point: Point) -> float:
         """Millimetres from `point` to the part, however it may be turned."""
-        left, top, right, bottom = bounds(self.part.art)
+        left, top, right, bottom = self._bounds
         x, y = point[0] - self.centre[0], point[1] - self.centre[1]
         if self._is_round:
             return math.hypot(x, y) - right

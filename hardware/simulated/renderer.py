@@ -54,6 +54,7 @@ class Renderer:
 
     def __init__(self, room: Room, lens: Lens, seed: int) -> None:
         self._room, self._seed, self._chance = room, seed, Random(seed)
+        self._cut = [0, 0]
         self._detail = lens.scale * SPRITE_DETAIL
         self._sprite = lru_cache(maxsize=128)(sprite_of)
         self._cloth = lru_cache(maxsize=1)(self._spread_cloth)
@@ -63,7 +64,9 @@ class Renderer:
 
     def frame(self, still: Still) -> Array:
         width, height = still.lens.size
-        left, top = self._chance.randrange(NOISE_SHIFTS), self._chance.randrange(NOISE_SHIFTS)
+        # Never near the last cut: a camera that repeats a frame is taken to be unplugged.
+        steps = (self._chance.randrange(3, NOISE_SHIFTS - 2) for _ in self._cut)
+        left, top = self._cut = [(n + next(steps)) % NOISE_SHIFTS for n in self._cut]
         noise = _noise(still.lens.size)[top : top + height, left : left + width]
         strength = still.light.noise / _NOISE_SPREAD
         return cv2.addWeighted(self._picture(still), 1, noise, strength, -128 * strength)

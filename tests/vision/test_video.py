@@ -1,0 +1,56 @@
+import struct
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.table import BadInput
+from vision.photos import encode_jpeg
+from vision.video import Video
+
+FRAME = np.zeros((96, 128, 3), np.uint8)
+FRAME[:30, :30] = 255
+
+
+def write(path, rate=10, frames=6):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), rate, (128, 96))
+    for _ in range(frames):
+        writer.write(FRAME)
+    writer.release()
+    return path
+
+
+@pytest.mark.parametrize("rate", [2, 10, 29.97, 120])
+def test_frames_carry_the_videos_own_time(tmp_path, rate):
+    video = Video(write(tmp_path / "game.mp4", rate))
+    shots = list(video)
+    assert [shot.number for shot in shots] == list(range(video.length)) == list(range(6))
+    assert [shot.at for shot in shots] == pytest.approx([n / rate for n in range(6)], abs=1e-3)
+
+
+def test_a_video_shot_in_portrait_comes_out_upright(tmp_path):
+    path = write(tmp_path / "game.mp4")
+    data = bytearray(path.read_bytes())
+    matrix = data.index(b"tkhd") + 44
+    data[matrix : matrix + 20] = struct.pack(">5i", 0, 65536, 0, -65536, 0)  # a quarter clockwise
+    path.write_bytes(data)
+    frame = next(iter(Video(path))).frame
+    assert frame.shape == (128, 96, 3)
+    assert frame[10, -10].min() > 200
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: path.unlink(), "No such file"),
+        (lambda path: path.write_bytes(b""), "damaged, cut short or not a video"),
+        (lambda path: path.write_text("minutes of a meeting\n" * 200), "not a video"),
+        (lambda path: path.write_bytes(path.read_bytes()[:400]), "cut short"),
+        (lambda path: path.write_bytes(encode_jpeg(FRAME)), "is a photo"),
+    ],
+)
+def test_a_broken_video_is_refused_with_no_chatter(tmp_path, capfd, spoil, cause):
+    spoil(path := write(tmp_path / "game.mp4"))
+    with pytest.raises(BadInput, match=cause):
+        list(Video(path))
+    assert capfd.readouterr().err == ""
