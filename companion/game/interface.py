@@ -246,6 +246,10 @@ class Game(ABC, Generic[P]):
         """
         return True
 
+    def needs_undo(self, action: str) -> bool:
+        """True where an earlier board is no sign of a take-back, as when a card is cleared away."""
+        return False
+
     def shows_mover(self, action: str) -> bool:
         """False for an action that looks the same whoever makes it."""
         return True

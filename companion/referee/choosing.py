@@ -35,7 +35,9 @@ def previewed(state: State, subject: Subject | None) -> Offer | None:
 
 
 def buttonless(subject: Subject) -> list[Offer]:
-    return [offer for offer in subject.offers if offer.button is None and not offer.refusal]
+    """Refused ones come last. They can be stepped to, so that they answer with their reason."""
+    offers = (offer for offer in subject.offers if offer.button is None)
+    return sorted(offers, key=lambda offer: bool(offer.refusal))
 
 
 def choose(state: State, event: Choose) -> State:
@@ -51,7 +53,7 @@ def step_subject(state: State, way: int) -> State:
     names = [None, *(subject.name for subject in subjects(state))]
     if len(names) == 1:
         raise Refused("There is nothing to choose just now.")
-    name = _beside(names, state.focus.subject, way)
+    name = _beside(names, state.focus.subject if state.focus.subject in names else None, way)
     return replace(state, focus=Focus(name, hints=state.focus.hints))
 
 

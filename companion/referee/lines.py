@@ -96,7 +96,7 @@ class Line:
                 return index
             if step.kind is not Kind.DEALT:
                 told = step.kind is Kind.PRESSED and game.looks(before) == game.looks(step.position)
-                if told or game.binding(before, step.action):
+                if told or game.needs_undo(step.action) or game.binding(before, step.action):
                     return index
                 acted = acted or game.shows_mover(step.action)
         return 0
