@@ -12,11 +12,11 @@ from hardware.camera.interface import Frame, Size
 from hardware.clock import Clock
 from hardware.errors import DeviceError
 
-WAITED_SECONDS = 0.004
-"""A grab that idles this long waited for a new frame. One from the queue does not idle at all."""
+WAITED_SECONDS = 0.008
+"""A grab that idles this long waited for a new frame: Python's own lock takes 0.005 to pass."""
 
-MAX_SKIPPED = 60
-"""Frames dropped in one read: two seconds' backlog. The next read goes on catching up."""
+CATCH_UP_SECONDS = 0.5
+"""The most that one read spends on dropping old frames. The next goes on catching up."""
 
 STREAM_TIMEOUT_MS = 4000
 """Long enough for a phone on poor Wi-Fi. FFmpeg would wait for thirty seconds."""
@@ -26,8 +26,12 @@ USUAL_FPS = 30.0
 
 
 def idle_time() -> float:
-    """Advances only while this thread waits, so slow decoding is not taken for waiting."""
-    return time.monotonic() - time.thread_time()
+    """Advances only while this thread sleeps: not while it decodes, nor queues for a core."""
+    try:
+        queued = int(Path("/proc/thread-self/schedstat").read_text().split()[1]) / 1e9
+    except OSError:  # only Linux tells
+        queued = 0.0
+    return time.monotonic() - time.thread_time() - queued
 
 
 class LiveCamera:
@@ -42,11 +46,12 @@ class LiveCamera:
         self._capture, self._lost, self._idle = capture, lost, idle
 
     def read(self) -> Frame:
-        for _ in range(MAX_SKIPPED):
+        give_up = time.monotonic() + CATCH_UP_SECONDS
+        while True:
             before = self._idle()
             if not self._capture.grab():
                 raise DeviceError(self._lost)
-            if self._idle() - before >= WAITED_SECONDS:
+            if self._idle() - before >= WAITED_SECONDS or time.monotonic() >= give_up:
                 break
         ok, frame = self._capture.retrieve()
         if not ok:

@@ -1,6 +1,6 @@
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -152,7 +152,9 @@ class PhoneApp(BaseHTTPRequestHandler):
         self.end_headers()
         jpeg = cv2.imencode(".jpg", grey(150))[1].tobytes()
         head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
-        self.wfile.write((head + jpeg + b"\r\n") * 200)
+        with suppress(OSError):
+            while not self.server.hung_up.wait(0.03):
+                self.wfile.write(head + jpeg + b"\r\n")
 
     def log_message(self, *_):
         pass
@@ -160,9 +162,11 @@ class PhoneApp(BaseHTTPRequestHandler):
 
 def test_a_phones_stream_is_read_and_its_end_is_told_without_the_password():
     with HTTPServer(("127.0.0.1", 0), PhoneApp) as phone:
+        phone.hung_up = threading.Event()
         threading.Thread(target=phone.handle_request, daemon=True).start()
         with closing(open_camera(f"http://me:secret@127.0.0.1:{phone.server_port}/v")) as camera:
             assert camera.read().mean() == pytest.approx(150, abs=3)
+            phone.hung_up.set()
             with pytest.raises(DeviceError, match="stream gives no picture") as raised:
                 [camera.read() for _ in range(200)]
     assert "secret" not in str(raised.value)
