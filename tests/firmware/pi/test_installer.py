@@ -1,3 +1,4 @@
+import argparse
 import shutil
 import subprocess
 import sys
@@ -6,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from companion.table import BadInput
+from firmware.commands import run
 from firmware.pi import boot_config
-from firmware.pi.installer import UNIT, find_source, install, uninstall
+from firmware.pi.installer import DATA, SERVICE, UNIT, find_source, install, packaged, uninstall
 from tests.firmware.pi.fake_machine import FakePi
 
 SOURCE = Path("/home/pi/shoalwatch")
@@ -96,6 +98,13 @@ def test_the_service_needs_neither_root_nor_a_network_and_is_watched(pi):
     lines = [line for line in pi.machine().read(UNIT).splitlines() if not line.startswith("#")]
     assert {"User=shoalwatch", "Type=notify", "Restart=on-failure", "WatchdogSec=30"} <= set(lines)
     assert not [line for line in lines if "network" in line]
+
+
+def test_the_units_command_line_is_one_that_run_accepts():
+    (line,) = (line for line in packaged(SERVICE).splitlines() if line.startswith("ExecStart="))
+    run.configure(parser := argparse.ArgumentParser())
+    args = parser.parse_args(line.partition("shoalwatch run ")[2].split())
+    assert (args.host, Path(args.data)) == ("0.0.0.0", Path(DATA))
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
