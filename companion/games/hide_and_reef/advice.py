@@ -22,7 +22,7 @@ LEVELS = {1: (0, 12.0), 2: (0, 3.0), 3: (2, 1.5), 4: (3, 0.7), 5: (6, 0.01)}
 
 DISCOUNT = 0.9
 """What a point is worth when it is one more turn away."""
-TURN_COST = 0.5
+TURN_COST = 0.3
 """Points that the fish gain, roughly, from each further turn that a Hook stays down."""
 POWER_WORTH = 0.8
 """Points for an unspent power. A compulsory one counts as much against."""
@@ -30,6 +30,8 @@ COMBO_HOPE = 0.4
 """The chance that a combo which has been begun is finished."""
 STALL_COST = 3.0
 """Points against a swap while one's own Hook waits, without which Many fishers would never end."""
+WIN_WORTH = 1000.0
+"""Points, and more than any haul."""
 NEAR = 2
 """Steps from a Hook within which swaps are worth a closer look."""
 
@@ -47,7 +49,7 @@ def advise(rules: Rules, position: Position, effort: Effort) -> Advice:
         value = _standing(rules, after, position.seat, foresight) + chance.uniform(0, slip)
         if action.verb in SWAPS and rules.many_fishers and position.phase is Phase.TO_MOVE:
             value -= STALL_COST * (position.mover.course is not Course.DONE)
-        rated.append((value, action))
+        rated.append((value + WIN_WORTH * _wins(rules, position, action), action))
         if effort.stop():
             break
     if not rated:

@@ -43,9 +43,11 @@ def explain(
 ) -> Iterator[Route]:
     if position.phase is Phase.NEW:
         return
-    visited, paths = {position}, [_Path(position, (), turns)]
+    visited, paths, shortest = {position}, [_Path(position, (), turns)], 0
     for path in paths:
         here, before = path.position, looks(rules, path.position)
+        if _out_of_reach(rules, path, before, board):
+            continue
         for action, stages, unseen in _promising(rules, path, before, board, budget):
             if (there := stages[-1]) in visited:
                 continue
@@ -54,9 +56,25 @@ def explain(
             ended = there.seat != here.seat or there.phase is Phase.OVER
             arrived = looks(rules, there) == board
             if arrived or _under_way(rules, stages, board):
-                yield Route(route, padded=before == board)
+                shortest = shortest or len(route)
+                yield Route(route, padded=before == board or len(route) > shortest)
             if path.turns_left > ended and not (ended and (arrived or unseen)):
                 paths.append(_Path(there, route, path.turns_left - ended, unseen and not ended))
+
+
+def _out_of_reach(rules: Rules, path: _Path, before: Board, board: Board) -> bool:
+    """Whether more tiles are amiss than the turns that are left could move, at two swaps each."""
+    amiss = sum(
+        was != now and was != EMPTY and not (_on_the_move(rules, was) or _on_the_move(rules, now))
+        for was, now in zip(before, board, strict=True)
+    )
+    made = {Phase.SWAPPED: 1, Phase.MOVED: 2}.get(path.position.phase, 0)
+    return amiss > 2 * (2 * path.turns_left - made) + len(path.position.fills)
+
+
+def _on_the_move(rules: Rules, label: str) -> bool:
+    """A Hook or a drifting tile, which comes and goes with no swap."""
+    return label[0] in HOOKS or label in rules.drifting
 
 
 def _promising(
@@ -119,7 +137,7 @@ def _helps(rules: Rules, after: Position, action: Action, wrong: set[int], board
         top = after.sea[cell][:1]
         if cell in wrong and ((top or EMPTY) == board[cell] or top in rules.drifting):
             return True
-        if board[cell][0] in HOOKS or board[cell] in rules.drifting:
+        if _on_the_move(rules, board[cell]):
             return True
     return False
 

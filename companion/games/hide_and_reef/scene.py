@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 
 from companion.game import Stock
-from companion.games.hide_and_reef.deck import Bite, Kind, Power
+from companion.games.hide_and_reef.deck import Bite, Kind, Obstacle, Power
 from companion.games.hide_and_reef.grid import ZONE
 from companion.games.hide_and_reef.pictures import PICTURES, arc, polar, scaled
 from companion.games.hide_and_reef.rules import SEATS, Rules
@@ -87,7 +87,7 @@ def _captions(kind: Kind) -> tuple[str, str]:
     ]
     ways = [
         "" if kind.bites is Bite.NEVER else kind.bites.upper(),
-        kind.obstacle.upper() if kind.obstacle else "",
+        kind.obstacle.upper() if kind.obstacle in (Obstacle.SOLID, Obstacle.SCARY) else "",
         ("", "SINKS", "FLOATS")[kind.drift],
     ]
     return " ".join(filter(None, worth)), " ".join(filter(None, ways))
