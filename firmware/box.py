@@ -8,11 +8,13 @@
 Nothing here starts a thread, so a test can drive a whole box from one.
 """
 
+import logging
 import secrets
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,10 +22,12 @@ from typing import Protocol, TypeVar
 
 from companion import referee
 from companion.games import registry
+from companion.journal import Journal
 from companion.referee import Camera, Ruling, State, events
+from companion.referee.mishaps import SORRY, step_safely
 from companion.table import BadInput, Button, Lights, Signal, Sound
 from companion.view import Health, View, view_of
-from firmware import tables
+from firmware import report, resuming, tables
 from firmware.bulletin import Bulletin
 from firmware.devices import Devices
 from firmware.inbox import Inbox, Job
@@ -54,6 +58,8 @@ _SOUNDS = {
 """Where one event has several rulings, the first of these is heard."""
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 
 class Stale(BadInput):
@@ -92,11 +98,14 @@ class Box:
         self._borrower: Borrower | None = None
         self._naming_until = clock()
         self._owner = threading.get_ident()
-        first = tables.house_game(settings, data, game or settings.game)
-        self.state = referee.begin(first, secrets.randbits(63) if seed is None else seed)
+        self.journal, self._recorder = Journal(data), report.Recorder()
+        seed = secrets.randbits(63) if seed is None else seed
+        start = resuming.start_from(self.journal.resumed, settings, data, game, seed)
+        self.state, self._instead = start
+        self.journal.keep(self.state)
         self._epoch = clock() - self.state.now
         self.devices = open_devices(self._on_press)
-        self.lookout = Lookout(self.devices.camera, clock, self._inbox.show)
+        self.lookout = Lookout(self.devices.camera, clock, self._inbox.show, self._recorder.film)
         self._find_table()
         self._bulletin = Bulletin(self._view(self.state))
         self._posted = self.state
@@ -156,6 +165,23 @@ class Box:
 
         self.call(work)
 
+    def report(self) -> Path:
+        """Saves the last half minute as a misread report in the data folder."""
+
+        def work() -> report.Report:
+            self._step(events.Tick(self.clock() - self._epoch))
+            # The report gives the seed away, so the cards to come get another.
+            self.state = replace(self.state, seed=secrets.randbits(63))
+            self.journal.keep(self.state)
+            return self._recorder.report(self.lookout.table)
+
+        return report.save(self.call(work), self.data)
+
+    def alarm(self) -> None:
+        """Shows `faults` on the pages while the game's thread cannot."""
+        if self.view.health != (health := self._health()):
+            self._bulletin.post(replace(self.view, health=health))
+
     def _on_press(self, press: Press) -> None:
         self._inbox.post(Job(partial(self._press, press), events.Pressed(*press)))
 
@@ -182,6 +208,7 @@ class Box:
         self._inbox.show(seen)
 
     def close(self) -> None:
+        self.journal.close(self.state)
         self.thinker.close()
         self.devices.close()
 
@@ -232,14 +259,29 @@ class Box:
 
     def _step(self, event: events.Event) -> list[Ruling]:
         before = self.state
-        self.state, rulings = referee.step(before, event, self._meanwhile)
+        if self._instead and event in (events.Rematch(), events.Pressed(Button.UNDO, held=True)):
+            event = self._instead
+        self.state, rulings, error = step_safely(before, event, self._meanwhile)
         # The journal is written here: before any light, sound or page shows what has changed.
+        self.journal.keep(self.state, rulings)
+        self._recorder.note(self.clock(), before, event, self.state, rulings)
+        if error:
+            log.error("the referee failed on %s", type(event).__name__, exc_info=error)
+        if self.state.number != before.number:
+            self._new_game()
         if self.state.game is not before.game and self.state.game.scene != before.game.scene:
             self._find_table()
         if self._tutor.doubts(rulings) or isinstance(event, events.Correct):
             self.lookout.tell(Watcher.forget)
         self._tell(rulings, aloud=isinstance(event, events.Pressed))
         return rulings
+
+    def _new_game(self) -> None:
+        """The settings name the game that was chosen last, so that a restart does not undo it."""
+        self._instead, name = None, self.state.game.name
+        if name != self.settings.game:
+            with suppress(BadInput, OSError):
+                self.change_settings(lambda settings: replace(settings, game=name))
 
     def _tell(self, rulings: Sequence[Ruling], aloud: bool) -> None:
         """A page's refused command is that page's business alone."""
@@ -268,22 +310,33 @@ class Box:
         found = tables.tables_for(self.settings, self.data, game.name)
         name, table = next(((n, t) for n, t in found if tables.suits(t, game)), (None, None))
         self.table_name = name
+        self._instead = None if table else self._instead
+        was_watching = self.lookout.table is not None
         self.lookout.use(table)
         self.devices.strip.use_table(table_folder(self.data, name) if name else None)
-        self._inbox.show(events.Seen(None))
+        if was_watching:  # at the start, this would wipe what the journal knew of the table
+            self._inbox.show(events.Seen(None))
 
     def _health(self) -> Health:
         blind = self.table_name is None and self.state.eyes.camera is Camera.OFF
         untaught = blind and self.settings.camera.enabled
-        faults = self.devices.faults() | self.faults
-        return Health(Signal.NEEDS_SETUP if untaught else None, True, faults)
+        own = {"journal": self.journal.fault, "table": resuming.MISFIT if self._instead else ""}
+        faults = self.devices.faults() | self.faults | {k: v for k, v in own.items() if v}
+        return Health(Signal.NEEDS_SETUP if untaught else None, self.journal.saved, faults)
 
     def _view(self, state: State) -> View:
         return view_of(state, self._health(), self._said)
 
     def _post(self, state: State) -> None:
+        try:
+            view = self._view(state)
+        except Exception:  # a game that cannot be shown cannot be played, so it goes back a step
+            log.exception("the game could not be shown")
+            state = replace(self._posted, now=state.now, revision=state.revision + 1, notice=SORRY)
+            self.state, view = state, self._view(state)
+            self.journal.keep(state)
         self._posted = state
-        self._bulletin.post(self._view(state))
+        self._bulletin.post(view)
 
     def _publish(self) -> None:
         view = self.view

@@ -27,11 +27,17 @@ class Glimpse(NamedTuple):
 class Lookout:
     """`look` belongs to the camera's thread. The rest is for any thread."""
 
-    def __init__(self, camera: WatchedCamera, clock: Clock, post: Callable[[Seen], None]) -> None:
+    def __init__(
+        self,
+        camera: WatchedCamera,
+        clock: Clock,
+        post: Callable[[Seen], None],
+        film: Callable[[Table, Glimpse], None] = lambda table, glimpse: None,
+    ) -> None:
         self.table: Table | None = None
         self.glimpse: Glimpse | None = None
         """The newest frame and what was made of it. None while the camera gives none."""
-        self._camera, self._clock, self._post = camera, clock, post
+        self._camera, self._clock, self._post, self._film = camera, clock, post, film
         self._watcher: Watcher | None = None
         self._errands: deque[Callable[[Watcher], None]] = deque(maxlen=32)
 
@@ -56,4 +62,6 @@ class Lookout:
         self.glimpse = Glimpse(frame, now, reading, watcher.outlines if watcher else {})
         if watcher is self._watcher:
             self._post(Seen(reading))
+            if table := self.table:
+                self._film(table, self.glimpse)
         return True

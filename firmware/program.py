@@ -3,8 +3,7 @@
 import argparse
 import signal
 import threading
-import time
-from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from companion.games import registry
@@ -12,6 +11,8 @@ from firmware.box import Box
 from firmware.demo.simulator import Simulator
 from firmware.devices import POLL_SECONDS
 from firmware.page import serve
+from firmware.residence import note_port
+from firmware.supervisor import CAMERA, Supervisor
 
 FRAME_SECONDS = 0.1
 """Ten frames a second catch every pause between two moves, and leave a Pi time to spare."""
@@ -39,29 +40,18 @@ def _game(text: str) -> str:
 
 
 def run_box(box: Box, args: argparse.Namespace, simulator: Simulator | None = None) -> int:
-    stop = threading.Event()
+    supervisor = Supervisor(box)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
+        signal.signal(number, lambda *_: supervisor.stop.set())
     server = box.settings.server
     host, port = args.host or server.host, server.port if args.port is None else args.port
-    try:
-        with serve(box, host, port, simulator):
-            _repeat(box.lookout.look, FRAME_SECONDS, stop)
-            if simulator:
-                _repeat(simulator.act, POLL_SECONDS, stop)
-            while not stop.is_set():
-                box.turn(POLL_SECONDS)
-    finally:
-        stop.set()
-        box.close()
+    with closing(supervisor), serve(box, host, port, simulator) as served:
+        note_port(box.data, served.port)
+        for thread in threading.enumerate():
+            if thread.name == "page":
+                supervisor.mind(thread)
+        supervisor.start(CAMERA, box.lookout.look, FRAME_SECONDS)
+        if simulator:  # which may stop to teach a table
+            supervisor.start("simulator", simulator.act, POLL_SECONDS, patience=None)
+        supervisor.run_game()
     return 0
-
-
-def _repeat(work: Callable[[], object], seconds: float, stop: threading.Event) -> None:
-    def loop() -> None:
-        while not stop.is_set():
-            began = time.monotonic()
-            work()
-            stop.wait(seconds - (time.monotonic() - began))
-
-    threading.Thread(target=loop, name=work.__name__, daemon=True).start()

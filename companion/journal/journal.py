@@ -86,18 +86,19 @@ class Journal:
             game = self._begin(state)
         elif not (said or self._is_due(game.state, state)):
             return
-        game.state = state
-        game.said += said
         with self._lock:
-            if not self._waiting or self._waiting[-1] is not game:
-                self._waiting.append(game)
+            game.said += said
+            self._queue(game, state)
             self._flush()
 
-    def close(self) -> None:
+    def close(self, state: State | None = None) -> None:
+        """`state` is the last one that was given to `keep`, whose clock may have run on since."""
         with self._lock:
-            if self._waiting:
-                self._flush()
+            if self._game and state and state.now > self._game.state.now:
+                self._queue(self._game, state)
+            self._flush()
             self._disconnect()
+            self._game = None
 
     # For any thread.
 
@@ -154,7 +155,7 @@ class Journal:
         last = self._game
         if last and len(last.state.shown.steps) == 1 and not last.state.over:
             return last
-        if last and last.state is not self.resumed:
+        if last:
             self._news = ""
         self._game = _Game(state)
         return self._game
@@ -168,6 +169,11 @@ class Journal:
             return True
         ticking = state.terms.minutes and len(state.shown.steps) > 1
         return bool(ticking) and state.now - kept.now >= CLOCK_SECONDS and not state.over
+
+    def _queue(self, game: _Game, state: State) -> None:
+        game.state = state
+        if not self._waiting or self._waiting[-1] is not game:
+            self._waiting.append(game)
 
     def _flush(self) -> None:
         try:

@@ -13,6 +13,7 @@ from pathlib import Path
 from firmware.demo.simulator import Simulator
 from firmware.program import add_arguments, run_box
 from firmware.progress import ProgressBar
+from firmware.residence import residing
 from firmware.settings import load_settings
 
 EXAMPLES = """\
@@ -30,8 +31,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with tempfile.TemporaryDirectory(prefix="shoalwatch-", ignore_cleanup_errors=True) as scratch:
-        data = args.data or Path(scratch)
+    with (
+        tempfile.TemporaryDirectory(prefix="shoalwatch-", ignore_cleanup_errors=True) as scratch,
+        residing(data := args.data or Path(scratch)),
+    ):
         simulator = Simulator(data, load_settings(data), time.monotonic, args.game, args.seed)
         simulator.paused, simulator.self_taught = args.untaught, not args.untaught
         if simulator.self_taught and simulator.box.table_name is None:

@@ -10,6 +10,7 @@ from functools import partial
 from firmware.box import Box
 from firmware.devices import real_devices
 from firmware.program import add_arguments, run_box
+from firmware.residence import residing
 from firmware.settings import data_folder, load_settings
 
 EXAMPLES = """\
@@ -25,4 +26,5 @@ def run(args: argparse.Namespace) -> int:
     data = args.data or data_folder()
     settings = load_settings(data)
     devices = partial(real_devices, settings, time.monotonic)
-    return run_box(Box(data, settings, time.monotonic, devices, args.game), args)
+    with residing(data):
+        return run_box(Box(data, settings, time.monotonic, devices, args.game), args)

@@ -1,0 +1,56 @@
+"""Save the last half minute of the running game as one file, to show what was misread.
+
+It holds the referee's state, its events, the taught table and pictures that are cropped to the
+table. `shoalwatch track FILE` replays it. The box must be running on this machine.
+"""
+
+import argparse
+import http.client
+import json
+from contextlib import closing
+from pathlib import Path
+
+from companion.table import BadInput
+from companion.table.files import decode_text, parse_json
+from firmware.residence import noted_port
+from firmware.settings import data_folder
+
+EXAMPLES = """\
+  shoalwatch report
+  shoalwatch report --port 8001"""
+
+WAIT_SECONDS = 60
+"""Writing 32 MB to a slow SD card takes a fraction of this."""
+
+MAX_ANSWER_BYTES = 10_000
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--data", type=Path, metavar="DIR", help="the running box's data folder")
+    parser.add_argument("--port", type=int, metavar="N", help="or the port of its page")
+
+
+def run(args: argparse.Namespace) -> int:
+    data = args.data or data_folder()
+    if (port := noted_port(data) if args.port is None else args.port) is None:
+        raise BadInput(f"no Shoalwatch is running on {data}: give its --data or its --port")
+    if not 0 < port < 65536:
+        raise BadInput(f"a port is a number from 1 to 65535, not {port}")
+    file = _ask(port)
+    print(json.dumps({"file": file}) if args.json else f"The report is saved as {file}")
+    return 0
+
+
+def _ask(port: int) -> str:
+    try:
+        with closing(http.client.HTTPConnection("localhost", port, WAIT_SECONDS)) as box:
+            box.request("POST", "/api/report", "{}", {"Content-Type": "application/json"})
+            text = decode_text(box.getresponse().read(MAX_ANSWER_BYTES))
+    except (OSError, http.client.HTTPException) as error:
+        raise BadInput(f"no Shoalwatch answers on port {port} of this machine") from error
+    match parse_json(text, "its answer") if text.startswith("{") else None:
+        case {"file": str(file)}:
+            return file
+        case {"error": str(cause)}:
+            raise BadInput(cause)
+    raise BadInput(f"what answers on port {port} is not Shoalwatch")
