@@ -20,7 +20,7 @@ from companion.game import (
     Stock,
     Subject,
 )
-from companion.games.nomnom import art, explain, fouls, notation, offers, player, words
+from companion.games.nomnom import accepting, art, explain, fouls, notation, offers, player, words
 from companion.games.nomnom.cards import CALLS, CARD_ACTIONS, parse_mix
 from companion.games.nomnom.map import SIDES
 from companion.games.nomnom.map_file import parse_map, shipped_map
@@ -202,8 +202,12 @@ class NomNom(Game[Position]):
         return explain.explain(self.table, position, board, turns, budget)
 
     def may_be_lifted(self, position: Position) -> bool:
-        """Not where that is just what a legal action looks like, such as a pawn going home."""
-        return not explain.empties_one_cell(self.table, position)
+        """Only in a move, and not if a legal action looks just so, as going home does."""
+        moving = bool(self.rules.steps(position))
+        return moving and not explain.empties_one_cell(self.table, position)
+
+    def needs_undo(self, action: str) -> bool:
+        return action == KEEP or action in CARD_ACTIONS
 
     def shows_mover(self, action: str) -> bool:
         return action not in (CLEAR, KEEP, *CARD_ACTIONS)
@@ -225,7 +229,7 @@ class NomNom(Game[Position]):
         return None
 
     def accept(self, position: Position, board: Board, seat: int, actions_left: int) -> Position:
-        return fouls.accept(self.table, position, board, seat)
+        return accepting.accept(self.table, position, board, seat)
 
     def advise(self, position: Position, effort: Effort) -> Advice:
         return player.advise(self.rules, position, effort)

@@ -76,14 +76,14 @@ def read(rules: Rules, text: str) -> Position:
         showing=tuple(map(int, found["showing"])),
         shark_showing=bool(found["shark"]),
     )
-    return checked(rules, position)
-
-
-def checked(rules: Rules, position: Position) -> Position:
-    """Raises BadInput unless a game under these rules could stand so."""
-    if fault := _fault_on_map(rules, position) or _fault_in_cards(rules, position):
-        raise BadInput(f"this cannot be a position of Nom Nom: {fault}")
+    if why := fault(rules, position):
+        raise BadInput(f"this cannot be a position of Nom Nom: {why}")
     return position
+
+
+def fault(rules: Rules, position: Position) -> str:
+    """Why no game under these rules could stand so, or nothing."""
+    return _fault_on_map(rules, position) or _fault_in_cards(rules, position)
 
 
 def _fault_on_map(rules: Rules, position: Position) -> str:
@@ -101,8 +101,8 @@ def _fault_on_map(rules: Rules, position: Position) -> str:
     flags[rules.flag_of(position.other)] += position.loose
     for seat, side in enumerate(position.pawns):
         flags[rules.flag_of(seat)] += position.banked[seat] + sum(pawn.carrying for pawn in side)
-    if flags != Counter(flag for _, flag in rules.opening.flags):
-        return f"its flags are not the {len(rules.opening.flags)} that the game began with"
+    if flags != (began := Counter(flag for _, flag in rules.opening.flags)):
+        return "a flag is missing" if flags < began else "it has a flag too many"
     return ""
 
 

@@ -28,22 +28,24 @@ class Move(NamedTuple):
         return f"{start}-{map_.name(self.end)}{taken}"
 
 
-Walker = tuple[Tile, frozenset[Tile], Prize | None]
-"""A path so far: where it is, where it may not go next, and what it has taken."""
+Walker = tuple[Tile, int, Prize | None]
+"""A path so far: where it is, a bit for each place that it may not enter, and what it has taken."""
+
+_HOME_BIT = 1
 
 
 def walk(
     ways: Mapping[Tile, tuple[Tile, ...]], start: Tile, prizes: Mapping[Tile, Prize], cross: bool
 ) -> Iterator[list[Walker]]:
     """The paths of one step, then those of two, and so on while there are any."""
-    walkers: list[Walker] = [(start, frozenset(), None)]
+    walkers: list[Walker] = [(start, 0, None)]
     while True:
         ahead: dict[Walker, None] = {}
         for here, barred, prize in walkers:
             # Only the first step is barred from the base: a longer path may come home again.
-            behind = frozenset((here,)) if cross else barred - {HOME} | {here}
+            behind = _HOME_BIT << (here - HOME) | (0 if cross else barred & ~_HOME_BIT)
             for there in ways[here]:
-                if there not in barred:
+                if not barred & _HOME_BIT << (there - HOME):
                     ahead[there, behind, prize or prizes.get(there)] = None
         if not ahead:
             return

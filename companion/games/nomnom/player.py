@@ -31,27 +31,24 @@ _Plan = tuple[float, tuple[str, ...]]
 
 
 def advise(rules: Rules, position: Position, effort: Effort) -> Advice:
-    if rules.result(position) or rules.chances(position):
+    """A card that is due is not the computer's to choose. A win is sure only on a heard call."""
+    if rules.result(position) or position.stage is Stage.DRAW:
         return Advice(())
-    actions = _choose(rules, position, effort)
+    actions, sure = _choose(rules, position, effort), position.stage is Stage.MOVE
     for action in actions:
         position = rules.play(position, action)
     result = rules.result(position)
-    return Advice(actions, wins=result is not None and result.winners == (position.other,))
+    return Advice(actions, wins=sure and result is not None and result.winners == (position.other,))
 
 
 def _choose(rules: Rules, position: Position, effort: Effort) -> tuple[str, ...]:
-    """It has no hands for a real deck, so there it draws its card by lot from those left."""
     lots = random.Random(f"{effort.seed} {write(rules, position)}")
     search = _Search(rules, position.seat, effort)
     if position.stage is Stage.FLIP:
         return (FLIP,)
     if position.shark_showing:
         return (KEEP,)
-    if position.stage is Stage.DRAW:
-        left = rules.next_cards(position)
-        return tuple(lots.choices(list(left), list(left.values())))
-    if position.stage is Stage.OPEN and not position.turned:  # board only
+    if position.stage is Stage.OPEN and not position.turned:  # board only, so it imagines a card
         card = lots.choices(NUMBERS, rules.mix[1:])[0]
         return search.best_move(position._replace(turned=(card,)))
     if (moves := rules.moves(position)) and lots.random() < WHIM.get(effort.level, 0):

@@ -19,8 +19,8 @@ FLAGS_TO_WIN = 3
 PLAIN_FLAG = "F"
 COLOURED_FLAGS = SIDE_LETTERS.lower()
 
-MAX_PATHS = 100_000
-"""Paths that never cross themselves are listed one by one. This many take well under a second."""
+MAX_PATHS = 500_000
+"""Paths that never cross themselves are listed one by one. Our map has a quarter of this many."""
 
 FLIP = "flip"
 PASS = "pass"
@@ -112,13 +112,13 @@ class Rules:
 
     def chances(self, position: Position) -> dict[str, int]:
         due = position.stage is Stage.DRAW and self.dealing is Dealing.DEALT
-        return self.next_cards(position) if due else {}
+        return self._next_cards(position) if due else {}
 
     def takes_card(self, position: Position) -> bool:
         """Whether a real card may be entered. One that follows no call is an unheard gamble."""
         return self.real_deck and (position.stage is Stage.DRAW or position.may_gamble)
 
-    def next_cards(self, position: Position) -> dict[str, int]:
+    def _next_cards(self, position: Position) -> dict[str, int]:
         pile = self.draw_pile(position)
         return {action: pile[card] for action, card in CARD_ACTIONS.items() if pile[card]}
 
@@ -196,7 +196,7 @@ class Rules:
     def actions(self, position: Position) -> list[str]:
         if self.result(position):
             return []
-        entries = self.next_cards(position) if self.takes_card(position) else {}
+        entries = self._next_cards(position) if self.takes_card(position) else {}
         allowed = {
             FLIP: position.stage is Stage.FLIP,
             **dict.fromkeys(CALLS, position.may_gamble),
