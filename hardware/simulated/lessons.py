@@ -25,10 +25,12 @@ def write_lesson(
     folder: Path,
     game: str | None = None,
     slop: float = 0.0,
+    **extra: object,
 ) -> Path:
     """Lays out each in turn, and gives the path of `lesson.json`.
 
     The corners are tapped up to `slop` of a cell off. The table is left as in the last photo.
+    `extra` keys, such as `options`, go into the lesson as they are.
     """
     folder.mkdir(parents=True, exist_ok=True)
     photos = []
@@ -51,7 +53,8 @@ def write_lesson(
         for letter in "".join(row)
     }
     pieces = {p.kind: p.letters for p in table.scene.pieces if shown.intersection(p.letters)}
-    lesson = {"version": 1, "game": game, "pieces": pieces, "zones": zones, "photos": photos}
+    lesson = {"version": 1, "game": game, **extra, "pieces": pieces, "zones": zones}
+    lesson["photos"] = photos
     path = folder / "lesson.json"
     path.write_text(json.dumps(lesson, indent=1) + "\n", encoding="utf-8")
     return path
