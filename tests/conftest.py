@@ -7,6 +7,8 @@ import pytest
 
 from firmware.cli import main
 
+pytest_plugins = ["firmware.testing"]
+
 
 @pytest.fixture(scope="session")
 def shared():

@@ -29,7 +29,7 @@ CYCLE_SECONDS = 8.0
 
 
 class ScriptedTable:
-    """Cells go by their names in the game, such as "c2". Each call returns once the box has seen it.
+    """Cells go by their names in the game, such as "c2". A call returns once the box has seen it.
 
     `box`, `physical` and `mocks` are there for whatever this class lacks.
     """
