@@ -93,6 +93,8 @@ class Box:
         """Supplies the computer's turns and the coach's advice. A page asks it for reviews."""
         self.faults: dict[str, str] = {}
         """Of parts other than the devices, by name."""
+        self.claim: Callable[[Press], bool] = lambda press: False
+        """Sees each press first, and may keep it from the game, as to pair a phone."""
         self._inbox, self._tutor = Inbox(), Tutor()
         self._said: deque[tuple[int, Ruling]] = deque(maxlen=SAID)
         self._borrower: Borrower | None = None
@@ -236,7 +238,9 @@ class Box:
 
     def _press(self, press: Press) -> None:
         self._step(events.Tick(self.clock() - self._epoch))
-        if self._borrower:
+        if self.claim(press):
+            self.devices.play(Sound.ACCEPTED)
+        elif self._borrower:
             self._borrower.press(press)
         elif press == Press(Button.HINT, held=True):
             self.state = replace(self.state, notice=shut_down_pi())

@@ -45,7 +45,7 @@ def run_box(box: Box, args: argparse.Namespace, simulator: Simulator | None = No
         signal.signal(number, lambda *_: supervisor.stop.set())
     server = box.settings.server
     host, port = args.host or server.host, server.port if args.port is None else args.port
-    with closing(supervisor), serve(box, host, port, simulator) as served:
+    with closing(supervisor), serve(box, host, port, simulator, args.json) as served:
         note_port(box.data, served.port)
         for thread in threading.enumerate():
             if thread.name == "page":

@@ -1,0 +1,87 @@
+"""The camera's picture for the page, and the reading of photos that players upload."""
+
+import threading
+from contextlib import suppress
+
+import cv2
+
+from companion.referee.events import NewGame
+from companion.table import BadInput, Meaning, Status
+from firmware.box import Box
+from firmware.page.play import BoxPlay
+from vision import overlay
+from vision.photos import Frame, decode_photo, encode_jpeg
+from vision.reader import Reader
+from webui.needs import Judgement
+
+PAGE_PIXELS = 720
+"""The longer side of a picture on the page: sharp on a phone, and some 50 kB."""
+
+PAGE_QUALITY = 75
+
+_COLOURS = {Meaning.MISMATCH: overlay.MAGENTA, Meaning.DOUBT: overlay.AMBER}
+
+_WHY_NOT = {
+    Status.UNSURE: "The marked places are not certain, so this is a best guess.",
+    Status.COVERED: "Something is in the way. Take another photo with the table clear.",
+    Status.LOST: "The table is not all in this photo. Take another from above, with all in view.",
+}
+
+
+def for_page(frame: Frame, pixels: int = PAGE_PIXELS) -> bytes:
+    if (scale := pixels / max(frame.shape)) < 1:
+        frame = cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return encode_jpeg(frame, PAGE_QUALITY)
+
+
+class BoxPictures:
+    def __init__(self, box: Box) -> None:
+        self._box = box
+        self._drawing, self._reading = threading.Lock(), threading.Lock()
+        self._drawn: tuple[object, bytes | None] = (None, None)
+        self._judged: Judgement | None = None
+
+    def table(self) -> bytes | None:
+        glimpse, table, view = self._box.lookout.glimpse, self._box.lookout.table, self._box.view
+        if glimpse is None or table is None:
+            return None
+        with self._drawing:  # however many pages ask, each frame is drawn once
+            if self._drawn[0] != (key := (glimpse.at, view.marks)):
+                frame = glimpse.frame
+                for meaning, colour in _COLOURS.items():
+                    if cells := [mark.cell for mark in view.marks if mark.meaning is meaning]:
+                        frame = overlay.mark(frame, table.zones, glimpse.outlines, cells, colour)
+                cropped = overlay.crop(frame, table.zones, glimpse.outlines)
+                self._drawn = key, None if cropped is None else for_page(cropped)
+            return self._drawn[1]
+
+    def judge(self, photo: bytes) -> Judgement:
+        table, game = self._box.lookout.table, self._box.view.game
+        if table is None:
+            raise BadInput(f"No table has been taught for {game.title}. Set one up first.")
+        with self._reading:  # one big photo at a time is all that a Pi has memory for
+            reading = Reader(table).read(decode_photo(photo, "that was sent"))
+        text, self._judged = _WHY_NOT.get(reading.status, ""), None
+        readable = all(
+            reading.zones[zone].status in (Status.OK, Status.UNSURE) and reading.zones[zone].odds
+            for zone in game.watched
+        )
+        if not readable:
+            raise BadInput(text or _WHY_NOT[Status.COVERED])
+        with suppress(BadInput):  # not every game can be judged from one photo
+            text = f"{game.judge(reading.layout).text.splitlines()[-1]} {text}".strip()
+        self._judged = Judgement(game, reading.status, reading.layout, reading.doubts, text)
+        return self._judged
+
+    def start_from_photo(self, seat: int, actions_left: int, revision: int) -> None:
+        if (judged := self._judged) is None:
+            raise BadInput("Have a photo judged first.")
+        game, position = judged.game, judged.game.opening()
+        if seat not in range(len(game.seats)):
+            raise BadInput(f"There is no seat {seat}.")
+        # This brings in what lies beside the board, such as the formation.
+        if opening := game.set_up([position], judged.layout, stuck=True):
+            game, position = opening.game, opening.position
+        position = game.accept(position, game.board(judged.layout), seat, actions_left)
+        start = NewGame(game.name, game.options, position=game.save(position))
+        BoxPlay(self._box).send(start, revision)

@@ -1,0 +1,82 @@
+"""Turns a game's scene into SVG elements, each as its tag, its attributes and any text."""
+
+import math
+from collections.abc import Iterable
+
+from companion.game import AnyGame
+from companion.table import Art, Circle, Figure, Line, Part, Piece, Point, Polygon, Text
+from webui.needs import Json
+
+CAPITAL = 0.72
+"""A capital letter's height as a share of the font's size, in the common sans-serif faces."""
+
+Element = tuple[str, Json, str]
+
+
+def scene_json(game: AnyGame) -> Json:
+    scene = game.scene
+    return {
+        "board": scene.board,
+        "parts": [_part(game, part) for part in scene.parts],
+        "pieces": [_piece(game, piece) for piece in scene.pieces],
+    }
+
+
+def _part(game: AnyGame, part: Part) -> Json:
+    zone = part.zone
+    cells = [
+        {"cell": cell, "at": _rounded(part.place(cell.row, cell.col)), "name": game.cell_name(cell)}
+        for cell in zone.cells
+    ]
+    return {
+        **{"zone": zone.name, "rows": zone.rows, "cols": zone.cols, "holds": zone.holds},
+        **{"shape": zone.shape, "mount": zone.mount, "centre": part.centre, "pitch": part.pitch},
+        **{"art": _elements(part.art), "lid": _elements(part.lid), "box": _box(part.art)},
+        "cells": cells,
+    }
+
+
+def _piece(game: AnyGame, piece: Piece) -> Json:
+    return {
+        "kind": piece.kind,
+        "letters": piece.letters,
+        "names": [game.label_name(letter) for letter in piece.letters],
+        "art": _elements(piece.art),
+        "box": _box(piece.art),
+    }
+
+
+def _elements(art: Art) -> list[Element]:
+    return [_element(figure) for figure in art]
+
+
+def _element(figure: Figure) -> Element:
+    if isinstance(figure, Text):
+        x, y = _rounded((figure.centre[0], figure.centre[1] + figure.size / 2))
+        size = round(figure.size / CAPITAL, 2)
+        return "text", {"x": x, "y": y, "font-size": size, "fill": figure.fill}, figure.text
+    paint: dict[str, object] = {"fill": getattr(figure, "fill", None) or "none"}
+    if figure.stroke:
+        paint |= {"stroke": figure.stroke, "stroke-width": round(figure.width, 2)}
+    if isinstance(figure, Circle):
+        x, y = _rounded(figure.centre)
+        return "circle", {"cx": x, "cy": y, "r": round(figure.radius, 2), **paint}, ""
+    points = " ".join("{:g},{:g}".format(*_rounded(point)) for point in figure.points)
+    return "polygon" if isinstance(figure, Polygon) else "polyline", {"points": points, **paint}, ""
+
+
+def _box(art: Art) -> list[float]:
+    """Left, top, right and bottom."""
+    xs, ys = zip((0, 0), *(point for figure in art for point in _reach(figure)), strict=True)
+    return [math.floor(min(xs)), math.floor(min(ys)), math.ceil(max(xs)), math.ceil(max(ys))]
+
+
+def _reach(figure: Figure) -> Iterable[Point]:
+    if isinstance(figure, Polygon | Line):
+        return figure.points
+    (x, y), radius = figure.centre, figure.radius if isinstance(figure, Circle) else figure.size
+    return (x - radius, y - radius), (x + radius, y + radius)
+
+
+def _rounded(point: Point) -> Point:
+    return round(point[0], 2), round(point[1], 2)

@@ -1,0 +1,1 @@
+"""One blueprint for each topic. Each module's `routes` takes what that topic needs."""

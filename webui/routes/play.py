@@ -1,0 +1,73 @@
+"""Watching the game, and sending it commands."""
+
+import re
+from functools import partial
+from typing import get_args
+
+from flask import Blueprint, Response, g, request
+
+from companion.game import Options
+from companion.games import registry
+from companion.referee import events
+from companion.table import BadInput
+from webui.bodies import body, call, checked
+from webui.guard import public
+from webui.needs import Json, Play
+from webui.streams import Streams
+from webui.views import choices_json, game_json
+
+COMMANDS = {
+    re.sub(r"(?<=.)([A-Z])", r"_\1", kind.__name__).lower(): kind
+    for kind in get_args(events.Command)
+}
+
+_HARMLESS = (events.Choose, events.Hint)
+"""These change only what is lit, so it does not matter which view they were sent from."""
+
+
+def routes(play: Play, streams: Streams) -> Blueprint:
+    api = Blueprint("play", __name__, url_prefix="/api")
+
+    @api.get("/state")
+    @public
+    def state() -> Response:
+        headers = {"Shoalwatch-Now": f"{play.now:.2f}"}
+        return Response(streams.text(play.view), mimetype="application/json", headers=headers)
+
+    @api.get("/events")
+    @public
+    def stream() -> Response:
+        if request.method == "HEAD" or not streams.admit(g.paired):
+            return Response(status=204)  # which tells a browser not to come straight back
+        gone = request.environ.get("waitress.client_disconnected", lambda: False)
+        response = Response(streams.events(gone), mimetype="text/event-stream")
+        response.call_on_close(partial(streams.leave, g.paired))
+        return response
+
+    @api.get("/game")
+    @public
+    def game() -> Json:
+        return game_json(play.view.game)
+
+    @api.get("/games")
+    def games() -> Json:
+        return {"games": [choices_json(play.house_game(name)) for name in registry.GAMES]}
+
+    @api.post("/games/<name>")
+    def try_options(name: str) -> Json:
+        return choices_json(registry.create(name, checked(Options, body(), "the request")))
+
+    @api.post("/command")
+    def command() -> Response:
+        data = body()
+        name = checked(str, data.pop("command", ""), '"command"')
+        revision = checked(int | None, data.pop("revision", None), '"revision"')
+        if name not in COMMANDS:
+            raise BadInput(f'"command" must be one of {", ".join(COMMANDS)}')
+        meant = call(COMMANDS[name], data, f"the command {name}")
+        if revision is None and not isinstance(meant, _HARMLESS):
+            raise BadInput(f'the command {name} needs the "revision" of the state it was made from')
+        play.send(meant, revision)
+        return state()
+
+    return api

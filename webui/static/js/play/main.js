@@ -1,0 +1,159 @@
+// The play page: shows each view as it comes.
+
+import { get, pause } from "../api.js";
+import { button, byId, fill, html, icon, paired, preference, redraw, simulated } from "../dom.js";
+import { follow } from "../live.js";
+import { livePicture } from "../picture.js";
+import { offerButtons, tap } from "./offers.js";
+import { choose, send, session } from "./session.js";
+import { Table } from "./table.js";
+import { announce } from "./voice.js";
+
+const EYE = { off: "No camera", watching: "Watching", hand: "Hand", unsure: "Unsure", lost: "Table lost" };
+const KEYS = { u: "undo", e: "end", h: "hint", f: "flip", m: "more" };
+
+const flipped = preference("flipped");
+const menu = () => import("./menu.js");
+const overrule = () => import("./overrule.js");
+
+let table, newest, fetching;
+let stale = false;
+let clockOffset = 0;
+
+async function receive(view) {
+  newest = view;
+  if (fetching) return;
+  fetching = true;
+  while (session.game?.key !== newest.game_key) {
+    const game = await get("game").catch(() => null);
+    if (game?.key === newest.game_key) lay(game);
+    else await pause(300);
+  }
+  fetching = false;
+  show((session.view = newest));
+}
+
+function lay(game) {
+  session.game = game;
+  table = new Table(byId("table"), game, tap);
+  fill(byId("title"), game.title);
+  face();
+}
+
+function face() {
+  table.face(flipped.get(), session.game.first_seat_is_far);
+}
+
+function show(view) {
+  table.show(view);
+  showClocks();
+  showBanners();
+  showEye(view);
+  showWords(view);
+  const { subjects, chosen, previewed, stage, trouble, can_undo } = view;
+  const watched = ["off", "lost"].includes(view.camera);
+  redraw(byId("offers"), [subjects, chosen, previewed, stage, trouble, can_undo, watched], () => choices(view));
+  redraw(byId("story"), [view.facts, view.recent], () => [
+    view.facts.length > 0 &&
+      html("dl.pairs", {}, view.facts.map(({ label, value }) => [html("dt", {}, label), html("dd", {}, value)])),
+    view.recent.length > 0 && html("ol", {}, [...view.recent].reverse().map((text) => html("li", {}, text))),
+  ]);
+  if (paired) {
+    byId("undo").disabled = !can_undo;
+    byId("end").disabled = byId("hint").disabled = stage !== "playing";
+  }
+  document.body.dataset.revision = view.revision;
+  announce(view);
+}
+
+function showClocks() {
+  if (session.view && !stale && !fetching) table.showClocks(session.view, performance.now() / 1000 + clockOffset);
+}
+
+function showEye({ camera }) {
+  Object.assign(byId("eye"), { className: `eye ${camera}`, hidden: false });
+  redraw(byId("eye"), camera, () => [icon("camera"), EYE[camera]]);
+}
+
+function showBanners() {
+  const health = session.view?.health ?? { saved: true, faults: {} };
+  const lost = session.view?.camera === "lost";
+  const link = (href, words) => paired && html("a", { href }, words);
+  redraw(byId("banners"), [stale, health, lost], () => [
+    stale && html("p.banner.bad", {}, "No word from the box, so this may be out of date. Reconnecting…"),
+    !health.saved && html("p.banner.bad", {}, "Not saved: the game goes on in memory."),
+    Object.values(health.faults).map((fault) => html("p.banner.warn", {}, fault)),
+    lost && html("p.banner.warn", {}, "The camera cannot find the table. ", link("/setup#realign", "Realign")),
+    health.signal === "needs_setup" &&
+      html("p.banner", {}, "The camera has not been taught this table. ", link("/setup", "Set it up")),
+  ]);
+}
+
+function showWords({ trouble, prompt, guidance, notice, stage }) {
+  byId("words").className = `words ${trouble?.kind ?? stage}`;
+  redraw(byId("words"), [trouble, prompt, guidance, notice], () => [
+    html("p.prompt", {}, trouble?.text ?? prompt),
+    trouble?.fix && !trouble.choices.length && html("p", {}, trouble.fix),
+    guidance && html("p.guidance", {}, guidance),
+    notice && html("p", {}, notice),
+  ]);
+}
+
+function choices(view) {
+  const { trouble } = view;
+  if (!paired) return html("a.button", { href: "/pair" }, "Pair this browser to play");
+  if (trouble?.choices.length) {
+    return trouble.choices.map((words, choice) => button(words, () => send("pick", { choice })));
+  }
+  if (trouble) {
+    return [
+      !trouble.cells.length && button("End turn", () => send("end_turn"), "primary"),
+      button("The board is right", async () => (await overrule()).acceptBoard()),
+      button("Correct a square", async () => (await overrule()).correctSquare()),
+    ];
+  }
+  if (view.stage !== "over") return offerButtons(view);
+  return [
+    button("Rematch", () => send("rematch"), "primary"),
+    button("New game", async () => (await import("./terms.js")).newGame()),
+    html("a.button", { href: "/games#latest" }, "Review"),
+  ];
+}
+
+function shortcut(event) {
+  const typing = event.target.closest("input, select, textarea, dialog");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (event.key === "Escape" && session.view?.chosen) choose();
+  else if (/^[1-9]$/.test(event.key)) byId("offers").querySelectorAll("button")[event.key - 1]?.click();
+  else byId(KEYS[event.key.toLowerCase()])?.click();
+}
+
+function watchCamera() {
+  const picture = livePicture("camera.jpg", "The table, as the camera sees it", (shown) => {
+    byId("camera").hidden = !shown;
+  });
+  fill(byId("camera"), picture);
+}
+
+const tools = {
+  undo: () => send("undo"),
+  end: () => send("end_turn"),
+  hint: () => send("hint", {}, null),
+  flip: () => (flipped.set(!flipped.get()), face()),
+  more: async () => (await menu()).openMenu(),
+};
+for (const [id, act] of Object.entries(tools)) {
+  byId(id)?.addEventListener("click", () => session.view && act());
+}
+addEventListener("keydown", shortcut);
+setInterval(showClocks, 250);
+follow({
+  view: receive,
+  now: (now) => (clockOffset = now - performance.now() / 1000),
+  stale(value) {
+    document.body.classList.toggle("stale", (stale = value));
+    showBanners();
+  },
+});
+if (paired) watchCamera();
+if (paired && simulated) import("../simulator.js").then(({ simulatorPanel }) => simulatorPanel(byId("simulator")));
