@@ -1,6 +1,8 @@
 """Writes invented Fysh sets as folders of labelled photos: `lesson.json` and `truth.jsonl`.
 
-    python -m benchmarks.simulated_sets FOLDER [SEED ...]
+    python -m benchmarks.simulated_sets FOLDER [SEED ...] [--video]
+
+With --video each folder also gets a filmed game with illegal moves: `game.mp4` and `game.json`.
 
 Tune the reader on TUNING seeds only. HELD_BACK seeds are for scoring it, so never look into why
 one of those fails: find a tuning seed that fails in the same way.
@@ -13,6 +15,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from benchmarks.simulated_games import write_game
 from companion.game import AnyGame
 from companion.games import registry
 from companion.table import EMPTY, Layout, Mount, Rows, Zone, layout_to_json
@@ -53,9 +56,11 @@ def taught_set(seed: int, folder: Path, size: tuple[int, int] = PHOTO_SIZE) -> S
     return Set(game, table, write_lesson(table, game.lesson(), folder, game.name, SLOP))
 
 
-def write_set(seed: int, folder: Path, each: int = 2) -> None:
+def write_set(seed: int, folder: Path, each: int = 2, video: bool = False) -> None:
     """`each` photos under every condition."""
-    table, chance = taught_set(seed, folder).table, Random(seed)
+    (game, table, _), chance = taught_set(seed, folder), Random(seed)
+    if video:
+        write_game(game, SimulatedTable(table.scene, seed, table.size), seed, folder)
     with (folder / "truth.jsonl").open("w", encoding="utf-8") as truth:
         for condition in CONDITIONS:
             for number in range(1, each + 1):
@@ -136,7 +141,8 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("seeds", type=int, nargs="*", default=TUNING[: len(SIZES)])
     parser.add_argument("--each", type=int, default=2, help="photos under each condition")
+    parser.add_argument("--video", action="store_true", help="also film a game")
     args = parser.parse_args()
     for seed in args.seeds:
-        write_set(seed, args.folder / f"seed-{seed}", args.each)
+        write_set(seed, args.folder / f"seed-{seed}", args.each, args.video)
         print(args.folder / f"seed-{seed}")

@@ -125,13 +125,17 @@ def _actions(game: AnyGame, position: Hashable, lots: Random, wisely: bool) -> I
         position = game.play(position, action)
 
 
-def perform(table: SimulatedTable, play: Play) -> Gestures:
+def set_out(table: SimulatedTable, play: Play) -> Gestures:
     for part in table.scene.parts:
         if part.zone.mount is Mount.LOOSE:
             table.shift(part.zone.name)
     table.lay(play.game.layout(play.start))
     table.tidy()
     yield 2 * PAUSE_SECONDS
+
+
+def perform(table: SimulatedTable, play: Play) -> Gestures:
+    yield from set_out(table, play)
     for move in play.moves:
         yield from reach_and_play(table, play.game, *move)
         yield PAUSE_SECONDS
