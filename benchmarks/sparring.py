@@ -11,6 +11,7 @@ from companion.games.fysh.board import FISH_A_SIDE, grid_of
 from companion.games.fysh.engine import advise, winning_turn
 from companion.games.fysh.engine.distance import distances
 from companion.games.fysh.engine.moves import Line, every_turn, passed, played
+from companion.games.fysh.engine.wins import WinFinder
 from companion.games.fysh.position import FIRST_TURN, TOO_FEW, TURN
 from companion.games.fysh.shoal import BALL, BALLS, Shoal
 from companion.table import EMPTY
@@ -76,7 +77,9 @@ def holds_win(position: Position) -> bool:
 
 def is_safe(after: Position) -> bool:
     """The side that has just moved has not lost, and cannot at once. By the engine's own search."""
-    return after.result() != after.side and not winning_turn(after)
+    if result := after.result():
+        return result != after.side
+    return WinFinder(after).win(after) is None
 
 
 def threatened(seed: int) -> Iterator[Position]:

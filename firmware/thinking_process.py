@@ -64,10 +64,6 @@ class ProcessWorker:
         self._child: tuple[BaseProcess, Connection] | None = None
         self._closing = threading.Event()
 
-    @property
-    def pid(self) -> int | None:
-        return child[0].pid if (child := self._child) else None
-
     def submit(self, task: Task[T], seconds: float, cancelled: threading.Event) -> Future[T]:
         return self._thread.submit(self._run, task, seconds, cancelled)
 

@@ -108,15 +108,26 @@ class Search:
         if turn.after.result():
             return 0.0
         self._spend()
-        replies = (reply for reply in self._turns(turn.after) if self._is_safe(reply.after))
+        replies = self._safe_turns(turn.after)
         if not widths:
-            return -next((reply.score for reply in replies), -WON)
+            if (reply := next(replies, None)) is None:
+                return WON
+            return -WON if -reply.score > alpha and self._is_decisive(reply) else -reply.score
         value = WON
         for reply in islice(replies, widths[0]):
             value = min(value, -self._follow(reply, widths[1:], -min(beta, value), -alpha))
             if value <= alpha:
                 break
         return value
+
+    def _is_decisive(self, turn: Turn) -> bool:
+        """It threatens to win, and no likely answer helps. A score at a glance cannot show that."""
+        if turn.after.result() or self._is_safe(passed(turn.after)):
+            return False
+        return next(self._safe_turns(turn.after), None) is None
+
+    def _safe_turns(self, position: Position) -> Iterator[Turn]:
+        return (turn for turn in self._turns(position) if self._is_safe(turn.after))
 
     def _defences(self, turns: list[Turn]) -> Iterator[Turn]:
         """Turns that cannot be answered with a win. If none of the likely ones will do, any."""
