@@ -124,8 +124,8 @@ class Tally:
 
     def speeds(self) -> Iterator[str]:
         seconds, count = self.seconds, sum(row.total() for row in self.photos.values())
-        each = f"{1000 * seconds['read'] / count:.0f} ms a photo"
-        yield f"read / decode:  {seconds['read'] / seconds['photo']:.1f} (at most 10, goal 3); {each}"
+        ratio, each = seconds["read"] / seconds["photo"], 1000 * seconds["read"] / count
+        yield f"read / decode:  {ratio:.1f} (at most 10, goal 3); {each:.0f} ms a photo"
         yield f"track / decode: {seconds['track'] / seconds['video']:.1f} (at most 3, goal 2)"
         yield f"teach: {max(self.teaching):.1f} s at worst (under 20)"
 
