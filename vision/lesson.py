@@ -5,12 +5,10 @@ Corners are in the pixels of the full-size upright photo, while big photos are d
 `outline(zone, corners)` the homography from `Zone.place` units to those pixels.
 """
 
-import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -30,6 +28,7 @@ from companion.table import (
     layout_to_json,
 )
 from companion.table.files import parse_json, read_text
+from vision import fields
 from vision.photos import Frame, Size, load_photo, photo_size, rescale, size_of
 
 VERSION = 1
@@ -41,15 +40,12 @@ MAX_CELLS = 1500
 MAX_HOLDS = 32
 MAX_LETTERS = 200
 MAX_PHOTOS = 40
-MAX_NAME = 60
 
 MIN_CELL_PIXELS = 4
 """Corners that leave a cell narrower than this are a slip, whatever the camera."""
 
 Corners = tuple[Point, ...]
 """Four points: top-left, top-right, bottom-right, bottom-left. See `corner_places`."""
-
-_Choice = TypeVar("_Choice", bound=StrEnum)
 
 
 @dataclass(frozen=True)
@@ -95,7 +91,7 @@ class Lesson:
         """Checks everything, down to the headers of the photos in `folder`."""
         if isinstance(data, dict):
             _check_version(data.get("version", VERSION))
-        keys = _keys(data, "the lesson", "pieces zones photos", "version game options")
+        keys = fields.keys(data, "the lesson", "pieces zones photos", "version game options")
         game, options = keys.get("game"), keys.get("options") or {}
         if not isinstance(options, dict):
             raise BadInput('"options" must be an object, as in {"push": "single"}')
@@ -108,7 +104,7 @@ class Lesson:
             _photo(entry, number, folder, zones, letters)
             for number, entry in enumerate(keys["photos"], 1)
         )
-        game = None if game is None else _name(game, '"game"').lower()
+        game = None if game is None else fields.name(game, '"game"').lower()
         lesson = cls(game, pieces, zones, {**corners, **photos[0].corners}, photos, options, folder)
         _check_all_is_shown(lesson)
         _check_corners(lesson)
@@ -168,60 +164,14 @@ def outline(zone: Zone, corners: Corners) -> NDArray[Any]:
 
 
 def _check_version(version: object) -> None:
-    if _whole(version, '"version"', 9999) > VERSION:
+    if fields.whole(version, '"version"', 9999) > VERSION:
         raise BadInput(f"this lesson has version {version}, and needs a newer Shoalwatch")
-
-
-def _keys(data: object, what: str, needed: str, optional: str = "") -> dict[str, Any]:
-    """An object's keys in any letter case. Others are let be, unless they look like a slip."""
-    if not isinstance(data, dict):
-        raise BadInput(f"{what} must be an object with the keys {', '.join(needed.split())}")
-    found = {str(key).strip().lower(): value for key, value in data.items()}
-    if len(found) < len(data):
-        raise BadInput(f"{what} gives a key twice")
-    absent = [key for key in f"{needed} {optional}".split() if key not in found]
-    for key in found.keys() - f"{needed} {optional}".split():
-        for meant in difflib.get_close_matches(key[:MAX_NAME], absent, 1, 0.8):
-            raise BadInput(f'{what} has the unknown key {key!r}; did you mean "{meant}"?')
-    for key in needed.split():
-        if key not in found:
-            raise BadInput(f'{what} has no "{key}"')
-    return found
-
-
-def _name(value: object, what: str) -> str:
-    name = value.strip() if isinstance(value, str) else ""
-    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
-        raise BadInput(f"{what} must be text of 1 to {MAX_NAME} characters")
-    return name
-
-
-def _named(data: object, what: str, most: int) -> dict[str, Any]:
-    if not isinstance(data, dict) or not 1 <= len(data) <= most:
-        raise BadInput(f"{what} must be an object with 1 to {most} names")
-    found = {_name(name, f"a name in {what}"): value for name, value in data.items()}
-    if len(found) < len(data):
-        raise BadInput(f"{what} gives a name twice")
-    return found
-
-
-def _whole(value: Any, what: str, most: int) -> int:
-    if isinstance(value, bool) or value not in range(1, most + 1):
-        raise BadInput(f"{what} must be a whole number from 1 to {most}, with no quotes")
-    return int(value)
-
-
-def _choice(value: object, what: str, choices: type[_Choice]) -> _Choice:
-    try:
-        return choices(str(value).strip().lower())
-    except ValueError:
-        raise BadInput(f"{what} must be one of {', '.join(choices)}") from None
 
 
 def _pieces(data: object) -> dict[str, str]:
     pieces = {}
-    for kind, value in _named(data, '"pieces"', MAX_LETTERS).items():
-        letters = _name(value, f"the letters of the piece {kind}").replace(" ", "")
+    for kind, value in fields.named(data, '"pieces"', MAX_LETTERS).items():
+        letters = fields.name(value, f"the letters of the piece {kind}").replace(" ", "")
         if EMPTY in letters or STRANGE in letters:
             raise BadInput(f'the piece {kind} cannot use "{EMPTY}" or "{STRANGE}" as a letter')
         if len(letters) in (1, 4):
@@ -239,16 +189,16 @@ def _pieces(data: object) -> dict[str, str]:
 
 def _zones(data: object) -> tuple[tuple[Zone, ...], dict[str, Corners]]:
     zones, corners = [], {}
-    for name, entry in _named(data, '"zones"', MAX_ZONES).items():
+    for name, entry in fields.named(data, '"zones"', MAX_ZONES).items():
         what = f"the zone {name}"
-        keys = _keys(entry, what, "rows cols", "mount shape holds corners")
+        keys = fields.keys(entry, what, "rows cols", "mount shape holds corners")
         zone = Zone(
             name,
-            _whole(keys["rows"], f'"rows" of {what}', MAX_SIDE_CELLS),
-            _whole(keys["cols"], f'"cols" of {what}', MAX_SIDE_CELLS),
-            _choice(keys.get("mount", Mount.FIXED), f'"mount" of {what}', Mount),
-            _choice(keys.get("shape", Shape.SQUARE), f'"shape" of {what}', Shape),
-            _whole(keys.get("holds", 1), f'"holds" of {what}', MAX_HOLDS),
+            fields.whole(keys["rows"], f'"rows" of {what}', MAX_SIDE_CELLS),
+            fields.whole(keys["cols"], f'"cols" of {what}', MAX_SIDE_CELLS),
+            fields.choice(keys.get("mount", Mount.FIXED), f'"mount" of {what}', Mount),
+            fields.choice(keys.get("shape", Shape.SQUARE), f'"shape" of {what}', Shape),
+            fields.whole(keys.get("holds", 1), f'"holds" of {what}', MAX_HOLDS),
         )
         if zone.shape is Shape.AREA and len(zone.cells) > 1:
             raise BadInput(f"{what} is an area, so it must have one row and one column")
@@ -276,14 +226,14 @@ def _is_pixel(number: object) -> bool:
 
 
 def _by_zone(data: object, what: str, zones: tuple[Zone, ...]) -> dict[str, Any]:
-    found = _named(data, what, MAX_ZONES)
+    found = fields.named(data, what, MAX_ZONES)
     for name in found.keys() - {zone.name for zone in zones}:
         raise BadInput(f'{what} names the zone {name}, which is not in "zones"')
     return found
 
 
 def _photo(data: object, number: int, folder: Path, zones: tuple[Zone, ...], letters: str) -> Photo:
-    keys = _keys(data, f"photo {number}", "file cells", "corners")
+    keys = fields.keys(data, f"photo {number}", "file cells", "corners")
     file = keys["file"].strip().replace("\\", "/") if isinstance(keys["file"], str) else ""
     if not file or not file.isprintable():
         raise BadInput(f'"file" of photo {number} must be the name of a picture file')
