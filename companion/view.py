@@ -130,14 +130,17 @@ def view_of(
 def _seats(state: State) -> tuple[int, ...]:
     if state.over:
         return state.result.winners if state.result else ()
-    return tuple(dict.fromkeys(state.game.seat(line.head) for line in state.live))
+    game, lasts = state.game, [line.steps[-1] for line in state.live]
+    movers = {step.seat for step in lasts if not game.shows_mover(step.action)}
+    seats = [game.seat(step.position) for step in lasts]
+    return tuple(dict.fromkeys([*seats, *(movers if len(movers) > 1 else ())]))
 
 
 def _prompt(state: State, seats: tuple[int, ...]) -> str:
     if state.over:
         return rulings.verdict(state)
     game, prompt = state.game, state.game.prompt(state.position)
-    if len(seats) > 1 and not state.shown.steps[-1].ends_turn:
+    if any(line.steps[-1].ends_turn for line in state.live) and not state.shown.steps[-1].ends_turn:
         return f"{prompt} If {game.seats[seats[0]].name} has finished, press End turn."
     return prompt
 

@@ -74,7 +74,8 @@ def _meet(state: State, sight: Sight, board: Board, budget: Budget) -> State:
     if not denied and (lines := follow(state, board, budget)):
         return followed(replace(state, lines=lines), board)
     unclear = sight.doubts and set(changed_cells(state, board)) & set(sight.doubts)
-    worry = Worry.UNCLEAR if unclear else Worry.ILLEGAL
+    adrift = state.eyes.worry is Worry.TOO_FAR  # play may have gone on from a board that was legal
+    worry = Worry.UNCLEAR if unclear else Worry.TOO_FAR if adrift else Worry.ILLEGAL
     return _set_up(state, sight, stuck=True) or worried(state, worry)
 
 

@@ -7,15 +7,18 @@ remaining actions could afford. A set of squares is an integer with one byte for
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
 
 from companion.game import Budget, Route
 from companion.games.fysh.actions import Action, Pivot, Rotate, Swim, Way
-from companion.games.fysh.board import Grid, Side
+from companion.games.fysh.board import HEADING, TURNED, Grid, Side, put
 from companion.games.fysh.position import TURN, Position
-from companion.games.fysh.swimming import LOST, Stop
+from companion.games.fysh.swimming import LOST, Stop, shifted, swim_path
+from companion.table import EMPTY
 
 _ONE_BIT_A_FISH = bytes.maketrans(b".NESWnesw", bytes([0, 1, 2, 4, 8, 16, 32, 64, 128]))
 _SIDE_BITS = {Side.WHITE: 0x0F, Side.BLACK: 0xF0}
+_ORDER = {side: (side.letters, side.other.letters) for side in Side}
 _ROTATES = (0, 1, 2, 1)
 """The Rotates that it takes to turn the Pool by 0, 1, 2 or 3 quarters."""
 
@@ -30,6 +33,7 @@ class _Goal:
         self.each = int.from_bytes(bytes([1]) * grid.size, "little")
         self.low, self.top = self.each * 0x7F, self.each * 0x80
         self.boards = [grid.rotated(board, -quarters) for quarters in range(4)]
+        self.counts = [Counter(turned) for turned in self.boards]
         self.codes = [self.encode(turned) for turned in self.boards]
         self.filled = [self.squares(code) for code in self.codes]
 
@@ -51,12 +55,21 @@ class _Goal:
         """The squares that Swims and that Pivots may have to change. None if it is out of reach."""
         code = self.encode(position.board)
         filled = self.squares(code)
+        counts = {letter: position.board.count(letter) for letter in HEADING}
         reachable, for_swims, for_pivots = False, 0, 0
         for quarters, wanted in enumerate(self.filled):
             actions = position.left + TURN * two_turns - (0 if free_spin else _ROTATES[quarters])
             # A Swim empties one square and fills at most one.
             swims = max((filled & ~wanted).bit_count(), (wanted & ~filled).bit_count())
             if swims > actions:
+                continue
+            # A fish gets a new heading by its own side's Pivot, or by entering a turned Pool.
+            ours, theirs = (
+                self._headings(side, quarters, counts) for side in _ORDER[position.side]
+            )
+            there_and_back = 0 if quarters or free_spin else 2
+            least = min(swims + ours + theirs, there_and_back + max(swims, ours + theirs))
+            if ours > position.left + (position.rules.reef_return and two_turns) or least > actions:
                 continue
             if two_turns or self._one_side_can(
                 position, code, self.codes[quarters], swims, actions
@@ -66,6 +79,11 @@ class _Goal:
                 for_swims |= changed
                 for_pivots |= changed if swims < actions else 0
         return (for_swims, for_pivots) if reachable else None
+
+    def _headings(self, letters: str, quarters: int, counts: dict[str, int]) -> int:
+        """How many of these fish lack a heading that is wanted of them."""
+        wanted = self.counts[quarters]
+        return sum(max(0, wanted[letter] - counts[letter]) for letter in letters)
 
     def _one_side_can(
         self, position: Position, now: int, goal: int, swims: int, actions: int
@@ -86,7 +104,8 @@ class _Goal:
 
 def explain(position: Position, board: str, turns: int, budget: Budget) -> list[Route]:
     """With one turn, the other side's Rotates are added too, since a Rotate has no colour."""
-    found = list(_search(position, _Goal(board, position.grid), turns > 1, budget))
+    routes = _search(position, _Goal(board, position.grid), turns > 1, budget)
+    found = [actions for actions in routes if not _hides_a_miscount(position, actions, board)]
     shortest: Counter[int] = Counter()
     for actions in sorted(found, key=len, reverse=True):
         shortest[_swims(actions)] = len(actions)
@@ -95,6 +114,33 @@ def explain(position: Position, board: str, turns: int, budget: Budget) -> list[
         for actions in found
         if actions
     ]
+
+
+def _hides_a_miscount(start: Position, actions: Actions, board: str) -> bool:
+    """The route has Rotates on both sides of a turn's end that leave no trace.
+
+    Unseen Rotates that cancel out could excuse any turn that was short or long, and even pass a
+    whole turn, so that a fish might swim twice. A miscount is far likelier.
+    """
+    first = actions[: start.left]
+    spun = sum(action.way for action in first if isinstance(action, Rotate)) % 4
+    if not spun or len(first) == len(actions):
+        return False
+    grid, still, quarters = start.grid, start.board, 0
+    if grid.pool_is_empty(start.board):  # an idle Rotate may well round off a turn, but not be one
+        return start.left == TURN and reduce(Position.play, first, start).board == start.board
+    for action in actions:
+        if isinstance(action, Rotate):
+            quarters += action.way
+            continue
+        index = grid.carried[-quarters % 4][grid.index[action.square]]
+        if still[index] == EMPTY:
+            return False
+        if isinstance(action, Pivot):
+            still = put(still, index, still[index].translate(TURNED[action.way]))
+        elif not isinstance(path := swim_path(still, index, grid, start.rules), Stop):
+            still = shifted(still, path)
+    return still == board
 
 
 def _swims(actions: Actions) -> int:
