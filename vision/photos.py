@@ -61,6 +61,7 @@ def decode_photo(data: bytes, name: str) -> Frame:
         orientation = _orientation(image)
         shrink = _halvings(image.size)
         image.draft("RGB", (max(image.width // shrink, 1), max(image.height // shrink, 1)))
+        image.load()
         image = _as_rgb(image)
         if (shrink := _halvings(image.size)) > 1:  # only JPEG can be decoded small
             image = image.reduce(shrink)
