@@ -40,6 +40,8 @@ def moved_on(state: State, *lines: Line) -> State:
     if eyes.sight:
         boards = (*eyes.stale, table_board(state), state.game.looks(state.position))
         stale = tuple(dict.fromkeys(boards))[-MAX_STALE:]
+        if stale == (state.game.looks(lines[0].head),):  # nothing to see, as when a card is dealt
+            stale = ()
         eyes = replace(eyes, stale=stale, weighed=False, worry=None, since=state.now)
     return replace(state, lines=lines, eyes=eyes, trouble=None)
 

@@ -97,7 +97,8 @@ def _steps(old: State, new: State, restarted: bool) -> Iterator[Ruling]:
         if step.ends_turn:
             turn = after[new.shown.back_to(index - 1).turn_start() + 1 : index + 1]
             actions = [step.action for step in turn if step.action]
-            yield Ruling("turn", f"{seat}'s turn is over.", {"actions": actions, **details})
+            whose = f"{seat}'" if seat.endswith("s") else f"{seat}'s"
+            yield Ruling("turn", f"{whose} turn is over.", {"actions": actions, **details})
 
 
 def _turn_ends(steps: tuple[Step, ...]) -> list[object]:

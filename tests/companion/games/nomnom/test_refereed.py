@@ -102,6 +102,13 @@ def test_a_pawn_that_goes_home_banks_its_flag_with_no_press():
     assert table.position.banked == (1, 0)
 
 
+def test_a_pawn_may_go_home_before_the_camera_has_had_a_look_since_the_deal():
+    table = Table(GAME, standing(GAME, "b1* home"))
+    table.press(Button.SWIM)
+    table.shows(b1="")
+    assert table.position.banked == (1, 0)
+
+
 def test_a_pawn_that_cannot_get_home_may_be_lifted_for_as_long_as_one_likes():
     table = Table(GAME, start := standing(GAME, "e2* home", steps=1))
     table.shows(e2="")
