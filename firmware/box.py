@@ -108,7 +108,7 @@ class Box:
         self._epoch = clock() - self.state.now
         self.devices = open_devices(self._on_press)
         self.lookout = Lookout(self.devices.camera, clock, self._inbox.show, self._recorder.film)
-        self._find_table()
+        self.find_table()
         self._bulletin = Bulletin(self._view(self.state))
         self._posted = self.state
 
@@ -163,7 +163,7 @@ class Box:
             idle = len(self.state.shown.steps) == 1 and self.state.game != game
             if idle or not tables.suits(table, self.state.game):
                 self._command(events.NewGame(game.name, game.options), None)
-            self._find_table()
+            self.find_table()
 
         self.call(work)
 
@@ -274,7 +274,7 @@ class Box:
         if self.state.number != before.number:
             self._new_game()
         if self.state.game is not before.game and self.state.game.scene != before.game.scene:
-            self._find_table()
+            self.find_table()
         if self._tutor.doubts(rulings) or isinstance(event, events.Correct):
             self.lookout.tell(Watcher.forget)
         self._tell(rulings, aloud=isinstance(event, events.Pressed))
@@ -308,7 +308,7 @@ class Box:
             self._post(state)
             self.devices.light(self.view.lights)
 
-    def _find_table(self) -> None:
+    def find_table(self) -> None:
         """Watches the first table that the game fits. With none, play goes by buttons and page."""
         game = self.state.game
         found = tables.tables_for(self.settings, self.data, game.name)
