@@ -131,7 +131,8 @@ def _seats(state: State) -> tuple[int, ...]:
     if state.over:
         return state.result.winners if state.result else ()
     game, lasts = state.game, [line.steps[-1] for line in state.live]
-    movers = {step.seat for step in lasts if not game.shows_mover(step.action)}
+    played = (step for step in lasts if step.kind in (Kind.SEEN, Kind.PRESSED))
+    movers = {step.seat for step in played if not game.shows_mover(step.action)}
     seats = [game.seat(step.position) for step in lasts]
     return tuple(dict.fromkeys([*seats, *(movers if len(movers) > 1 else ())]))
 
