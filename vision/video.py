@@ -16,6 +16,9 @@ MAX_FRAME_PIXELS = 4096 * 3072
 USUAL_RATE = 30.0
 """Frames a second, assumed of a file that gives neither times nor a rate."""
 
+MAX_MISSING = 3.0
+"""Seconds by which a sound video may end before it claims to, as after trimming on a phone."""
+
 # FFmpeg's chatter would spoil our one line on standard error. OpenCV reads this setting only
 # once, when any part of the program first opens a video.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
@@ -32,7 +35,10 @@ class Shot(NamedTuple):
 
 
 class Video:
-    """Iterate over it once: `for number, at, frame in Video(path)`."""
+    """Iterate over it once: `for number, at, frame in Video(path)`.
+
+    A video that breaks off gives the frames that it has, and then raises BadInput.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -54,6 +60,9 @@ class Video:
                 before, stamp = stamp, self._stamp()
                 # Phones vary their frame rate, so the stamps rule wherever they make sense.
                 number, at = number + 1, at + (stamp - before if stamp > before else 1 / self.rate)
+            missing = self.length / self.rate - at
+            if number < self.length and missing > max(MAX_MISSING, 0.05 * at):
+                raise BadInput(f"the video {self.path} is damaged or cut short after {at:.1f} s")
         finally:
             self._capture.release()
 

@@ -54,3 +54,12 @@ def test_a_broken_video_is_refused_with_no_chatter(tmp_path, capfd, spoil, cause
     with pytest.raises(BadInput, match=cause):
         list(Video(path))
     assert capfd.readouterr().err == ""
+
+
+def test_a_video_that_breaks_off_gives_its_frames_and_then_says_so(tmp_path):
+    data = (path := write(tmp_path / "game.avi", frames=600)).read_bytes()
+    path.write_bytes(data[: len(data) // 2])
+    shots = []
+    with pytest.raises(BadInput, match="cut short after"):
+        shots.extend(Video(path))
+    assert 100 < len(shots) < 500
