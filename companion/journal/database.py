@@ -100,13 +100,17 @@ def set_aside(path: Path, db: Connection | None) -> Path:
     return aside
 
 
-def rescue(aside: Path, db: Connection) -> None:
-    """Copies the games that are still whole, under the same ids."""
+def rescue(aside: Path, db: Connection) -> int:
+    """Copies the whole games under the same ids, and gives the id of the last other, or 0."""
+    lost = 0
     with suppress(sqlite3.Error, BadInput, UnicodeError), reading(aside) as source, db:
         db.execute("BEGIN")
         for game in _ids(source):
-            with suppress(sqlite3.Error, BadInput, UnicodeError):
+            try:
                 rows.copy(source, db, game)
+            except (sqlite3.Error, BadInput, UnicodeError):
+                lost = game
+    return lost
 
 
 def _ids(source: Connection) -> range:

@@ -137,18 +137,18 @@ class Journal:
         except _FAILURES as error:
             if not database.is_damage(error):
                 raise
-            self._replace_file()
-            found = self._last_game()
+            found = self._last_game(after=self._replace_file())
         if found:
             state, written = found
             eyes = Eyes(since=state.now, stale=state.eyes.stale, corrections=state.eyes.corrections)
             self.resumed = replace(state, eyes=eyes, trouble=None, revision=state.revision + 1)
             self._game = _Game(self.resumed, written=written)
 
-    def _last_game(self) -> tuple[State, Written] | None:
+    def _last_game(self, after: int = 0) -> tuple[State, Written] | None:
+        """One that came before a lost game had been left by its players, so it is not resumed."""
         with database.reading(self.path) as db:
             game = rows.current(db)
-            return None if game is None else rows.read(db, game)
+            return rows.read(db, game) if game and game > after else None
 
     def _begin(self, state: State) -> _Game:
         """A game in which nothing was played gives up its row to the next."""
@@ -218,20 +218,14 @@ class Journal:
         self._stamp = self._file_stamp()
 
     def _check_file(self) -> None:
-        """Raises if the file is damaged. A game that it does not hold as we left it starts over."""
+        """Raises if the file is damaged. A game that is not there as we left it gets a new row."""
         with database.reading(self.path) as db:
             for game in filter(None, (*self._waiting, self._game)):
-                if game.written is None:
-                    continue
-                try:
-                    _, texts = rows.texts_of(db, game.written.id)
-                except NoSuchGame:
+                if game.written and not rows.holds(db, game.written):
                     game.written = None
-                else:
-                    if tuple(texts) != game.written.texts:
-                        game.written = replace(game.written, steps=(), texts=())
 
-    def _replace_file(self) -> None:
+    def _replace_file(self) -> int:
+        """Gives the id of the last game that could not be rescued."""
         aside = database.set_aside(self.path, self._db)
         self._db = None
         _log.warning("the journal was damaged, and is now %s", aside)
@@ -240,8 +234,8 @@ class Journal:
             "The games that could still be read are in the new one."
         )
         self._db = database.open_to_write(self.path)
-        database.rescue(aside, self._db)
         self._stamp = None
+        return database.rescue(aside, self._db)
 
     def _file_stamp(self) -> object:
         with suppress(OSError):

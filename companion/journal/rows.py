@@ -126,6 +126,13 @@ def texts_of(db: Connection, game: int) -> tuple[str, list[str]]:
     return row[0], texts
 
 
+def holds(db: Connection, written: Written) -> bool:
+    try:
+        return tuple(texts_of(db, written.id)[1]) == written.texts
+    except NoSuchGame:
+        return False
+
+
 def read(db: Connection, game: int) -> tuple[State, Written]:
     checkpoint, texts = texts_of(db, game)
     steps = json.loads(f"[{','.join(texts)}]")

@@ -1,0 +1,284 @@
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import threading
+from contextlib import closing
+from dataclasses import replace
+from itertools import count
+
+import pytest
+
+from companion import referee
+from companion.games import registry
+from companion.journal import FILE_NAME, Journal, NoSuchGame
+from companion.referee import events
+from companion.table import BadInput
+from tests.companion.journal.disk import Disk
+from tests.companion.playing import (
+    START,
+    STORED,
+    after,
+    example,
+    fysh,
+    random_play,
+    spoil_bytes,
+)
+
+NEXT_GAME = events.NewGame(position=START)
+
+
+@pytest.fixture
+def journal(tmp_path):
+    with closing(Journal(tmp_path)) as journal:
+        yield journal
+
+
+def keep(journal, state, *happenings):
+    journal.keep(state)
+    for event in happenings:
+        state, rulings = referee.step(
+            state, events.Play(event) if isinstance(event, str) else event
+        )
+        journal.keep(state, rulings)
+    return state
+
+
+def three_games(journal):
+    return keep(journal, fysh(), "a2F", events.Resign(0), NEXT_GAME, "b2F", NEXT_GAME, "c2F")
+
+
+def change(folder, statement):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as db, db:
+        db.execute(statement)
+
+
+def set_aside(folder):
+    return [path.read_bytes() for path in sorted(folder.glob("journal-damaged-*.sqlite"))]
+
+
+@pytest.mark.parametrize("name", registry.GAMES)
+def test_each_state_is_on_the_disk_once_it_is_kept(name, journal, tmp_path):
+    for _, state, rulings in random_play(name, seed=3, actions=25):
+        journal.keep(state, rulings)
+        resumed = Journal(tmp_path).resumed
+        assert (resumed.game, resumed.lines, resumed.seed) == (state.game, state.lines, state.seed)
+
+
+def test_a_game_resumes_with_its_options_clock_and_lines_but_has_to_see_the_table(
+    journal, tmp_path
+):
+    journal.keep(state := example())
+    resumed = Journal(tmp_path).resumed
+    assert resumed == replace(state, eyes=resumed.eyes, revision=state.revision + 1)
+    assert (resumed.eyes.sight, resumed.eyes.weighed) == (None, False)
+
+
+def test_a_running_clock_is_kept_every_few_seconds_and_on_closing(journal, tmp_path):
+    state = keep(journal, fysh("c2F"), events.Tick(5.0), events.Tick(7.0))
+    assert Journal(tmp_path).resumed.now == 5.0
+    journal.close(state)
+    assert Journal(tmp_path).resumed.now == 7.0
+
+
+def test_undos_and_results_stay_in_the_rulings(journal):
+    keep(journal, fysh(), "c2F", events.Undo(), "zzz", "d2F", events.Resign(1))
+    kinds = [ruling.kind for _, ruling in journal.rulings(1)]
+    assert kinds == ["start", "action", "undo", "action", "result"]
+
+
+def test_games_are_listed_newest_first_though_the_date_runs_backwards(tmp_path):
+    dates = count(1000, -1)
+    with closing(Journal(tmp_path, lambda: next(dates))) as journal:
+        state = three_games(journal)
+        assert [(e.id, e.result) for e in journal.newest()] == [(3, None), (2, None), (1, "black")]
+        assert [entry.id for entry in journal.newest(1, before=3)] == [2]
+        assert journal.newest()[2].verdict == "Bo wins: White resigned."
+    assert Journal(tmp_path).resumed.lines == state.lines
+
+
+def test_games_in_which_nothing_was_played_leave_no_trace(journal):
+    state = keep(journal, fysh(), NEXT_GAME, NEXT_GAME)
+    assert journal.newest() == []
+    keep(journal, state, "c2F")
+    assert [entry.id for entry in journal.newest()] == [1]
+
+
+def test_an_imported_game_is_listed_and_never_resumed(journal, tmp_path):
+    state, imported = keep(journal, fysh(), "c2F"), example()
+    assert journal.load(journal.add(imported)) == imported
+    assert [entry.imported for entry in journal.newest()] == [True, False]
+    assert Journal(tmp_path).resumed.lines == state.lines
+
+
+@pytest.mark.parametrize("game", [0, 7, -1, 10**30])
+def test_a_game_that_is_not_there_is_refused(journal, game):
+    with pytest.raises(NoSuchGame):
+        journal.load(game)
+
+
+def test_a_secretive_game_counts_as_over_once_another_has_begun(journal):
+    *_, (_, state, _) = random_play("hide-and-reef", seed=1, actions=3)
+    journal.keep(state)
+    assert not journal.load(1).over
+    keep(journal, state, events.NewGame("fysh"))
+    assert journal.load(1).over
+
+
+def test_other_threads_read_whole_games_while_one_is_written(journal):
+    state, lengths, done = keep(journal, fysh(), "c2F"), [], threading.Event()
+
+    def read():
+        while not done.is_set() or not lengths:
+            lengths.append(len(journal.load(journal.newest()[0].id).shown.steps))
+        lengths.append(len(journal.load(1).shown.steps))
+
+    (reader := threading.Thread(target=read)).start()
+    keep(journal, state, *["CW"] * 30)
+    done.set()
+    reader.join()
+    assert lengths == sorted(lengths)
+    assert lengths[-1] == 32
+
+
+def test_the_stored_example_opens(tmp_path):
+    shutil.copy(STORED / "journal-v1.sqlite", tmp_path / FILE_NAME)
+    with closing(Journal(tmp_path)) as journal:
+        assert [entry.result for entry in journal.newest()] == [None, "black"]
+        assert journal.resumed.shown.steps[-1].action == "CW"
+        keep(journal, journal.resumed, "a1L")
+        assert (journal.saved, journal.fault, len(journal.newest())) == (True, "", 2)
+
+
+def test_a_newer_journal_is_refused_and_left_untouched(journal, tmp_path):
+    three_games(journal)
+    journal.close()
+    change(tmp_path, "PRAGMA user_version = 2")
+    before = journal.path.read_bytes()
+    with pytest.raises(BadInput, match="newer Shoalwatch"):
+        Journal(tmp_path)
+    assert journal.path.read_bytes() == before
+    assert set_aside(tmp_path) == []
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("fill", "full"), ("protect", "read-only")])
+def test_whole_games_wait_in_memory_for_the_disk(fault, cause, tmp_path, monkeypatch):
+    disk, journal = Disk(monkeypatch), Journal(tmp_path)
+    state = keep(journal, fysh(), "a2F")
+    getattr(disk, fault)()
+    state = keep(journal, state, *["CW"] * 30, events.Resign(0), NEXT_GAME, "b2F")
+    assert not journal.saved
+    assert journal.fault.startswith(f"Not saved: the disk is {cause}.")
+    with pytest.raises(BadInput, match=f"cannot be stored: the disk is {cause}"):
+        journal.add(after(fysh(), *["CW"] * 40))
+    disk.mend()
+    keep(journal, state, events.Tick(2.0))
+    assert (journal.saved, journal.fault) == (True, "")
+    assert [(e.actions, e.result) for e in journal.newest()] == [(1, None), (31, "black")]
+    assert sum(ruling.kind == "action" for _, ruling in journal.rulings(1)) == 31
+    journal.close()
+
+
+NO_ROOM = """
+import resource, sys
+from pathlib import Path
+from companion.journal import Journal
+from companion.referee import events, step
+
+usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, usual[1]))
+journal = Journal(Path(sys.argv[1]))
+state, rulings = step(journal.resumed, events.Play("d2F"))
+journal.keep(state, rulings)
+print(journal.fault, len(journal.newest()))
+resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+journal.keep(*step(state, events.Tick(9.0)))
+print(journal.saved)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_a_game_resumes_on_a_disk_that_takes_no_byte_and_is_saved_later(journal, tmp_path):
+    state = three_games(journal)
+    journal.close()
+    told = subprocess.check_output(
+        [sys.executable, "-c", NO_ROOM, tmp_path], text=True
+    ).splitlines()
+    assert told[0].startswith("Not saved: the disk is full")
+    assert (told[0][-2:], told[1]) == (" 3", "True")
+    assert Journal(tmp_path).resumed.history == after(state, "d2F").history
+
+
+def test_a_lock_that_another_program_holds_only_delays_saving(journal, tmp_path):
+    state = keep(journal, fysh(), "a2F")
+    with closing(sqlite3.connect(journal.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        state = keep(journal, state, "b2F")
+        assert "another program has locked the journal" in journal.fault
+    keep(journal, state, events.Tick(2.0))
+    assert Journal(tmp_path).resumed.lines == state.lines
+
+
+def test_damaged_files_are_set_aside_and_never_overwritten(tmp_path):
+    junk = [b"not a journal" * 100, b"\xff" * 5000]
+    for data in junk:
+        (tmp_path / FILE_NAME).write_bytes(data)
+        with closing(Journal(tmp_path)) as journal:
+            state = keep(journal, fysh(), "c2F")
+            assert journal.saved
+            assert "damaged, and has been set aside as journal-damaged-" in journal.fault
+            keep(journal, state, NEXT_GAME)
+            assert journal.fault == ""
+    assert set_aside(tmp_path) == junk
+
+
+def test_one_changed_letter_is_noticed_and_the_other_games_are_rescued(journal, tmp_path):
+    three_games(journal)
+    journal.close()
+    change(tmp_path, "UPDATE steps SET step = replace(step, 'NN.', 'NE.') WHERE game = 3")
+    damaged = journal.path.read_bytes()
+    with closing(Journal(tmp_path)) as journal:
+        assert [entry.id for entry in journal.newest()] == [2, 1]
+        assert journal.resumed is None  # and not the game before, which the players had left
+    assert set_aside(tmp_path) == [damaged]
+
+
+def test_an_old_game_that_is_damaged_is_refused_and_holds_nothing_up(journal, tmp_path):
+    state = three_games(journal)
+    change(tmp_path, "DELETE FROM steps WHERE game = 1 AND number = 1")
+    with pytest.raises(BadInput, match="game 1 in the journal is damaged"):
+        journal.load(1)
+    assert Journal(tmp_path).resumed.lines == state.lines
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be removed there")
+@pytest.mark.parametrize("harm", ["deleted", "overwritten", "table dropped"])
+def test_harm_in_mid_game_loses_nothing_of_that_game(harm, journal, tmp_path):
+    state = three_games(journal)
+    change(tmp_path, "PRAGMA wal_checkpoint(TRUNCATE)")
+    if harm == "deleted":
+        shutil.rmtree(tmp_path)
+    elif harm == "overwritten":
+        journal.path.write_bytes(b"junk" * 5000)
+    else:
+        change(tmp_path, "DROP TABLE rulings")
+    state = keep(journal, state, "d2F")
+    assert journal.saved
+    assert Journal(tmp_path).resumed.lines == state.lines
+    assert ("damaged" in journal.fault) == (harm != "deleted")
+    assert harm != "overwritten" or set_aside(tmp_path) == [b"junk" * 5000]
+
+
+def test_whatever_is_spoilt_the_journal_opens_and_saves_and_tells_no_lie(tmp_path):
+    lots, whole = random.Random(4), (STORED / "journal-v1.sqlite").read_bytes()
+    shutil.copy(STORED / "journal-v1.sqlite", tmp_path / FILE_NAME)
+    truth = Journal(tmp_path).resumed
+    for number in range(60):
+        (folder := tmp_path / str(number)).mkdir()
+        (folder / FILE_NAME).write_bytes(spoil_bytes(whole, lots))
+        with closing(Journal(folder)) as journal:
+            assert journal.resumed in (truth, None)
+            state = keep(journal, journal.resumed or fysh(), "a1L")
+            assert journal.saved, number
+        assert Journal(folder).resumed.lines == state.lines, number

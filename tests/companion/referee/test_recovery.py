@@ -1,0 +1,64 @@
+"""Whatever the camera missed, and whatever fails, a tap or two leads back to the table."""
+
+import pytest
+
+from companion.games.fysh.game import Fysh
+from companion.referee import events
+from companion.referee.mishaps import SORRY, step_safely
+from companion.table import Button
+from tests.companion.playing import after, fysh, seen
+
+TWO_TURNS = ("c2F", "d2F", "b9F", "e9F", "a9F")
+
+
+def broken(*_):
+    raise ZeroDivisionError
+
+
+def safely(state, *happenings):
+    for event in happenings:
+        state, _, _ = step_safely(state, event)
+    return state
+
+
+def test_a_whole_turn_of_each_side_is_caught_up_with_by_itself():
+    state = after(fysh(), seen(fysh()), events.Seen(None))
+    state = after(state, seen(state, *TWO_TURNS), events.Tick(9.0))
+    assert (state.position, state.trouble) == (fysh(*TWO_TURNS).position, None)
+
+
+def test_more_than_that_is_offered_as_it_stands_and_takes_one_tap():
+    missed = (*TWO_TURNS, "a2F", "b2F", "e2F", "c9F", "d9F", "f9F")
+    state = after(fysh(), seen(fysh(), *missed), events.Tick(9.0))
+    assert state.trouble
+    state = after(state, events.Accept(0, 3))
+    assert (state.position, state.trouble) == (fysh(*missed).position, None)
+
+
+def test_a_search_that_fails_ends_in_an_offer_of_the_board(monkeypatch):
+    monkeypatch.setattr(Fysh, "explain", broken)
+    state, _, error = step_safely(fysh(), moved := seen(fysh(), "c2F"))
+    assert isinstance(error, ZeroDivisionError)
+    assert step_safely(state, moved)[2] is None  # it is not tried again at every frame
+    state = safely(state, events.Tick(9.0))
+    assert state.trouble.fix == "If the board is right as it stands, say so."
+    state = safely(state, events.Pressed(Button.END_TURN, held=True))
+    assert state.game.looks(state.position) == state.game.looks(fysh("c2F").position)
+    assert state.trouble is None
+
+
+def test_a_failure_to_name_the_rule_stops_neither_time_nor_the_warning(monkeypatch):
+    monkeypatch.setattr(Fysh, "diagnose", broken)
+    illegal = seen(fysh("c2F", "d2F"), "b9F", "e9F", "a9F", "a2F", "b2F", "e2F", "c9F")
+    state = safely(fysh(), illegal, events.Tick(9.0), events.Tick(9.1))
+    assert (state.now, state.trouble.kind) == (9.1, "ask")
+
+
+@pytest.mark.parametrize("event", [events.Play("c2F"), events.Pressed(Button.NEXT)])
+def test_a_command_that_fails_is_refused_and_changes_nothing(event, monkeypatch):
+    before = fysh()
+    monkeypatch.setattr(Fysh, "play", broken)
+    monkeypatch.setattr(Fysh, "subjects", broken)
+    state, rulings, _ = step_safely(before, event)
+    assert [(ruling.kind, ruling.text) for ruling in rulings] == [("refused", SORRY)]
+    assert state.lines == before.lines
