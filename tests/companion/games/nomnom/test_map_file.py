@@ -1,5 +1,6 @@
 import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +32,12 @@ def test_our_map_has_loops_and_no_dead_ends():
     for ways in OURS.ways:
         assert min(map(len, ways.values())) >= 2
         assert sum(map(len, ways.values())) / 2 > len(ways)
+
+
+def test_the_map_in_the_manual_can_be_played():
+    manual = (Path(__file__).parents[4] / "docs" / "nomnom.md").read_text("utf-8")
+    game = game_on(manual.split("```text")[1].split("```")[0])
+    assert (len(game.opening().flags), len(game.rules.map.walls)) == (3, 2)
 
 
 def test_a_base_may_cover_several_cells():
