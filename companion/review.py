@@ -104,8 +104,8 @@ def _losing_turn(game: AnyGame, turn: _Turn, better: tuple[str, ...], how: str) 
 
 def _escape(game: AnyGame, turn: _Turn, effort: Effort) -> tuple[str, ...]:
     """Another turn, after which the computer's own best answer can still be met."""
-    better = defence(game, turn.start, effort)
-    if not better or (there := after(game, turn.start, better)) == turn.end:
+    better = game.advise(turn.start, effort).actions
+    if (there := after(game, turn.start, better)) == turn.end:
         return ()
     answered = after(game, there, game.advise(there, effort).actions)
     if game.result(answered) or game.seat(answered) != turn.seat:
