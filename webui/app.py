@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from companion.journal import NoSuchGame
 from companion.table import BadInput
 from webui.guard import guard, public
-from webui.needs import Conflict, Json, NotFound, Services
-from webui.routes import pages, pairing, pictures, play
+from webui.needs import Conflict, Json, Services
+from webui.routes import pages, pairing, pictures, play, records, setup, simulator
 from webui.streams import Streams
 
 MIN_GZIP_BYTES = 1400
@@ -33,10 +34,15 @@ def create_app(
     guard(app, services.pairings, names, clock)
     streams = app.extensions["streams"] = Streams(services.play)
     for blueprint in (
-        pages.routes(services.play, app.config["ADDRESSES"], False),
+        pages.routes(services.play, app.config["ADDRESSES"], bool(services.simulator)),
         play.routes(services.play, streams),
         pictures.routes(services.pictures),
         pairing.routes(services.pairings, clock),
+        records.routes(services.records),
+        setup.routes(services.setup),
+        setup.table_routes(services.tables),
+        setup.wiring_routes(services.wiring),
+        *([simulator.routes(services.simulator)] if services.simulator else []),
     ):
         app.register_blueprint(blueprint)
     app.register_error_handler(BadInput, _refused)
@@ -47,7 +53,7 @@ def create_app(
 
 
 def _refused(error: BadInput) -> tuple[Json, int]:
-    status = 409 if isinstance(error, Conflict) else 404 if isinstance(error, NotFound) else 400
+    status = 409 if isinstance(error, Conflict) else 404 if isinstance(error, NoSuchGame) else 400
     return {"error": str(error)}, status
 
 

@@ -16,8 +16,8 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from companion.table import BadInput
+from webui.bodies import MAX_PHOTO_BYTES
 from webui.guard import own_name
-from webui.routes.pictures import MAX_PHOTO_BYTES
 from webui.streams import MAX_STREAMS
 
 SPARE_THREADS = 12

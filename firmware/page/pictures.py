@@ -3,21 +3,15 @@
 import threading
 from contextlib import suppress
 
-import cv2
-
 from companion.referee.events import NewGame
 from companion.table import BadInput, Meaning, Status
 from firmware.box import Box
 from firmware.page.play import BoxPlay
+from firmware.setup.thumbnails import thumbnail
 from vision import overlay
-from vision.photos import Frame, decode_photo, encode_jpeg
+from vision.photos import decode_photo
 from vision.reader import Reader
 from webui.needs import Judgement
-
-PAGE_PIXELS = 720
-"""The longer side of a picture on the page: sharp on a phone, and some 50 kB."""
-
-PAGE_QUALITY = 75
 
 _COLOURS = {Meaning.MISMATCH: overlay.MAGENTA, Meaning.DOUBT: overlay.AMBER}
 
@@ -26,12 +20,6 @@ _WHY_NOT = {
     Status.COVERED: "Something is in the way. Take another photo with the table clear.",
     Status.LOST: "The table is not all in this photo. Take another from above, with all in view.",
 }
-
-
-def for_page(frame: Frame, pixels: int = PAGE_PIXELS) -> bytes:
-    if (scale := pixels / max(frame.shape)) < 1:
-        frame = cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return encode_jpeg(frame, PAGE_QUALITY)
 
 
 class BoxPictures:
@@ -52,7 +40,7 @@ class BoxPictures:
                     if cells := [mark.cell for mark in view.marks if mark.meaning is meaning]:
                         frame = overlay.mark(frame, table.zones, glimpse.outlines, cells, colour)
                 cropped = overlay.crop(frame, table.zones, glimpse.outlines)
-                self._drawn = key, None if cropped is None else for_page(cropped)
+                self._drawn = key, None if cropped is None else thumbnail(cropped)
             return self._drawn[1]
 
     def judge(self, photo: bytes) -> Judgement:
@@ -68,6 +56,8 @@ class BoxPictures:
         )
         if not readable:
             raise BadInput(text or _WHY_NOT[Status.COVERED])
+        if reading.status in (Status.COVERED, Status.LOST):
+            text = "What lies beside the board cannot be made out."
         with suppress(BadInput):  # not every game can be judged from one photo
             text = f"{game.judge(reading.layout).text.splitlines()[-1]} {text}".strip()
         self._judged = Judgement(game, reading.status, reading.layout, reading.doubts, text)

@@ -4,7 +4,7 @@ import io
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 import segno
 from flask import Flask
@@ -14,7 +14,14 @@ from firmware.box import Box
 from firmware.demo.simulator import Simulator
 from firmware.page.pictures import BoxPictures
 from firmware.page.play import BoxPlay
+from firmware.page.records import BoxRecords
+from firmware.page.simulator import SimulatorHands
 from firmware.pairings import PairingFile
+from firmware.setup.bench import Bench
+from firmware.setup.cameras import Cameras
+from firmware.setup.loan import Loan
+from firmware.setup.session import Session
+from firmware.setup.shelf import Shelf
 from hardware.buttons import Press
 from webui.app import create_app
 from webui.needs import Services
@@ -35,8 +42,14 @@ def page_for(box: Box, simulator: Simulator | None = None) -> Iterator[Flask]:
         return False
 
     box.claim = claim
-    services = Services(BoxPlay(box), BoxPictures(box), pairings)
-    yield create_app(services, box.settings.server.names)
+    loan, hands = Loan(box), SimulatorHands(simulator) if simulator else None
+    setup = Session(box, loan, hands or Cameras(box))
+    services = Services(
+        *(BoxPlay(box), BoxPictures(box), pairings, BoxRecords(box)),
+        *(setup, Shelf(box), Bench(box, loan), hands),
+    )
+    with closing(setup):
+        yield create_app(services, box.settings.server.names)
 
 
 @contextmanager

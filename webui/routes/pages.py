@@ -1,9 +1,11 @@
 """The HTML pages. Each is a shell that its own script fills from the API."""
 
 import segno
-from flask import Blueprint, render_template, request
+from flask import Blueprint, g, redirect, render_template, request
 from markupsafe import Markup
+from werkzeug import Response
 
+from companion.table import Signal
 from webui.guard import is_local, public
 from webui.needs import Play
 from webui.views import button_meanings
@@ -15,7 +17,10 @@ def routes(play: Play, addresses: list[str], simulated: bool) -> Blueprint:
 
     @pages.get("/")
     @public
-    def board() -> str:
+    def board() -> str | Response:
+        view, arriving = play.view, (request.referrer or "/pair").endswith("/pair")
+        if g.paired and arriving and view.health.signal is Signal.NEEDS_SETUP and not view.recent:
+            return redirect("/setup")
         return render_template("play.html")
 
     @pages.get("/pair")

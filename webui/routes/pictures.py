@@ -2,12 +2,9 @@
 
 from flask import Blueprint, Response
 
-from webui.bodies import body, call, upload
+from webui.bodies import MAX_PHOTO_BYTES, body, call, upload
 from webui.needs import Json, Pictures
 from webui.views import game_json
-
-MAX_PHOTO_BYTES = 40_000_000
-"""A 50-megapixel JPEG from a phone is about 20 MB."""
 
 
 def jpeg(picture: bytes | None) -> Response:

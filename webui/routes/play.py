@@ -6,11 +6,11 @@ from typing import get_args
 
 from flask import Blueprint, Response, g, request
 
-from companion.game import Options
 from companion.games import registry
 from companion.referee import events
 from companion.table import BadInput
-from webui.bodies import body, call, checked
+from companion.typed_json import typed
+from webui.bodies import body
 from webui.guard import public
 from webui.needs import Json, Play
 from webui.streams import Streams
@@ -55,17 +55,16 @@ def routes(play: Play, streams: Streams) -> Blueprint:
 
     @api.post("/games/<name>")
     def try_options(name: str) -> Json:
-        return choices_json(registry.create(name, checked(Options, body(), "the request")))
+        return choices_json(registry.create(name, body()))
 
     @api.post("/command")
     def command() -> Response:
         data = body()
-        name = checked(str, data.pop("command", ""), '"command"')
-        revision = checked(int | None, data.pop("revision", None), '"revision"')
-        if name not in COMMANDS:
+        name, revision = data.pop("command", None), data.pop("revision", None)
+        if not isinstance(name, str) or name not in COMMANDS:
             raise BadInput(f'"command" must be one of {", ".join(COMMANDS)}')
-        meant = call(COMMANDS[name], data, f"the command {name}")
-        if revision is None and not isinstance(meant, _HARMLESS):
+        meant = typed(COMMANDS[name], data, name)
+        if type(revision) is not int and not (revision is None and isinstance(meant, _HARMLESS)):
             raise BadInput(f'the command {name} needs the "revision" of the state it was made from')
         play.send(meant, revision)
         return state()

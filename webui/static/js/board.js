@@ -7,6 +7,7 @@ const MOVE = { duration: 260, easing: "ease-out" };
 const SPIN = { duration: 650, easing: "ease-in-out" };
 const MARGIN = 1.5; // millimetres round the drawing
 const GUTTER = 9; // and for the coordinates
+const BADGE = { scale: 0.5, offset: 0.27 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -41,9 +42,12 @@ export function cellCorners(part, share = 1) {
 }
 
 export class Board {
-  /** `zones` defaults to the whole scene. With `onTap(cell)`, the cells are buttons. */
-  constructor(scene, { label, zones, onTap, coordinates = true }) {
-    this.scene = scene;
+  /**
+   * `zones` defaults to the whole scene. With `onTap(cell)`, the cells are buttons. With
+   * `backdrop(zone)`, that picture takes the place of the art, and pieces are badges on it.
+   */
+  constructor(scene, { label, zones, onTap, backdrop, coordinates = true }) {
+    Object.assign(this, { scene, backdrop });
     this.parts = scene.parts.filter((part) => !zones || zones.includes(part.zone));
     this.spots = this.parts.flatMap((part) =>
       part.cells.map(({ cell, at, name }) => {
@@ -132,7 +136,7 @@ export class Board {
 
   #redraw(before = null, turned = 0) {
     const layout = this.layout ?? {};
-    const moving = before && !calm.matches && !document.hidden;
+    const moving = before && !this.backdrop && !calm.matches && !document.hidden;
     const spin = (node, part) => {
       if (!moving || !turned || part.mount !== "turntable") return node;
       node.style.transformOrigin = part.centre.map((along) => `${along}px`).join(" ");
@@ -146,7 +150,7 @@ export class Board {
     const arts = this.parts.map((part) => {
       const art = layout[part.zone] === null && part.lid.length ? part.lid : part.art;
       const transform = `translate(${part.centre})`;
-      return spin(svg("g", {}, svg("g", { transform }, figures(art))), part);
+      return spin(svg("g", {}, svg("g", { transform }, this.backdrop ? this.#photo(part) : figures(art))), part);
     });
     fill(this.layers.art, arts);
 
@@ -180,7 +184,17 @@ export class Board {
   }
 
   #pieceNode(one) {
-    return svg("g.piece", { style: { transform: pose(this.#upright(one)) } }, figures(one.piece.art));
+    const [dx, dy] = one.part.pitch.map((side) => side * BADGE.offset);
+    const transform = this.backdrop
+      ? `${pose({ ...one, x: one.x + dx, y: one.y + dy })} scale(${BADGE.scale})`
+      : pose(this.#upright(one));
+    return svg("g.piece", { style: { transform } }, figures(one.piece.art));
+  }
+
+  #photo(part) {
+    const reach = (axis) => Math.max(...part.cells.map(({ at }) => at[axis])) + part.pitch[axis] / 2;
+    const place = { x: -reach(0), y: -reach(1), width: 2 * reach(0), height: 2 * reach(1) };
+    return svg("image", { href: this.backdrop(part.zone), preserveAspectRatio: "none", ...place });
   }
 
   #slide(node, from, to) {

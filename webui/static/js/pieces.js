@@ -7,7 +7,7 @@ export const height = (box) => box[3] - box[1];
 
 export const pieceOf = (scene, letter) => scene.pieces.find((p) => p.letters.includes(letter));
 
-function isTile(piece, part) {
+export function isTile(piece, part) {
   const share = Math.min(width(piece.box) / part.pitch[0], height(piece.box) / part.pitch[1]);
   return piece.letters.length === 1 && share >= TILE_SHARE;
 }

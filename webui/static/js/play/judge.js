@@ -6,7 +6,8 @@ import { dialog, html } from "../dom.js";
 import { form } from "../forms.js";
 import { turnFields } from "./overrule.js";
 
-export async function judgePhoto(file) {
+/** `leaving` is awaited before the play page is opened. */
+export async function judgePhoto(file, leaving = () => {}) {
   const { game, layout, doubts, text } = await post("judge", file);
   const board = new Board(game.scene, { label: "What the photo shows" });
   const turn = turnFields(game, game.seats.map((seat) => seat.name));
@@ -17,6 +18,7 @@ export async function judgePhoto(file) {
   async function start() {
     const { revision } = await get("state");
     await post("judge/start", { ...turn.read(), revision });
+    await leaving();
     location.assign("/");
   }
 

@@ -1,0 +1,110 @@
+"""A viewer's hands on the simulated table. It also stands in for the cameras during set-up."""
+
+import random
+
+from companion.game import AnyGame
+from companion.referee.events import NewGame
+from companion.table import BadInput, Button, Layout, Mount
+from firmware.demo import script
+from firmware.demo.simulator import Simulator
+from firmware.setup.draft import check_layout
+from hardware.simulated import LIGHTS
+from vision.photos import Frame
+from webui.needs import Json
+
+
+class SimulatorHands:
+    """Touching a piece pauses the scripted players, who would otherwise put it back."""
+
+    def __init__(self, simulator: Simulator) -> None:
+        self._simulator, mocks = simulator, simulator.mocks
+        self._light, self._reaching, self._quarters = LIGHTS[0], False, 0
+        self._plugs = {
+            "camera": (mocks.camera.unplug, mocks.camera.mend),
+            "strip": (mocks.strip.fail, mocks.strip.mend),
+            "buzzer": (mocks.buzzer.fail, mocks.buzzer.mend),
+        }
+        self._plugged = dict.fromkeys(self._plugs, True)
+
+    def status(self) -> Json:
+        simulator = self._simulator
+        return {
+            "paused": simulator.paused,
+            "layout": simulator.table.layout(),
+            "quarter_turns": self._quarters,
+            "pixels": [f"#{bytes(colour).hex()}" for colour in simulator.mocks.strip.pixels],
+            "light": self._light,
+            "lights": LIGHTS,
+            "reaching": self._reaching,
+            "plugged": self._plugged,
+        }
+
+    def pause(self, paused: bool) -> None:
+        self._simulator.paused = paused
+        self._reaching &= paused
+
+    def lay(self, layout: Layout) -> None:
+        check_layout(self._simulator.table.scene, layout)
+        self.pause(True)
+        self._simulator.table.lay(layout)
+
+    def turn(self, quarters: int) -> None:
+        if quarters not in (-1, 1, 2):
+            raise BadInput("quarters must be 1, -1 or 2")
+        for zone in self._zones(Mount.TURNTABLE):
+            self._simulator.table.turn(zone, quarters)
+        self._quarters += quarters
+
+    def shake(self) -> None:
+        game, table = self._simulator.box.view.game, self._simulator.table
+        for zone in self._zones(Mount.LOOSE):
+            shaken = game.layout(script.start(game, random.getrandbits(32)))
+            self.lay({zone: shaken.get(zone)})
+            table.shift(zone)
+
+    def press(self, button: Button, held: bool = False) -> None:
+        buttons = self._simulator.mocks.buttons
+        (buttons.hold if held else buttons.press)(button)
+
+    def light(self, light: str) -> None:
+        if light not in LIGHTS:
+            raise BadInput(f"light must be one of {', '.join(LIGHTS)}")
+        self._simulator.table.light(light)
+        self._light = light
+
+    def knock(self) -> None:
+        self._simulator.table.knock()
+
+    def reach(self, reaching: bool) -> None:
+        table, self._reaching = self._simulator.table, reaching
+        if reaching:
+            table.reach(table.scene.part(table.scene.board[len(table.scene.board) // 2]).centre)
+        else:
+            table.withdraw()
+
+    def plug(self, device: str, plugged: bool) -> None:
+        if device not in self._plugs:
+            raise BadInput(f"device must be one of {', '.join(self._plugs)}")
+        self._plugs[device][plugged]()
+        self._plugged[device] = plugged
+
+    def _zones(self, mount: Mount) -> list[str]:
+        parts = self._simulator.table.scene.parts
+        if not (zones := [part.zone.name for part in parts if part.zone.mount is mount]):
+            raise BadInput(f"this table has no {mount} part")
+        self.pause(True)
+        return zones
+
+    # As set-up's `CameraChoice`.
+
+    def find(self) -> list[str]:
+        return ["Simulated camera"]
+
+    def preview(self, camera: int) -> Frame | None:
+        return self._simulator.table.frame() if camera == 0 else None
+
+    def choose(self, camera: int, game: AnyGame) -> None:
+        """The simulated table is always that of the box's game."""
+        self.pause(True)
+        if game.scene != self._simulator.box.view.game.scene:
+            self._simulator.box.send(NewGame(game.name, game.options))

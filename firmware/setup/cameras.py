@@ -1,0 +1,67 @@
+"""The cameras that an owner can choose from, each with a preview."""
+
+import threading
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import Protocol
+
+from companion.game import AnyGame
+from companion.table import BadInput
+from firmware.box import Box
+from hardware.camera import AUTO
+from hardware.camera.sources import CameraInfo, list_cameras, open_camera
+from hardware.errors import DeviceError
+from vision.photos import Frame
+
+PREVIEW_SIZE = (640, 480)
+"""Two cameras at full size can be too much for one USB bus."""
+
+WARM_UP_FRAMES = 8
+"""A camera's first frames are dark, while it finds its exposure."""
+
+
+class CameraChoice(Protocol):
+    def find(self) -> list[str]:
+        """Looks for cameras, and names them. The other methods count in this order."""
+
+    def preview(self, camera: int) -> Frame | None: ...
+    def choose(self, camera: int, game: AnyGame) -> None: ...
+
+
+class Cameras:
+    """The camera that the box has open comes first. Another is opened only for each preview."""
+
+    def __init__(self, box: Box) -> None:
+        self._box = box
+        self._found: list[CameraInfo] = []
+        self._opening = threading.Lock()
+
+    def find(self) -> list[str]:
+        found, source = list_cameras(), self._box.settings.camera.source
+        if source.lower() != AUTO and source not in (camera.source for camera in found):
+            # Its address is not shown, since that may hold a password.
+            found.append(CameraInfo(source, "The camera in the settings"))
+        self._found = sorted(found, key=lambda camera: camera.source != source)
+        return [camera.name for camera in self._found]
+
+    def preview(self, camera: int) -> Frame | None:
+        if camera == 0 and self._box.settings.camera.enabled:
+            glimpse = self._box.lookout.glimpse
+            return glimpse.frame if glimpse else None
+        for info in self._found[camera : camera + 1]:
+            with (
+                self._opening,
+                suppress(DeviceError),
+                closing(open_camera(info.source, PREVIEW_SIZE)) as opened,
+            ):
+                return [opened.read() for _ in range(WARM_UP_FRAMES)][-1]
+        return None
+
+    def choose(self, camera: int, game: AnyGame) -> None:
+        if camera not in range(len(self._found)):
+            raise BadInput("There is no such camera. Plug one in, or use a phone's photos.")
+        now = self._box.settings.camera
+        chosen = replace(now, enabled=True, source=self._found[camera].source)
+        with self._opening:
+            if camera or not now.enabled:
+                self._box.change_settings(lambda settings: replace(settings, camera=chosen))

@@ -1,0 +1,60 @@
+"""Past games: the list, replay, review, export and import. Also the misread report."""
+
+from dataclasses import asdict
+
+from flask import Blueprint, Response, request
+
+from companion import records
+from companion.referee.rulings import verdict
+from companion.table import BadInput
+from webui.bodies import upload
+from webui.needs import Json, Records
+from webui.views import game_json
+
+PAGE = 20
+
+_FORMS = {"txt": (records.as_text, "text/plain"), "json": (records.as_json, "application/json")}
+
+
+def routes(kept: Records) -> Blueprint:
+    api = Blueprint("records", __name__, url_prefix="/api")
+
+    @api.get("/records")
+    def newest() -> Json:
+        entries = kept.newest(PAGE + 1, request.args.get("before", type=int))
+        return {"records": [asdict(entry) for entry in entries[:PAGE]], "more": len(entries) > PAGE}
+
+    @api.post("/records")
+    def add() -> tuple[Json, int]:
+        return {"id": kept.add(records.read(upload(records.MAX_BYTES)))}, 201
+
+    @api.get("/records/<int:id>")
+    def replay(id: int) -> Json:
+        state = kept.load(id)
+        return {
+            "steps": [vars(moment) for moment in records.replay(state)],
+            "game": game_json(state.game),
+            "names": [state.terms.name(n) or seat.name for n, seat in enumerate(state.game.seats)],
+            "result": state.outcome,
+            "verdict": verdict(state),
+            "won": state.result.cells if state.result else (),
+            "coached": state.coached,
+        }
+
+    @api.get("/records/<int:id>/review")
+    def review(id: int) -> Json:
+        if not (state := kept.load(id)).over:
+            raise BadInput("A game is reviewed once it is over.")
+        return {"moments": [moment.to_json(state.game) for moment in kept.review(state)]}
+
+    @api.get("/records/<int:id>.<any(txt, json):form>")
+    def export(id: int, form: str) -> Response:
+        state, (write, mimetype) = kept.load(id), _FORMS[form]
+        saved_as = f"attachment; filename={state.game.name}-{id}.{form}"
+        return Response(write(state), mimetype=mimetype, headers={"Content-Disposition": saved_as})
+
+    @api.post("/report")
+    def report() -> Json:
+        return {"file": kept.report()}
+
+    return api

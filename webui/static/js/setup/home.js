@@ -1,0 +1,55 @@
+// Set-up's home: the tables that are kept, the camera, and realigning it.
+
+import { get, post } from "../api.js";
+import { button, fill, html, toast } from "../dom.js";
+import { tick, twice } from "../forms.js";
+import { gridEditor } from "./grid.js";
+import { wiring } from "./wiring.js";
+
+export async function home(setup) {
+  const [shelf, { games }, game] = await Promise.all([get("tables"), get("games"), get("game")]);
+  const card = html("section.card.stack");
+  const act = async (step, body) => show(await post(`tables/${step}`, body));
+
+  function row({ name, game: of, fault }, inUse) {
+    const about = fault || [games.find((one) => one.name === of)?.title, inUse && "in use"].filter(Boolean).join(", ");
+    return html(
+      "li",
+      {},
+      html("div", {}, html("b", {}, name), html("p.quiet.small", {}, about)),
+      !inUse && !fault && button("Use", () => act("use", { name }), "slim"),
+      twice("Delete", () => act("delete", { name }), "slim"),
+    );
+  }
+
+  function show({ tables, in_use, camera }) {
+    const restore = () => act("restore").then(() => toast("The camera goes by the lesson alone again."));
+    fill(
+      card,
+      html("h2", {}, "Tables"),
+      tables.length > 0 && html("ul.rows", {}, tables.map((table) => row(table, table.name === in_use))),
+      html(
+        "div.row",
+        {},
+        button("Teach a table", () => setup.act("open"), "primary"),
+        in_use && camera && [html("a.button", { href: "#realign" }, "Realign"), button("Forget what play has taught", restore)],
+      ),
+      tick("Use the camera", camera, (enabled) => act("camera", { enabled })),
+    );
+  }
+
+  show(shelf);
+  const links = html("div.row", {}, html("a.button", { href: "/pair" }, "Paired browsers"), html("a.button", { href: "/card" }, "Card to print"));
+  return { nodes: [html("h1", {}, "Set-up"), card, await wiring(game), html("section.card.stack", {}, html("h2", {}, "Phones"), links)] };
+}
+
+export async function realigning({ still }) {
+  const [{ scene }, { layout }] = await Promise.all([get("game"), get("state")]);
+  let { corners } = still;
+  const leave = async (sent) => (await post("tables/realign", { corners: sent }), location.assign("/"));
+  return [
+    html("div", {}, html("h1", {}, "Realign the camera"), html("p.quiet", {}, "Leave the pieces where they are. The game goes on from here.")),
+    gridEditor(scene, layout, "/api/tables/still.jpg", still, (now) => (corners = now)),
+    html("div.onward", {}, button("Cancel", () => leave({})), button("It fits: play on", () => leave(corners), "primary")),
+  ];
+}

@@ -1,0 +1,38 @@
+// The geometry of a grid that is seen at a slant.
+
+/** The function that takes each of four points to its target, and the rest of the plane with them. */
+export function through(points, targets) {
+  const rows = points.flatMap(([x, y], n) => {
+    const [u, v] = targets[n];
+    return [
+      [x, y, 1, 0, 0, 0, -u * x, -u * y, u],
+      [0, 0, 0, x, y, 1, -v * x, -v * y, v],
+    ];
+  });
+  for (let n = 0; n < 8; n++) {
+    const best = rows.slice(n).reduce((a, b) => (Math.abs(b[n]) > Math.abs(a[n]) ? b : a));
+    rows[rows.indexOf(best)] = rows[n];
+    rows[n] = best.map((value) => value / best[n]);
+    for (let other = 0; other < 8; other++) {
+      if (other !== n) rows[other] = rows[other].map((value, k, row) => value - row[n] * rows[n][k]);
+    }
+  }
+  const [a, b, c, d, e, f, g, h] = rows.map((row) => row[8]);
+  return ([x, y]) => [(a * x + b * y + c) / (g * x + h * y + 1), (d * x + e * y + f) / (g * x + h * y + 1)];
+}
+
+/** The four cells at a zone's corners, clockwise from the top left. */
+export const cornerCells = ({ cells, cols }) => [cells[0], cells[cols - 1], cells.at(-1), cells.at(-cols)];
+
+/** A zone of one row or column is marked at its outer corners, since its cells' centres are in line. */
+export const marksOutside = (part) => Math.min(part.rows, part.cols) === 1;
+
+/** What a zone's corners mark, from the centre of its part. */
+export function cornerPlaces(part) {
+  const outward = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+  return cornerCells(part).map(({ at }, n) =>
+    at.map((along, axis) => along + (marksOutside(part) ? (outward[n][axis] * part.pitch[axis]) / 2 : 0)),
+  );
+}
+
+export const inScene = (part) => cornerPlaces(part).map(([x, y]) => [x + part.centre[0], y + part.centre[1]]);
