@@ -18,6 +18,7 @@ class Verb(StrEnum):
     TELEPORT = "teleport"  # teleport:a2-e2
     SWAP = "swap"  # swap:c3-c4
     STACKS = "stacks"  # stacks:c3-c4, a swap of whole stacks
+    RECALL = "recall"  # recall:c3-c5-S, when the camera finds that a tile hid elsewhere
     PASS = "pass"  # pass, also on a Tug or a second swap
 
 
@@ -48,11 +49,12 @@ def parse_action(rules: Rules, text: str) -> Action:
         return SURFACING
     first, *words = re.split("[:-]", tidy, maxsplit=3)
     verb = next((verb for verb in Verb if verb == first), None)
-    tile = words.pop().upper() if verb is Verb.LAY and words else ""
+    names_tile = verb in (Verb.LAY, Verb.RECALL)
+    tile = words.pop().upper() if names_tile and words else ""
     if verb is None or len(words) != _CELLS_NAMED.get(verb, 2):
         examples = "hook:c1, hook:surface, swap:c3-c4 or pass"
         raise BadInput(f"{text[:20]!r} is not an action; write one like {examples}")
-    if verb is Verb.LAY and tile not in rules.deck.kinds:
+    if names_tile and tile not in rules.deck.kinds:
         raise BadInput(f"no tile in this deck has the letter {tile[:20]!r}")
     cells = [rules.grid.number(word) for word in words]
     return Action(verb, tuple(sorted(cells) if verb in SWAPS else cells), tile)

@@ -16,6 +16,7 @@ from companion.games.hide_and_reef.hooks import tugged_seat
 from companion.games.hide_and_reef.position import Phase, Position
 from companion.games.hide_and_reef.rules import Rules
 from companion.games.hide_and_reef.sightings import HOOKS, looks, top_of
+from companion.games.hide_and_reef.swaps import recalls
 from companion.games.hide_and_reef.turns import (
     act,
     draws,
@@ -26,24 +27,45 @@ from companion.games.hide_and_reef.turns import (
 )
 from companion.table import EMPTY
 
-MAX_ALIKE = 12
-"""Positions. Past this many that look alike, one question is cheaper than following them all."""
-
 
 class _Path(NamedTuple):
     position: Position
     actions: tuple[str, ...]
     turns_left: int
     unseen: bool = False
-    """This turn began with a swap that cannot be seen."""
+    """This turn has a swap or a new tile that is not to be seen on the board."""
+
+
+class _End(NamedTuple):
+    route: Route
+    position: Position
+    under_way: bool
+    """What follows from the route by itself is not all on the board yet."""
 
 
 def explain(
     rules: Rules, position: Position, board: Board, turns: int, budget: Budget
-) -> Iterator[Route]:
-    if position.phase is Phase.NEW:
-        return
-    visited, paths, shortest = {position}, [_Path(position, (), turns)], 0
+) -> list[Route]:
+    """Routes that differ only in what they hide would multiply, so all but one are in reserve."""
+    found = sorted(_search(rules, position, board, turns, budget), key=lambda end: end.under_way)
+    fewest = min((_moves(end.route.actions) for end in found), default=0)
+    routes, outcomes = [], set()
+    for (actions, padded), there, _ in found:
+        outcome = there.without_secrets()
+        routes.append(Route(actions, padded or _moves(actions) > fewest or outcome in outcomes))
+        outcomes.add(outcome)
+    return routes
+
+
+def _moves(actions: Sequence[str]) -> int:
+    return sum(not action.startswith(Verb.RECALL) for action in actions)
+
+
+def _search(
+    rules: Rules, position: Position, board: Board, turns: int, budget: Budget
+) -> Iterator[_End]:
+    visited = {position}
+    paths = [] if position.phase is Phase.NEW else [_Path(position, (), turns)]
     for path in paths:
         here, before = path.position, looks(rules, path.position)
         if _out_of_reach(rules, path, before, board):
@@ -56,8 +78,7 @@ def explain(
             ended = there.seat != here.seat or there.phase is Phase.OVER
             arrived = looks(rules, there) == board
             if arrived or _under_way(rules, stages, board):
-                shortest = shortest or len(route)
-                yield Route(route, padded=before == board or len(route) > shortest)
+                yield _End(Route(route, padded=before == board), there, not arrived)
             if path.turns_left > ended and not (ended and (arrived or unseen)):
                 paths.append(_Path(there, route, path.turns_left - ended, unseen and not ended))
 
@@ -97,18 +118,38 @@ def _promising(
             continue
         while (following := next_stage(rules, stages[-1])) is not None:
             stages.append(following)
-        yield action, stages, path.unseen if here.phase is not Phase.TO_MOVE else unseen
+        guessed = action.verb is Verb.LAY and action.tile != top_of(board[action.cells[0]])
+        yield action, stages, path.unseen or unseen or guessed
 
 
 def _candidates(rules: Rules, path: _Path, board: Board) -> list[Action]:
     here = path.position
     actions = legal(rules, here)
-    if len(here.fills) > 1:  # their order makes no difference, so only one order is tried
-        return [action for action in actions if action.tile == top_of(board[action.cells[0]])][:1]
+    if here.fills:
+        laid = [action for action in actions if action.tile == top_of(board[action.cells[0]])]
+        # Their order makes no difference, so one is tried. The last may have drifted off since.
+        return laid[:1] + [a for a in actions if len(here.fills) == 1 and a.tile in rules.drifting]
     if path.unseen and PASS in actions:
         return [PASS]
-    # Of the swaps that cannot be seen, that of two like tiles is the likeliest, so it leads.
-    return sorted(actions, key=lambda action: len({here.sea[c][:1] for c in action.cells}))
+    return sorted(actions, key=lambda action: _unlikeliness(here, action)) + _recalls(here, board)
+
+
+def _unlikeliness(position: Position, action: Action) -> tuple[int, bool]:
+    """Among swaps that look the same, like tiles lead, and then a take."""
+    tops = {position.sea[cell][:1] for cell in action.cells}
+    return len(tops), "" not in tops
+
+
+def _recalls(position: Position, board: Board) -> list[Action]:
+    """For each stack that shows something unexpected, one correction that may account for it."""
+    possible, found = recalls(position), []
+    for cell in sorted({cell for action in possible for cell in action.cells}):
+        stack, shown = position.sea[cell], top_of(board[cell])
+        if shown not in (stack[:1], stack[1:2]):
+            here = [a for a in possible if (a.cells[1], a.tile) == (cell, shown)]
+            away = [a for a in possible if (a.cells[0], a.tile) == (cell, stack[1:2])]
+            found += (here + [action for action in away if action.cells[1] != cell])[:1]
+    return found
 
 
 def _touched(rules: Rules, position: Position, action: Action) -> list[int]:
@@ -159,8 +200,8 @@ def must_ask(rules: Rules, positions: Sequence[Position]) -> bool:
 
     What hides under a stack shows when it is uncovered, and whose turn it is when somebody moves.
     """
-    if len(positions) > MAX_ALIKE or any(draws(position) for position in positions):
-        return True
+    if any(draws(position) for position in positions):
+        return len({position.without_secrets() for position in positions}) > 1
     if any(position.phase is Phase.OVER for position in positions):
         return len({(p.phase, *scores(rules, p)) for p in positions}) > 1
     holdings: dict[tuple[int, Phase], list[str]] = {}

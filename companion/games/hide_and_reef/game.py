@@ -29,6 +29,7 @@ from companion.games.hide_and_reef import (
     offers,
     scene,
     sightings,
+    swaps,
     turns,
     wording,
 )
@@ -52,8 +53,14 @@ class HideAndReef(Game[Position]):
         "A fish swaps the top tiles of two neighbouring cells, across any edge, but never the "
         "Hook's. A movable tile hides beneath one that is not movable. Swapped with empty space, "
         "it goes to the fish's score pile, and the space is filled from the deck.",
-        "Some tiles score in combos, some stand in the Hook's way, and some give their owner a "
-        "power. If a swap changes nothing that a camera can see, press End turn.",
+        "A tile shows its points and combos above its picture, and below it when it bites. One "
+        "with a frame is not movable. The Hook cannot enter a SOLID tile, or stop next to a SCARY "
+        "one.",
+        "Powers belong to whoever holds the tile, and a ! makes one compulsory. FAST: the Hook "
+        "moves two cells. DIVE: it turns back down, once. TUG: at once, move it up to two steps "
+        "backwards. TELEPORT: move yours along its row, once. STACK: swap whole stacks. DOUBLE: "
+        "swap twice in a row, once a round.",
+        "If your swap changes nothing that a camera can see, press End turn.",
     )
     declared = OPTIONS
     buttons: ClassVar[Mapping[Button, str]] = {
@@ -91,7 +98,8 @@ class HideAndReef(Game[Position]):
 
     def play(self, position: Position, action: str) -> Position:
         move = parse_action(self.rules, action)
-        if move not in (turns.draws(position) or turns.legal(self.rules, position)):
+        allowed = turns.draws(position) or turns.legal(self.rules, position)
+        if move not in allowed and move not in swaps.recalls(position):
             raise IllegalAction(refusal(self.rules, position, move))
         return turns.play(self.rules, position, move)
 
@@ -101,11 +109,9 @@ class HideAndReef(Game[Position]):
     def binding(self, position: Position, action: str) -> str:
         """A real deck is in the players' own hands, and a slip in reporting it must be mendable."""
         move = parse_action(self.rules, action)
-        drawn = move.verb is Verb.LAY or (
-            move.verb is Verb.SWAP and position.deck and turns.act(self.rules, position, move).fills
-        )
-        dealt = drawn and self.ready(position) and not position.real_deck
-        return "A new tile has been turned up from the deck." if dealt else ""
+        dealt = self.ready(position) and move in turns.draws(position)
+        drawn = dealt or turns.turns_up_a_tile(self.rules, position, move)
+        return "A new tile has been turned up from the deck." if drawn else ""
 
     def text(self, position: Position) -> str:
         return notation.write(self.rules, position.without_secrets())
@@ -160,11 +166,14 @@ class HideAndReef(Game[Position]):
         return explaining.explain(self.rules, position, board, turns, budget)
 
     def may_be_lifted(self, position: Position) -> bool:
-        """A tile that is taken cannot be put back once the deck has answered, so that waits."""
-        return bool(position.deck) and SURFACING not in turns.legal(self.rules, position)
+        """A missing piece is a move, if one fits. But a take that could not be undone waits."""
+        actions = turns.legal(self.rules, position)
+        if any(turns.turns_up_a_tile(self.rules, position, action) for action in actions):
+            return True
+        return all(a.verb in (Verb.HOOK, Verb.TELEPORT) and a != SURFACING for a in actions)
 
     def shows_mover(self, action: str) -> bool:
-        return parse_action(self.rules, action).verb not in SWAPS
+        return parse_action(self.rules, action).verb not in (*SWAPS, Verb.RECALL)
 
     def must_ask(self, positions: Sequence[Position]) -> bool:
         return explaining.must_ask(self.rules, positions)

@@ -1,22 +1,23 @@
 """A position as one line of text: the public form, and the saved form with its secrets.
 
-    1 S,KM,.,O/... deck:BBS/OT SS:O:down:c2:- ::ready:-:- move 1 2 fill: tug: dealt
+    1 S,KM,.,O/... deck:BBS/OT SS:O:down:c2:- ::ready:-:- move 1 2 fill: tug: maybe: dealt
 
 The version; the sea, row by row, each stack top first; the deck's lots; each player's pile, catch,
 course, Hook and Double swap; the phase; the Fisher and the mover, counted from 1; the cells to
-fill; a Tug to use; and who draws. The public form has no deck, and only the top of each stack.
+fill; a Tug to use; each hidden tile whose place is in doubt, with where it may be; and who draws.
+The public form has no deck and nothing hidden.
 """
 
 from companion.games.hide_and_reef.deck import Power, handful
-from companion.games.hide_and_reef.position import Course, Phase, Player, Position
+from companion.games.hide_and_reef.position import Course, Phase, Player, Position, Stowaway
 from companion.games.hide_and_reef.rules import Rules
 from companion.games.hide_and_reef.turns import next_stage, opening
 from companion.table import EMPTY, BadInput
 
 VERSION = 1
 
-MAX_LENGTH = 5000
-"""Characters. The largest deck on the largest sea needs under 2,000."""
+MAX_LENGTH = 20_000
+"""Characters. The largest deck on the largest sea needs under 16,000."""
 
 
 def write(rules: Rules, position: Position) -> str:
@@ -26,6 +27,10 @@ def write(rules: Rules, position: Position) -> str:
         f"{pile}:{catch}:{course}:{'-' if hook is None else names[hook]}:{'2' if doubled else '-'}"
         for pile, catch, course, hook, doubled in position.players
     ]
+    stowaways = (
+        ",".join([tile, *(names[place] for place in (cell, *covers))])
+        for tile, cell, covers in position.stowaways
+    )
     words = [
         VERSION,
         "/".join(",".join(stacks[first : first + size]) for first in rules.grid.cells[::size]),
@@ -36,6 +41,7 @@ def write(rules: Rules, position: Position) -> str:
         position.seat + 1,
         f"fill:{','.join(names[cell] for cell in position.fills)}",
         f"tug:{position.tugging}",
+        f"maybe:{'/'.join(stowaways)}",
         "real" if position.real_deck else "dealt",
     ]
     return " ".join(map(str, words))
@@ -65,7 +71,11 @@ def _position(rules: Rules, words: list[str]) -> Position:
         cell = None if hook == "-" else rules.grid.number(hook)
         return Player(handful(pile), handful(catch), Course(course), cell, doubled == "2")
 
-    _, sea, deck, *players, phase, fisher, seat, fills, tug, drawer = words
+    def stowaway(word: str) -> Stowaway:
+        tile, cell, *covers = word.split(",")
+        return Stowaway(tile, rules.grid.number(cell), tuple(map(rules.grid.number, covers)))
+
+    _, sea, deck, *players, phase, fisher, seat, fills, tug, maybe, drawer = words
     return Position(
         tuple(stack.strip(EMPTY) for stack in sea.replace("/", ",").split(",")),
         tuple(handful(lot) for lot in deck.removeprefix("deck:").split("/") if lot),
@@ -76,6 +86,7 @@ def _position(rules: Rules, words: list[str]) -> Position:
         tuple(sorted({rules.grid.number(n) for n in fills.removeprefix("fill:").split(",") if n})),
         tug.removeprefix("tug:"),
         drawer == "real",
+        tuple(stowaway(word) for word in maybe.removeprefix("maybe:").split("/") if word),
     )
 
 
@@ -88,6 +99,8 @@ def _fits(rules: Rules, position: Position) -> bool:
         and position.fisher in range(rules.rounds)
         and position.seat in range(len(rules.seats))
         and position.tugging in ["", *tugs]
+        and position.with_stacks({}) == position
+        and all(stowaway.tile in rules.deck.kinds for stowaway in position.stowaways)
         and held.isascii()
         and handful([*position.sea, *position.deck, held.upper()]) == rules.deck.tiles
     )

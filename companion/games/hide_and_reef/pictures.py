@@ -141,7 +141,7 @@ def _fin(ink: str, paper: str) -> Art:
     return Polygon(fin, ink), Line(tuple((x, y) for y, x in _wiggle(6.5, -8, 8, 0.7)), ink, 1.3)
 
 
-def _dart(ink: str, paper: str) -> Art:
+def _sailfish(ink: str, paper: str) -> Art:
     return (
         Polygon(_points(11, 1, 3, 3.6, -6, 2, -9.5, 5.5, -8.4, 1, -9.5, -3.5, -6, 0, 3, -1), ink),
         Polygon(_points(4, -0.5, 2, -8.5, -2.5, -7, -5, 0.5), ink),
@@ -158,7 +158,7 @@ def _anchor(ink: str, paper: str) -> Art:
     )
 
 
-def _bolt(ink: str, paper: str) -> Art:
+def _eel(ink: str, paper: str) -> Art:
     return (
         Line(_points(-9, 3, -5.5, -4.5, -1, 5.5, 3, -3.5, 6.5, 0), ink, 3),
         Circle((7.2, 0.8), 2.7, ink),
@@ -202,9 +202,9 @@ PICTURES: dict[str, Callable[[str, str], Art]] = {
     "jellyfish": _jellyfish,
     "turtle": _turtle,
     "fin": _fin,
-    "dart": _dart,
+    "sailfish": _sailfish,
     "anchor": _anchor,
-    "bolt": _bolt,
+    "eel": _eel,
     "spiral": _spiral,
     "octopus": _octopus,
     "crab": _crab,

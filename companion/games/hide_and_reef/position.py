@@ -54,6 +54,15 @@ class Player(NamedTuple):
         return self._replace(pile=handful(self.pile.replace(letter, letter.lower(), 1)))
 
 
+class Stowaway(NamedTuple):
+    """A hidden tile that may really be under another plant, since no camera can see which."""
+
+    tile: str
+    cell: int
+    covers: tuple[int, ...]
+    """Every cell where it may be."""
+
+
 class Position(NamedTuple):
     sea: Sea
     deck: tuple[str, ...]
@@ -69,6 +78,7 @@ class Position(NamedTuple):
     """The Tug tile that has just been won and waits to be used."""
     real_deck: bool = False
     """The players draw from their own deck, and the companion is told what comes up."""
+    stowaways: tuple[Stowaway, ...] = ()
 
     @property
     def mover(self) -> Player:
@@ -86,7 +96,7 @@ class Position(NamedTuple):
         return held + "".join(stack[:1] for stack in self.sea)
 
     def without_secrets(self) -> "Position":
-        return self._replace(sea=tuple(stack[:1] for stack in self.sea), deck=())
+        return self._replace(sea=tuple(stack[:1] for stack in self.sea), deck=(), stowaways=())
 
     def with_player(self, seat: int, player: Player) -> "Position":
         return self._replace(players=(*self.players[:seat], player, *self.players[seat + 1 :]))
@@ -95,7 +105,12 @@ class Position(NamedTuple):
         sea = list(self.sea)
         for cell, stack in stacks.items():
             sea[cell] = stack
-        return self._replace(sea=tuple(sea))
+        stowaways = tuple(
+            Stowaway(tile, cell, tuple(cover for cover in covers if sea[cover]))
+            for tile, cell, covers in self.stowaways
+            if tile in sea[cell][1:]
+        )
+        return self._replace(sea=tuple(sea), stowaways=stowaways)
 
     def with_under_deck(self, tiles: str) -> "Position":
         return self._replace(deck=(*self.deck, handful(tiles.upper()))) if tiles else self

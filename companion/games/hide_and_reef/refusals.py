@@ -28,6 +28,8 @@ def refusal(rules: Rules, position: Position, action: Action) -> str:
             return _obstacle(rules, position, waters, *action.cells) or rule
         case Verb.TUG:
             return "A Tug is used only by the player who has just won its tile."
+        case Verb.RECALL:
+            return "The camera finds out for itself where a tile was hidden."
         case Verb.LAY:
             return "No cell is waiting for a tile from the deck."
         case Verb.DEAL | Verb.DRIFT:

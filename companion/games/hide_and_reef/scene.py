@@ -72,9 +72,10 @@ def tile(kind: Kind) -> Piece:
         for y, words in zip((-10.8, 10.8), _captions(kind), strict=True)
         if words
     )
+    weight = [Text((-11.8, 0), f"{kind.weight}kg", 1.3, ink)] if kind.weight else []
     face = Polygon(_hexagon((0, 0), TILE_RADIUS), kind.colour)
     picture = scaled(PICTURES[kind.picture](ink, kind.colour), 0.86)
-    return Piece(kind.name, kind.letter, (face, *frame, *picture, *captions), 2)
+    return Piece(kind.name, kind.letter, (face, *frame, *picture, *captions, *weight), 2)
 
 
 def _captions(kind: Kind) -> tuple[str, str]:
@@ -144,7 +145,7 @@ def scene(rules: Rules) -> Scene:
 def stock(rules: Rules) -> list[Stock]:
     back: Art = (Polygon(_hexagon((0, 0), TILE_RADIUS), RIM), Text((0, 0), "H&R", 6, PALE))
     tiles = [Stock(tile(kind), kind.count, back) for kind in rules.deck.kinds.values()]
-    return tiles + [Stock(hook, 1) for hook in hooks(rules)]
+    return tiles + [Stock(hook, 1, hook.art) for hook in hooks(rules)]
 
 
 def lesson(rules: Rules) -> list[Layout]:

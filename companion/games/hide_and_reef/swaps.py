@@ -6,7 +6,7 @@ from typing import NamedTuple
 from companion.games.hide_and_reef.actions import Action, Verb
 from companion.games.hide_and_reef.deck import Power, handful
 from companion.games.hide_and_reef.hooks import with_tug
-from companion.games.hide_and_reef.position import Position
+from companion.games.hide_and_reef.position import Position, Stowaway
 from companion.games.hide_and_reef.rules import Rules
 
 
@@ -61,6 +61,36 @@ def make_swap(rules: Rules, position: Position, action: Action) -> Position:
         return with_tug(rules, position.with_stacks({swap.source: left}), moving)
     if swap.outcome is Outcome.HIDE:
         source, target = left, target[0] + moving + target[1:]
+        if len(covers := _covers(rules, position, swap.source)) > 1:
+            stowaways = (Stowaway(tile, swap.target, covers) for tile in moving)
+            position = position._replace(stowaways=(*stowaways, *position.stowaways))
     else:
         source, target = coming + left, moving + target[len(coming) :]
     return position.with_stacks({swap.source: source, swap.target: target})
+
+
+def _covers(rules: Rules, position: Position, source: int) -> tuple[int, ...]:
+    """The cells under which the tile on `source` could hide."""
+    free = (cell for cell in sorted(rules.grid.around[source]) if cell not in position.hooks)
+    return tuple(c for c in free if position.sea[c] and position.sea[c][0] not in rules.movable)
+
+
+def recalls(position: Position) -> list[Action]:
+    """The ways in which our memory of the stacks may need correcting. They are nobody's move."""
+    return [
+        Action(Verb.RECALL, (cell, cover), tile)
+        for tile, cell, covers in position.stowaways
+        for cover in covers
+    ]
+
+
+def recall(position: Position, action: Action) -> Position:
+    """Moves a stowaway directly beneath the top of another of its covers, or of its own."""
+    (cell, cover), tile = action.cells, action.tile
+    stowaways = list(position.stowaways)
+    index = next(n for n, s in enumerate(stowaways) if s[:2] == (tile, cell) and cover in s.covers)
+    stowaways[index] = stowaways[index]._replace(cell=cover)
+    stacks = {cover: position.sea[cover]}
+    stacks[cell] = position.sea[cell][0] + position.sea[cell][1:].replace(tile, "", 1)
+    stacks[cover] = stacks[cover][0] + tile + stacks[cover][1:]
+    return position._replace(stowaways=tuple(stowaways)).with_stacks(stacks)

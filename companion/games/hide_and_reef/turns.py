@@ -7,7 +7,7 @@ from companion.games.hide_and_reef.deck import Power
 from companion.games.hide_and_reef.hooks import Waters, move_hook, teleport, tugged_seat
 from companion.games.hide_and_reef.position import Course, Phase, Player, Position
 from companion.games.hide_and_reef.rules import Rules
-from companion.games.hide_and_reef.swaps import legal_swaps, make_swap
+from companion.games.hide_and_reef.swaps import Outcome, legal_swaps, make_swap, recall, swap_of
 
 
 def opening(rules: Rules) -> Position:
@@ -31,6 +31,13 @@ def draws(position: Position) -> dict[Action, int]:
         return {}
     counts = Counter(position.deck[0])
     return {Action(Verb.LAY, position.fills[:1], tile): count for tile, count in counts.items()}
+
+
+def turns_up_a_tile(rules: Rules, position: Position, action: Action) -> bool:
+    """Whether the action takes a tile, to which the companion answers with one from its deck."""
+    dealing = position.deck and not position.real_deck and action.verb is Verb.SWAP
+    swap = swap_of(rules, position, *action.cells) if dealing else None
+    return swap is not None and swap.outcome is Outcome.TAKE
 
 
 def could_turn_up(rules: Rules, position: Position) -> list[str]:
@@ -99,6 +106,8 @@ def act(rules: Rules, position: Position, action: Action) -> Position:
     if verb is Verb.TUG:
         seat = tugged_seat(rules, position)
         position = position.with_player(seat, position.players[seat]._replace(hook=cells[0]))
+    if verb is Verb.RECALL:
+        return recall(position, action)
     if verb is Verb.LAY:
         return _lay(position, cells[0], action.tile)
     if verb in (Verb.DEAL, Verb.DRIFT):
@@ -182,12 +191,12 @@ def _begin_turn(rules: Rules, position: Position, seat: int) -> Position:
     position = position._replace(phase=Phase.TO_MOVE, seat=seat)
     if seat != position.fisher or not rules.drifting:
         return position
-    sea, drifts = list(position.sea), drifters(rules, position)
+    sea, drifts = dict(enumerate(position.sea)), drifters(rules, position)
     for start, _ in drifts:
         sea[start] = sea[start][1:]
     for start, end in drifts:  # from the top down, so what floats lands on what sinks
         sea[end] = position.sea[start][0] + sea[end]
-    return position._replace(sea=tuple(sea))
+    return position.with_stacks(sea)
 
 
 def drifters(rules: Rules, position: Position) -> list[tuple[int, int]]:

@@ -12,7 +12,7 @@ from companion.games.hide_and_reef.position import Course, Phase, Player, Positi
 from companion.games.hide_and_reef.rules import SEATS, Rules
 from companion.games.hide_and_reef.sightings import HOOKS
 from companion.games.hide_and_reef.swaps import Outcome, swap_of
-from companion.games.hide_and_reef.turns import legal, may_fish, may_swap, scores
+from companion.games.hide_and_reef.turns import legal, may_fish, may_swap, scores, turns_up_a_tile
 
 _COURSES = {
     Course.DOWN: "going down",
@@ -45,6 +45,8 @@ def describe(rules: Rules, position: Position, action: Action) -> str:
             return "The companion deals the sea."
         case Verb.DRIFT:
             return "Tiles sink and float."
+        case Verb.RECALL:
+            return "A hidden tile turns out to have gone under another stack."
         case Verb.LAY:
             return f"From the deck, {rules.deck[action.tile].one} goes on {names[action.cells[0]]}."
         case Verb.HOOK:
@@ -111,7 +113,9 @@ def prompt(rules: Rules, position: Position) -> str:
         return "Everyone has fished."
     if position.fills:
         cells = [rules.grid.names[cell] for cell in position.fills]
-        return f"Fill {listed(cells) if len(cells) < 5 else 'every hole'} from the deck."
+        fill = f"Fill {listed(cells) if len(cells) < 5 else 'every hole'} from the deck"
+        took = position.phase is Phase.SWAPPED
+        return f"{fill}, or press End turn if the tile was hidden." if took else f"{fill}."
     if position.tugging:
         must = "must" if rules.deck[position.tugging].compulsory else "may"
         return f"{name} {must} tug the Hook one or two steps against its direction."
@@ -124,13 +128,8 @@ def prompt(rules: Rules, position: Position) -> str:
         return f"{name} has no legal move, and passes with End turn."
     if all(action.verb is Verb.TELEPORT for action in actions):
         return f"{name} must teleport the Hook along its row."
-    takes = (swap_of(rules, position, *a.cells) for a in actions if a.verb is Verb.SWAP)
-    if (
-        position.deck
-        and not position.real_deck
-        and any(s and s.outcome is Outcome.TAKE for s in takes)
-    ):
-        return f"{name} {_choice(rules, position)}, or takes one and presses End turn."
+    if any(turns_up_a_tile(rules, position, action) for action in actions):
+        return f"{name} {_choice(rules, position)}, and presses End turn if one is taken or hidden."
     return f"{name} {_choice(rules, position)}."
 
 

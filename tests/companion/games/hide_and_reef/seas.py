@@ -103,6 +103,10 @@ class Play:
         return {" ".join(route.actions): route.padded for route in found}
 
     @property
+    def layout(self):
+        return self.game.layout(self.position)
+
+    @property
     def red(self):
         return self.position.players[0]
 
@@ -136,4 +140,4 @@ def with_other_secrets(position, chance):
     tiles = iter(secret)
     sea = tuple(s[:1] + "".join(itertools.islice(tiles, len(s[1:]))) for s in position.sea)
     deck = tuple(handful(itertools.islice(tiles, len(lot))) for lot in position.deck)
-    return position._replace(sea=sea, deck=deck)
+    return position._replace(sea=sea, deck=deck, stowaways=())

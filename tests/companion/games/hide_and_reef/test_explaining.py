@@ -15,7 +15,23 @@ def test_a_swap_and_the_fishers_answer_are_explained_together():
 
 
 def test_a_hidden_tile_could_be_under_any_plant_beside_it():
-    assert set(Play("c2=K c3=C c4=K", seat=1).routes("c3=.")) == {"swap:c2-c3", "swap:c3-c4"}
+    routes = Play("c2=K c3=C c4=K", seat=1).routes("c3=.")
+    assert routes == {"swap:c2-c3": False, "swap:c3-c4": True}
+
+
+def test_where_a_tile_was_hidden_is_corrected_when_a_stack_is_uncovered():
+    def hidden_under(cover):
+        return Play("c2=O c3=C c4=O", hook="c1", seat=1).do(f"swap:c3-{cover}")
+
+    assert set(hidden_under("c4").routes("c1=W c2=1C")) == {"recall:c4-c2-C hook:c2"}
+    assert set(hidden_under("c2").routes("c1=W c2=1")) == {"recall:c2-c4-C hook:c2"}
+    assert hidden_under("c4").routes("c1=W c2=1H") == {}
+
+
+def test_a_tile_that_could_hide_in_only_one_place_must_be_found_there():
+    play = Play("c2=O c3=C a1=O", hook="c1", seat=1).do("swap:c2-c3")
+    assert play.routes("c1=W c2=1") == {}
+    assert "for itself" in play.refusal("recall:c2-a1-C")
 
 
 def test_all_swaps_of_like_tiles_are_one_explanation():

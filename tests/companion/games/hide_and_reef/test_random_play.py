@@ -127,7 +127,8 @@ def test_a_damaged_position_is_refused_without_quoting_it():
 
 
 STORED = (
-    "1 K,.,CH,W/W,W,W,W/W,W,W,W/W,W,W,W deck:KW/O d:C:up:b1:- H::ready:-:2 move 1 2 fill: tug: real"
+    "1 K,.,CH,W/W,W,W,W/W,W,W,W/W,W,W,W deck:KW/O d:C:up:b1:- H::ready:-:2 move 1 2 fill: tug:"
+    " maybe:H,c1,a1,c1 real"
 )
 STORED_DECK = """W Water: count 14, water\nK Kelp: count 2\nO Oyster: count 1
 C Cod: count 2\nH Herring: count 2\nD Diver: count 1, power second dive"""
