@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
+from companion.games import registry
 from firmware.cli import main
 
 pytest_plugins = ["firmware.testing"]
@@ -49,3 +50,9 @@ def shoalwatch(capfd, monkeypatch, tmp_path):
         return Done(status, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture
+def toy_game(monkeypatch):
+    """Registers the toy game as "dash"."""
+    monkeypatch.setitem(registry.GAMES, "dash", "tests.toy_game:MinnowDash")

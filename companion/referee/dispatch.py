@@ -12,7 +12,7 @@ from companion.referee.watching import see
 from companion.table import BadInput
 
 SEARCH_NODES = 60_000
-"""For one event. 99 in 100 searches over two whole unseen turns of Fysh need fewer."""
+"""For one event: ten times what two whole unseen turns of Fysh need, 99 times in 100."""
 
 
 def step(

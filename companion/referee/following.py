@@ -30,6 +30,8 @@ def follow(state: State, board: Board, budget: Budget, *, far: bool = True) -> t
     # Going back is likelier than two or more actions that happen to come to the same thing.
     longest = 1 if any(line.live for line in taken_back) else None
     found += [*taken_back, *_extensions(state, sources, board, 1, budget, longest)]
+    # Two unseen turns on top of unseen actions could excuse a foul by the side that has not moved.
+    sources = [line for line in sources if line.doubt is not Doubt.PADDED]
     if far and not found:
         found += _extensions(state, sources, board, 2, budget, None)
     elif far and not any(line.live for line in found):

@@ -7,7 +7,7 @@ remaining actions could afford. A set of squares is an integer with one byte for
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import reduce
+from itertools import accumulate
 
 from companion.game import Budget, Route
 from companion.games.fysh.actions import Action, Pivot, Rotate, Swim, Way
@@ -122,16 +122,21 @@ def _hides_a_miscount(start: Position, actions: Actions, board: str) -> bool:
     Unseen Rotates that cancel out could excuse any turn that was short or long, and even pass a
     whole turn, so that a fish might swim twice. A miscount is far likelier.
     """
-    first = actions[: start.left]
-    spun = sum(action.way for action in first if isinstance(action, Rotate)) % 4
-    if not spun or len(first) == len(actions):
+    if len(actions) <= start.left or not any(isinstance(action, Rotate) for action in actions):
         return False
-    grid, still, quarters = start.grid, start.board, 0
-    if grid.pool_is_empty(start.board):  # an idle Rotate may well round off a turn, but not be one
-        return start.left == TURN and reduce(Position.play, first, start).board == start.board
-    for action in actions:
+    grid, positions = start.grid, list(accumulate(actions, Position.play, initial=start))
+    if start.left == TURN and positions[TURN].board == start.board:
+        return True
+    spins = [
+        action.way if isinstance(action, Rotate) and not grid.pool_is_empty(before.board) else 0
+        for action, before in zip(actions, positions, strict=False)
+    ]
+    if not sum(spins[: start.left]) % 4:
+        return False
+    still, quarters = start.board, 0  # the same play, with the Pool held still
+    for action, spin in zip(actions, spins, strict=True):
+        quarters += spin
         if isinstance(action, Rotate):
-            quarters += action.way
             continue
         index = grid.carried[-quarters % 4][grid.index[action.square]]
         if still[index] == EMPTY:

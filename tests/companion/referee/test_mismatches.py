@@ -3,7 +3,7 @@ import pytest
 from companion import referee
 from companion.referee import dispatch, events
 from companion.table import STRANGE, Meaning, Reading, Status, ZoneReading
-from tests.companion.referee.sitting import SHOAL, Sitting
+from tests.companion.referee.sitting import MIDDLE, SHOAL, START, Sitting
 
 CROWDED = f"ssss../sss.../.s..../..s.../...s../.s..En/.N..N./..S..E/NNN.../NNNN.. {SHOAL} w 3 -"
 
@@ -32,6 +32,15 @@ def test_a_mismatch_names_the_squares_the_rule_and_the_fix(played, changes, rule
     assert rule in mismatch["rule"]
     assert set(mismatch["squares"]) == table.marked(Meaning.MISMATCH) == squares
     assert all(square in mismatch["fix"] for square in squares)
+
+
+@pytest.mark.parametrize("position", [START, MIDDLE.replace("..N..N/NNNN..", ".....N/NNNN..")])
+def test_unseen_rotates_never_excuse_a_second_swim(position):
+    table = Sitting(position)
+    table.play("c2F")
+    table.set(c3=".", c4="N")
+    table.wait(3)
+    assert table.view.trouble.text == "No fish swims twice in one turn."
 
 
 def test_a_mismatch_is_raised_once_and_clears_by_itself():

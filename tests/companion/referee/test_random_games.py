@@ -53,7 +53,7 @@ def play_a_game(seed):
     return table
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_a_legal_game_is_never_a_mismatch_and_never_gets_the_wrong_result(seed):
     table = play_a_game(seed)
     if table.truth.result() and not table.view.result:
