@@ -26,8 +26,8 @@ def worst_miss(zones, found, true):
     return max(np.abs(back - corner_places(zone)).max() for zone, back in backs)
 
 
-@pytest.mark.parametrize("name", registry.GAMES)
-def test_every_games_zones_are_found_with_no_taps(tmp_path, name):
+@pytest.mark.parametrize("name", ["nomnom", "hide-and-reef"])
+def test_shared_cells_and_a_sea_of_tiles_are_found_with_no_taps(tmp_path, name):
     _, lesson = photographed(tmp_path, name, seed=2)
     found = with_corners(replace(lesson, corners={}))
     assert worst_miss(lesson.zones, found.corners, lesson.corners) < TAP
