@@ -132,8 +132,8 @@ def _prospects(rules: Rules, position: Position, seat: int, foresight: int) -> f
     if not fishing or player.course is Course.DONE:
         return 0.0
     lost = _worth(rules.deck, player.pile) - _worth(rules.deck, player.tiles)
-    if player.course is Course.SNAGGED:
-        return lost
+    if player.course is Course.SNAGGED or not foresight:
+        return lost if player.course is Course.SNAGGED else 0.0
     barred = Waters(rules, position, seat).no_stopping - {player.hook}
     gains, sea = _gains(rules, player.pile, player.catch), position.sea
     steps = rules.grid.below, rules.grid.above
@@ -154,7 +154,5 @@ def _prospects(rules: Rules, position: Position, seat: int, foresight: int) -> f
         return gains[up].get(sea[cell][:1], 0.0) - TURN_COST + later
 
     if player.hook is None:
-        return (
-            max(landing(cell, False, foresight) for cell in rules.grid.row(0)) if foresight else 0
-        )
-    return best(player.hook, player.going_up, foresight) if foresight else 0.0
+        return max(landing(cell, False, foresight) for cell in rules.grid.row(0))
+    return best(player.hook, player.going_up, foresight)

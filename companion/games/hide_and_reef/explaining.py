@@ -79,8 +79,11 @@ def _search(
             arrived = looks(rules, there) == board
             if arrived or _under_way(rules, stages, board):
                 yield _End(Route(route, padded=before == board), there, not arrived)
-            if path.turns_left > ended and not (ended and (arrived or unseen)):
-                paths.append(_Path(there, route, path.turns_left - ended, unseen and not ended))
+            # Nobody should have to tell the companion of a pass that it knows is forced.
+            forced = action == PASS and here.phase is Phase.TO_MOVE
+            left = path.turns_left - (ended and not forced)
+            if left and not (ended and (arrived or unseen)):
+                paths.append(_Path(there, route, left, unseen and not ended))
 
 
 def _out_of_reach(rules: Rules, path: _Path, before: Board, board: Board) -> bool:

@@ -43,6 +43,11 @@ def test_a_move_out_of_turn_is_not_explained_by_a_swap_that_nobody_saw():
     assert Play(hook="c2", seat=1).routes("c2=W c3=1W", turns=2) == {}
 
 
+def test_players_who_have_no_legal_swap_need_not_say_so():
+    play = Play(fill="K", hook="c2", seat=1, players=4)
+    assert set(play.routes("c2=K c3=1K")) == {"pass pass pass hook:c3"}
+
+
 def test_a_second_swap_stays_open_and_its_refusal_is_kept_in_reserve():
     routes = Play("c3=C", seat=1, piles=["", "Z"]).routes("c3=W c4=C")
     assert routes.pop("swap:c3-c4") is False
