@@ -3,8 +3,8 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from itertools import count
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import count, takewhile
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -28,6 +28,8 @@ _DAMAGE = (
     sqlite3.SQLITE_CONSTRAINT,
 )
 
+_UNREADABLE = (sqlite3.Error, BadInput, UnicodeError, MemoryError)
+
 
 class Newer(BadInput):
     pass
@@ -47,7 +49,9 @@ def is_damage(error: Exception) -> bool:
 @contextmanager
 def reading(path: Path) -> Iterator[Connection]:
     """One consistent look at the file, which changes nothing in it."""
-    if not path.exists() or path.stat().st_size == 0:
+    if not _size(path):
+        if path.exists() and _size(Path(f"{path}-wal")):
+            raise Damaged(f"{path} has been emptied")
         with closing(_blank()) as db:
             yield db
         return
@@ -86,8 +90,7 @@ def open_to_write(path: Path) -> Connection:
 
 def set_aside(path: Path, db: Connection | None) -> Path:
     """Moves the file and its log to a name that is not taken, and closes `db`."""
-    names = (path.with_name(f"{path.stem}-damaged-{n}{path.suffix}") for n in count(1))
-    aside = next(name for name in names if not name.exists())
+    aside = next(name for name in _asides(path) if not name.exists())
     # Closing folds the log into the file, unless that has moved. Windows moves no open file.
     if db and os.name != "posix":
         db.close()
@@ -100,16 +103,31 @@ def set_aside(path: Path, db: Connection | None) -> Path:
     return aside
 
 
-def rescue(aside: Path, db: Connection) -> int:
+def last_aside(path: Path) -> Path | None:
+    return next(reversed(list(takewhile(Path.exists, _asides(path)))), None)
+
+
+def _asides(path: Path) -> Iterator[Path]:
+    return (path.with_name(f"{path.stem}-damaged-{n}{path.suffix}") for n in count(1))
+
+
+def rescue(aside: Path, path: Path) -> int:
     """Copies the whole games under the same ids, and gives the id of the last other, or 0."""
     lost = 0
-    with suppress(sqlite3.Error, BadInput, UnicodeError), reading(aside) as source, db:
-        db.execute("BEGIN")
-        for game in _ids(source):
-            try:
-                rows.copy(source, db, game)
-            except (sqlite3.Error, BadInput, UnicodeError):
-                lost = game
+    with ExitStack() as stack:
+        try:
+            source = stack.enter_context(reading(aside))
+        except _UNREADABLE:
+            return lost
+        with closing(open_to_write(path)) as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            for game in _ids(source):
+                try:
+                    found = rows.rows_of(source, game)
+                except _UNREADABLE:
+                    lost = game
+                else:
+                    rows.insert(db, found)
     return lost
 
 
@@ -117,7 +135,7 @@ def _ids(source: Connection) -> range:
     """The newest id is in each table, and any of them may be the one that is damaged."""
     last = 0
     for query in ("max(id) FROM games", "max(game) FROM steps", "max(game) FROM rulings"):
-        with suppress(sqlite3.Error, TypeError, UnicodeError):
+        with suppress(TypeError, *_UNREADABLE):
             last = last or max(0, source.execute(f"SELECT {query}").fetchone()[0])
     return range(max(1, last - MAX_RESCUED + 1), int(last) + 1)
 
@@ -129,8 +147,7 @@ def _open_to_read(path: Path) -> Connection:
         db.execute("PRAGMA user_version")
     except sqlite3.Error as error:
         db.close()
-        log = Path(f"{path}-wal")
-        if is_damage(error) or (log.exists() and log.stat().st_size):
+        if is_damage(error) or _size(Path(f"{path}-wal")):
             raise
         # A full or read-only disk has no room for the log's index. With no log, none is needed.
         return _connect(path, "immutable=1")
@@ -144,6 +161,10 @@ def _connect(path: Path, mode: str) -> Connection:
     )
     db.text_factory = lambda data: data.decode(errors="replace")
     return db
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
 def _blank() -> Connection:

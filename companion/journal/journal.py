@@ -7,12 +7,13 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from companion.journal import database, rows
 from companion.journal.rows import Entry, NoSuchGame, Said, Written
+from companion.journal.writer import Writer
 from companion.referee import Ruling, State
 from companion.referee.state import Eyes
 from companion.table import BadInput
@@ -54,8 +55,9 @@ class Journal:
         self.resumed: State | None = None
         """The game that was on, with the table yet to be checked against it."""
         self._lock = threading.Lock()
-        self._db: sqlite3.Connection | None = None
-        self._stamp: object = None
+        self._writer = Writer(self.path, self._check)
+        self._damage: Exception | None = None
+        """What a reader has come across, for the game's thread to deal with."""
         self._game: _Game | None = None
         self._waiting: deque[_Game] = deque(maxlen=MAX_WAITING_GAMES)
         self._refusal = self._news = ""
@@ -63,8 +65,8 @@ class Journal:
             self._resume()
         except database.Newer:
             raise
-        except _FAILURES as error:
-            _log.warning("the last game could not be opened: %s", error)
+        except Exception as error:  # a box that does not start helps nobody
+            _log.warning("the last game could not be opened", exc_info=error)
             self._news = self._news or f"The last game could not be opened: {_cause(error)}."
 
     # For the game's thread.
@@ -84,7 +86,7 @@ class Journal:
         game = self._game
         if game is None or game.state.number != state.number:
             game = self._begin(state)
-        elif not (said or self._is_due(game.state, state)):
+        elif not (said or self._damage or self._is_due(game.state, state)):
             return
         with self._lock:
             game.said += said
@@ -97,7 +99,7 @@ class Journal:
             if self._game and state and state.now > self._game.state.now:
                 self._queue(self._game, state)
             self._flush()
-            self._disconnect()
+            self._writer.close()
             self._game = None
 
     # For any thread.
@@ -124,7 +126,7 @@ class Journal:
         """Stores a game that was played elsewhere. The game on the table is not touched."""
         with self._lock:
             try:
-                with self._writing() as db:
+                with self._writer.transaction() as db:
                     return rows.write(db, state, (), None, self._date(), imported=True).id
             except _FAILURES as error:
                 raise BadInput(f"the game cannot be stored: {_cause(error)}") from error
@@ -137,18 +139,22 @@ class Journal:
         except _FAILURES as error:
             if not database.is_damage(error):
                 raise
-            found = self._last_game(after=self._replace_file())
+            self._set_aside()
+            found = None
+        if not found:
+            self._writer.finish_rescue()
+            found = self._last_game()
         if found:
             state, written = found
             eyes = Eyes(since=state.now, stale=state.eyes.stale, corrections=state.eyes.corrections)
             self.resumed = replace(state, eyes=eyes, trouble=None, revision=state.revision + 1)
             self._game = _Game(self.resumed, written=written)
 
-    def _last_game(self, after: int = 0) -> tuple[State, Written] | None:
+    def _last_game(self) -> tuple[State, Written] | None:
         """One that came before a lost game had been left by its players, so it is not resumed."""
         with database.reading(self.path) as db:
             game = rows.current(db)
-            return rows.read(db, game) if game and game > after else None
+            return rows.read(db, game) if game and game > self._writer.lost else None
 
     def _begin(self, state: State) -> _Game:
         """A game in which nothing was played gives up its row to the next."""
@@ -182,12 +188,14 @@ class Journal:
             except _FAILURES as error:
                 if not database.is_damage(error):
                     raise
-                self._replace_file()
+                self._set_aside()
+                if self._game:
+                    self._queue(self._game, self._game.state)
                 self._write_waiting()
-        except _FAILURES as error:
+        except Exception as error:  # whatever it is, play must go on
             if not self._refusal:
-                _log.warning("the journal cannot be written: %s", error)
-            self._disconnect()  # one that was opened on a read-only disk would stay read-only
+                _log.warning("the journal cannot be written", exc_info=error)
+            self._writer.close()  # one that was opened on a read-only disk would stay read-only
             self._refusal = (
                 f"Not saved: {_cause(error)}. Play goes on, and is saved as soon as it can be. "
                 "Leave the power on until then."
@@ -196,57 +204,28 @@ class Journal:
             self._refusal = ""
 
     def _write_waiting(self) -> None:
+        if damage := self._damage:
+            self._damage = None
+            raise damage
         while self._waiting:
             game = self._waiting[0]
-            with self._writing() as db:
+            with self._writer.transaction() as db:
                 written = rows.write(db, game.state, game.said, game.written, self._date())
             game.written = written
             game.said.clear()
             self._waiting.popleft()
 
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction."""
-        # SQLite would go on writing to a file that has been deleted or written over.
-        if self._db is None or self._stamp != self._file_stamp():
-            self._check_file()
-            self._disconnect()
-            self._db = database.open_to_write(self.path)
-        with self._db as db:
-            db.execute("BEGIN IMMEDIATE")
-            yield db
-        self._stamp = self._file_stamp()
+    def _check(self, db: sqlite3.Connection) -> None:
+        """A game that is not in the file as we left it gets a new row."""
+        for game in filter(None, (*self._waiting, self._game)):
+            if game.written and not rows.holds(db, game.written):
+                game.written = None
 
-    def _check_file(self) -> None:
-        """Raises if the file is damaged. A game that is not there as we left it gets a new row."""
-        with database.reading(self.path) as db:
-            for game in filter(None, (*self._waiting, self._game)):
-                if game.written and not rows.holds(db, game.written):
-                    game.written = None
-
-    def _replace_file(self) -> int:
-        """Gives the id of the last game that could not be rescued."""
-        aside = database.set_aside(self.path, self._db)
-        self._db = None
-        _log.warning("the journal was damaged, and is now %s", aside)
+    def _set_aside(self) -> None:
         self._news = (
-            f"The journal was damaged, and has been set aside as {aside.name}. "
+            f"The journal was damaged, and has been set aside as {self._writer.set_aside().name}. "
             "The games that could still be read are in the new one."
         )
-        self._db = database.open_to_write(self.path)
-        self._stamp = None
-        return database.rescue(aside, self._db)
-
-    def _file_stamp(self) -> object:
-        with suppress(OSError):
-            found = self.path.stat()
-            return found.st_ino, found.st_size, found.st_mtime_ns
-        return False
-
-    def _disconnect(self) -> None:
-        if self._db:
-            self._db.close()
-        self._db = None
 
     @contextmanager
     def _reading(self, game: int = 1) -> Iterator[sqlite3.Connection]:
@@ -255,7 +234,10 @@ class Journal:
         try:
             with database.reading(self.path) as db:
                 yield db
-        except (sqlite3.Error, OSError, UnicodeError) as error:
+        except _FAILURES as error:
+            self._damage = error if database.is_damage(error) else self._damage
+            if isinstance(error, BadInput):
+                raise
             raise BadInput(f"the journal cannot be read: {_cause(error)}") from error
 
 

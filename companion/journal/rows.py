@@ -35,6 +35,15 @@ CREATE TABLE rulings (
 ) WITHOUT ROWID;
 """
 
+COLUMNS = {
+    "games": ("id", "imported", "listed", "date", "summary", "checkpoint", "crc"),
+    "steps": ("game", "number", "step"),
+    "rulings": ("game", "number", "at", "kind", "text", "details"),
+}
+"""The first of each is the game's id."""
+
+Rows = dict[str, list[tuple[object, ...]]]
+
 Said = tuple[float, Ruling]
 """A ruling, and the referee's time when it was made."""
 
@@ -163,16 +172,20 @@ def rulings_of(db: Connection, game: int) -> list[Said]:
     ]
 
 
-def copy(source: Connection, db: Connection, game: int) -> None:
-    """Raises before it writes anything if the game is not whole."""
-    texts_of(source, game)
-    tables = {
-        table: source.execute(f"SELECT * FROM {table} WHERE {key} = ?", (game,)).fetchall()
-        for table, key in (("games", "id"), ("steps", "game"), ("rulings", "game"))
-    }
-    for table, found in tables.items():
-        for row in found:
-            db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(row))})", row)
+def rows_of(db: Connection, game: int) -> Rows:
+    """Raises if the game is not whole."""
+    texts_of(db, game)
+    found = {}
+    for table, columns in COLUMNS.items():
+        query = f"SELECT {', '.join(columns)} FROM {table} WHERE {columns[0]} = ?"
+        found[table] = db.execute(query, (game,)).fetchall()
+    return found
+
+
+def insert(db: Connection, found: Rows) -> None:
+    for table, columns in COLUMNS.items():
+        places = ",".join("?" * len(columns))
+        db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", found[table])
 
 
 def _summary(state: State) -> str:

@@ -24,6 +24,8 @@ _STEP = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _OVERRULE = "overrule = "
+_UNCURLED = str.maketrans("\u2013\u2014\u201c\u201d", '--""')
+"""What a mail program or a word processor makes of dashes and quotes. Names keep theirs."""
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -56,7 +58,7 @@ def read(text: str) -> tuple[Record, Lines]:
     lines: dict[str | int, int] = {}
     moves: list[Move] = []
     for number, line in enumerate(text.split("\n"), 1):
-        if not (words := " ".join(line.split())) or words.startswith("#"):
+        if not (words := " ".join(line.translate(_UNCURLED).split())) or words.startswith("#"):
             continue
         with at_line(number):
             header = _HEADER.match(words)
@@ -66,7 +68,8 @@ def read(text: str) -> tuple[Record, Lines]:
             if key in heads:
                 raise BadInput(f"{key[:40]!r} is given twice")
             if header:
-                heads[key], lines[key] = line.partition(":")[2].strip(), number
+                value = line if key.startswith("player ") else line.translate(_UNCURLED)
+                heads[key], lines[key] = value.partition(":")[2].strip(), number
             for move in () if header else _moves(words):
                 lines[len(moves)] = number
                 moves.append(move)

@@ -13,7 +13,7 @@ from pathlib import Path
 from companion.table import BadInput
 from companion.table.files import decode_text, parse_json
 from firmware.residence import noted_port
-from firmware.settings import data_folder
+from firmware.settings import data_folder, load_settings
 
 EXAMPLES = """\
   shoalwatch report
@@ -31,14 +31,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    data = args.data or data_folder()
-    if (port := noted_port(data) if args.port is None else args.port) is None:
-        raise BadInput(f"no Shoalwatch is running on {data}: give its --data or its --port")
+    port = _port_of(args.data) if args.port is None else args.port
     if not 0 < port < 65536:
         raise BadInput(f"a port is a number from 1 to 65535, not {port}")
     file = _ask(port)
     print(json.dumps({"file": file}) if args.json else f"The report is saved as {file}")
     return 0
+
+
+def _port_of(data: Path | None) -> int:
+    if port := noted_port(data or data_folder()):
+        return port
+    if data:
+        raise BadInput(f"no Shoalwatch is running on {data}. If one is, give its --port")
+    return load_settings(data_folder()).server.port  # as for a demo, in its throwaway folder
 
 
 def _ask(port: int) -> str:

@@ -244,20 +244,40 @@ def test_one_changed_letter_is_noticed_and_the_other_games_are_rescued(journal, 
     assert set_aside(tmp_path) == [damaged]
 
 
-def test_an_old_game_that_is_damaged_is_refused_and_holds_nothing_up(journal, tmp_path):
+def test_damage_that_a_reader_finds_is_refused_and_then_set_aside(journal, tmp_path):
     state = three_games(journal)
     change(tmp_path, "DELETE FROM steps WHERE game = 1 AND number = 1")
     with pytest.raises(BadInput, match="game 1 in the journal is damaged"):
         journal.load(1)
     assert Journal(tmp_path).resumed.lines == state.lines
+    keep(journal, state)
+    assert "set aside" in journal.fault
+    assert [entry.id for entry in journal.newest()] == [3, 2]
+
+
+def test_a_rescue_waits_for_the_disk(tmp_path, monkeypatch):
+    disk, journal = Disk(monkeypatch), Journal(tmp_path)
+    state = three_games(journal)
+    change(tmp_path, "DELETE FROM steps WHERE game = 3")
+    journal.close()
+    disk.protect()
+    with closing(Journal(tmp_path)) as journal:
+        state = keep(journal, state, "d2F")
+        assert not journal.saved
+        disk.mend()
+        keep(journal, state, events.Tick(2.0))
+        assert [entry.actions for entry in journal.newest()] == [2, 1, 1]
+    assert len(set_aside(tmp_path)) == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be removed there")
-@pytest.mark.parametrize("harm", ["deleted", "overwritten", "table dropped"])
+@pytest.mark.parametrize("harm", ["deleted", "folder deleted", "overwritten", "table dropped"])
 def test_harm_in_mid_game_loses_nothing_of_that_game(harm, journal, tmp_path):
     state = three_games(journal)
     change(tmp_path, "PRAGMA wal_checkpoint(TRUNCATE)")
     if harm == "deleted":
+        journal.path.unlink()
+    elif harm == "folder deleted":
         shutil.rmtree(tmp_path)
     elif harm == "overwritten":
         journal.path.write_bytes(b"junk" * 5000)
@@ -266,8 +286,26 @@ def test_harm_in_mid_game_loses_nothing_of_that_game(harm, journal, tmp_path):
     state = keep(journal, state, "d2F")
     assert journal.saved
     assert Journal(tmp_path).resumed.lines == state.lines
-    assert ("damaged" in journal.fault) == (harm != "deleted")
+    assert ("damaged" in journal.fault) == ("deleted" not in harm)
     assert harm != "overwritten" or set_aside(tmp_path) == [b"junk" * 5000]
+
+
+def test_a_rescue_that_a_power_cut_stopped_is_taken_up_again(journal, tmp_path):
+    state = three_games(journal)
+    journal.close()
+    journal.path.rename(tmp_path / "journal-damaged-1.sqlite")
+    with closing(Journal(tmp_path)) as journal:
+        assert (journal.resumed.lines, len(journal.newest())) == (state.lines, 3)
+
+
+def test_the_log_of_an_emptied_file_is_set_aside_with_it(journal, tmp_path):
+    three_games(journal)
+    (cut := tmp_path / "cut").mkdir()
+    shutil.copy(f"{journal.path}-wal", cut)
+    (cut / FILE_NAME).touch()
+    with closing(Journal(cut)) as reopened:
+        assert "set aside" in reopened.fault
+    assert (cut / "journal-damaged-1.sqlite-wal").stat().st_size > 0
 
 
 def test_whatever_is_spoilt_the_journal_opens_and_saves_and_tells_no_lie(tmp_path):

@@ -79,7 +79,7 @@ def test_an_option_that_is_a_whole_file_comes_back(form):
     [
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
-        lambda text: text.encode("cp1252"),
+        lambda text: text.replace(" -", " \N{EN DASH}").encode("cp1252"),
         lambda text: "\n\n" + text.replace("\n", " \t\n\n  ").replace(": ", " :\t"),
         lambda text: text.replace("Game: fysh", "GAME: Fysh").replace("White: c2F", "white: C2f"),
     ],
