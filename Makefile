@@ -18,6 +18,9 @@ lint: .venv/test
 bench: .venv/bench
 	$(BIN)/python -m benchmarks
 
+screenshots: .venv/test
+	$(BIN)/python -m docs.take_screenshots
+
 soak match: .venv/core
 	$(BIN)/python -m benchmarks.$@
 
