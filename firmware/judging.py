@@ -5,8 +5,8 @@ from companion.table import EMPTY, STRANGE, Layout, Reading, Status
 
 _CAVEATS = {
     Status.UNSURE: "The photo is not clear enough to be sure of this.",
-    Status.LOST: "Part of the table cannot be found in the photo, so this is only a guess.",
-    Status.COVERED: "Something is in the way, so this is only a guess.",
+    Status.LOST: "Part of the table cannot be found in the photo. Take another.",
+    Status.COVERED: "Something is in the way. Take another photo.",
 }
 
 
@@ -18,7 +18,10 @@ def judge_reading(game: AnyGame, reading: Reading) -> Verdict:
     unsure = reading.doubts if reading.status is Status.UNSURE else []
     names = [game.cell_name(cell) for cell in unsure if cell in game.cells]
     doubts = [f"In doubt: {', '.join(names)}."] if names else []
-    return Verdict("\n".join([text, _CAVEATS[reading.status], *doubts, *advice]), figures)
+    # With part of the board unseen, any word on who has won would be made up.
+    seen = all(reading.zones[zone].status in (Status.OK, Status.UNSURE) for zone in game.watched)
+    lines = [*([text] if seen else []), _CAVEATS[reading.status], *doubts, *advice]
+    return Verdict("\n".join(lines), figures)
 
 
 def _best_guess(game: AnyGame, reading: Reading) -> Layout:
