@@ -30,6 +30,7 @@ CARD_PLACE = (56.0, 75.0)
 
 SIDE_COLOURS = ("#e2431e", "#2b45c4")
 _TINTS = ("#fbd9c8", "#d0dcfa")
+_WATERMARKS = ("#fce5d9", "#dee6fb")
 _INK, _WHITE, _SAND, _GROUT = "#12303d", "#ffffff", "#f7f3e8", "#cfc8b4"
 _FRAME, _WATER, _RIPPLE = "#17485a", "#8fd0d2", "#5fb0b8"
 _GOLD, _LIME = "#ffcf1a", "#4cc552"
@@ -140,7 +141,7 @@ def _cell(map_: Map, tile: Tile, centre: Point) -> Iterator[Figure]:
     for seat, base in enumerate(map_.bases):
         if tile in base:
             yield Polygon.box(centre, (TILE, TILE), _TINTS[seat], _TINTS[seat], 0.3)
-            yield from _fish(centre, 1.2, _WHITE, _TINTS[seat])
+            yield from _fish(centre, 1.2, _WATERMARKS[seat], _TINTS[seat])
             return
     if tile not in map_.tiles:
         yield Polygon.box(centre, (TILE, TILE), _WATER)

@@ -91,10 +91,14 @@ def _turning_up(position: Position, card: Card) -> str:
 def _moving(rules: Rules, position: Position, action: str) -> str:
     move = rules.moves(position)[action]
     name = rules.map.name
-    end = "home" if move.end == HOME else f"to {name(move.end)}"
+    way = f"from {name(move.pawn.tile)} to {name(move.end)}"
+    if move.end == HOME:
+        way = (
+            "out and home again" if move.pawn.tile == HOME else f"home from {name(move.pawn.tile)}"
+        )
     victims = sum(pawn.tile == move.end != HOME for pawn in position.pawns[position.other])
     deeds = [
-        f"swim from {name(move.pawn.tile)} {end}",
+        f"swim {way}",
         prize(rules, move),
         ("", "send a pawn home", "send two pawns home")[victims],
         "bank a flag" if move.end == HOME and (move.pawn.carrying or move.prize) else "",

@@ -86,7 +86,10 @@ def test_pawns_that_share_a_tile_raise_no_alarm_even_if_stacked(shared):
 def test_it_asks_whether_a_pawn_that_vanished_went_home_or_joined_its_partner():
     table = Table(GAME, standing(GAME, "a2 a3", steps=1))
     table.shows(a2="")
-    assert [choice[-7:] for choice in table.trouble.choices] == ["2 home.", " to a3."]
+    assert table.trouble.choices == (
+        "The Al Carp-Ones swim home from a2.",
+        "The Al Carp-Ones swim from a2 to a3.",
+    )
 
 
 def test_whatever_sits_in_a_base_raises_no_alarm():
