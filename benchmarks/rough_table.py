@@ -79,6 +79,7 @@ class RoughTable:
     def begin(self, game: AnyGame, seed: int) -> None:
         """The same seed gives the same game, whatever was played before."""
         self._blind, self._stubborn = 0, {}
+        self._adopt()
         self.box.see(events.Seen(None))
         self._run()
         self.box.state = replace(self.box.state, seed=seed)
