@@ -39,7 +39,7 @@ def see(state: State, reading: Reading | None, budget: Budget) -> State:
     same = eyes.sight and (eyes.sight.guess, eyes.weighed) == (sight.guess, True)
     eyes = replace(eyes, sight=sight, weighed=True, since=eyes.since if same else state.now)
     if state.over:
-        return _after_the_end(replace(state, eyes=eyes), sight, state.eyes.sight)
+        return _after_the_end(replace(state, eyes=eyes), sight, state.eyes.sight, budget)
     return _remark(weigh(replace(state, eyes=eyes), sight, budget), sight)
 
 
@@ -128,7 +128,23 @@ def _remark(state: State, sight: Sight) -> State:
     return replace(state, notice=remark, remarks=state.remarks + once)
 
 
-def _after_the_end(state: State, sight: Sight, before: Sight | None) -> State:
+def _put_down(state: State, board: Board, budget: Budget) -> tuple[Line, ...]:
+    """The game ended while a piece was in the hand, and it has come down as another action."""
+
+    def pieces(board: Board) -> int:
+        return sum(len(label) for label in board if label != EMPTY)
+
+    game, line = state.game, state.shown.back_to(state.shown.last_action() - 1)
+    if pieces(board) <= pieces(game.looks(state.position)):
+        return ()  # the table is being cleared
+    try:
+        routes = [r for r in game.explain(line.head, board, 1, budget) if len(r.actions) == 1]
+    except OutOfBudget:
+        return ()
+    return ranked(line.then(game, r.actions, Kind.SEEN, state.now) for r in routes)
+
+
+def _after_the_end(state: State, sight: Sight, before: Sight | None, budget: Budget) -> State:
     """Clearing the table raises nothing. A quick take-back reopens, and a fresh table restarts."""
     game, line = state.game, state.shown
     quick = state.eyes.clear_at <= line.steps[-1].at + REOPEN_SECONDS
@@ -137,6 +153,8 @@ def _after_the_end(state: State, sight: Sight, before: Sight | None) -> State:
         moved = sight.guess != game.looks(line.head)
         if moved and (lines := taken_back_to(state, line, sight.guess, floor)):
             return replace(state, lines=ranked(lines))
+        if floor < line.last_action() and (others := _put_down(state, sight.guess, budget)):
+            return replace(state, lines=others)
     if before is not None and before.sure == sight.sure:
         return state
     opening = game.set_up([game.opening()], sight.sure, False)

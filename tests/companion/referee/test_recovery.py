@@ -35,6 +35,17 @@ def test_more_than_that_is_offered_as_it_stands_and_takes_one_tap():
     assert (state.position, state.trouble) == (fysh(*missed).position, None)
 
 
+@pytest.mark.parametrize(("seconds", "result"), [(1.0, None), (6.0, "white")])
+def test_a_win_that_was_only_a_fish_in_the_hand_is_reopened_when_it_comes_down(seconds, result):
+    rows = "....../....../...sss/s...../....../....En/....../....../NNNNN./NNNNNN"
+    start = after(fysh(), events.NewGame(position=f"{rows} o.../.o../..oo/.... w 1 -"))
+    won = after(start, seen(start, "e5F"))
+    assert won.outcome == "white"
+    state = after(won, events.Tick(seconds), seen(start, "a1L"))
+    assert state.outcome == result
+    assert state.shown.steps[-1].action == ("e5F" if result else "a1L")
+
+
 def test_a_search_that_fails_ends_in_an_offer_of_the_board(monkeypatch):
     monkeypatch.setattr(Fysh, "explain", broken)
     state, _, error = step_safely(fysh(), moved := seen(fysh(), "c2F"))
