@@ -49,7 +49,7 @@ def page_for(box: Box, simulator: Simulator | None = None) -> Iterator[Flask]:
         *(setup, Shelf(box), Bench(box, loan), hands),
     )
     with closing(setup):
-        yield create_app(services, box.settings.server.names)
+        yield create_app(services, box.settings.server.names, box.clock)
 
 
 @contextmanager

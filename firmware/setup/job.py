@@ -2,9 +2,7 @@
 
 import logging
 import multiprocessing
-import os
 import signal
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -12,9 +10,6 @@ from typing import Generic, TypeVar
 
 from companion.table import BadInput
 from vision.teaching import Progress
-
-NICENESS = 5
-"""A game that is being played meanwhile has first claim on the processor."""
 
 T = TypeVar("T")
 
@@ -55,8 +50,6 @@ class Job(Generic[T]):
 
 def _work(work: Callable[[Progress], object], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
-    if sys.platform != "win32":
-        os.nice(NICENESS)
     told = -1
 
     def tell(done: float, doing: str) -> None:

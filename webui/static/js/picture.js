@@ -1,9 +1,10 @@
 // A picture that keeps itself fresh, one request at a time.
 
-import { repeat, request } from "./api.js";
+import { pause, repeat, request } from "./api.js";
 import { html } from "./dom.js";
 
 const REFRESH_MILLISECONDS = 350;
+const BLIND_MILLISECONDS = 1500;
 
 /** `onpicture(true or false)` says whether there is one. It stops once it leaves the page. */
 export function livePicture(path, alt, onpicture = () => {}) {
@@ -20,6 +21,7 @@ export function livePicture(path, alt, onpicture = () => {}) {
       }
       image.hidden = !blob?.size;
       onpicture(!image.hidden);
+      if (image.hidden) await pause(BLIND_MILLISECONDS);
     },
     () => image.isConnected,
   );

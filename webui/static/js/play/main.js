@@ -4,7 +4,7 @@ import { get, pause } from "../api.js";
 import { button, byId, fill, html, icon, paired, preference, redraw, simulated } from "../dom.js";
 import { follow } from "../live.js";
 import { livePicture } from "../picture.js";
-import { offerButtons, tap } from "./offers.js";
+import { marksToShow, offerButtons, tap } from "./offers.js";
 import { choose, send, session } from "./session.js";
 import { Table } from "./table.js";
 import { announce } from "./voice.js";
@@ -45,14 +45,14 @@ function face() {
 }
 
 function show(view) {
-  table.show(view);
+  table.show(view, marksToShow(view));
   showClocks();
   showBanners();
   showEye(view);
   showWords(view);
   const { subjects, chosen, previewed, stage, trouble, can_undo } = view;
-  const watched = ["off", "lost"].includes(view.camera);
-  redraw(byId("offers"), [subjects, chosen, previewed, stage, trouble, can_undo, watched], () => choices(view));
+  const blind = ["off", "lost"].includes(view.camera);
+  redraw(byId("offers"), [subjects, chosen, previewed, stage, trouble, blind], () => choices(view));
   redraw(byId("story"), [view.facts, view.recent], () => [
     view.facts.length > 0 &&
       html("dl.pairs", {}, view.facts.map(({ label, value }) => [html("dt", {}, label), html("dd", {}, value)])),
@@ -89,12 +89,13 @@ function showBanners() {
   ]);
 }
 
-function showWords({ trouble, prompt, guidance, notice, stage }) {
+function showWords({ trouble, prompt, guidance, notice, stage, subjects, chosen }) {
+  const subject = stage === "playing" && subjects.find(({ name, cells }) => name === chosen && cells.length)?.label;
   byId("words").className = `words ${trouble?.kind ?? stage}`;
-  redraw(byId("words"), [trouble, prompt, guidance, notice], () => [
+  redraw(byId("words"), [trouble, prompt, guidance, notice, subject], () => [
     html("p.prompt", {}, trouble?.text ?? prompt),
     trouble?.fix && !trouble.choices.length && html("p", {}, trouble.fix),
-    guidance && html("p.guidance", {}, guidance),
+    guidance ? html("p.guidance", {}, guidance) : subject && !trouble && html("p.quiet", {}, subject),
     notice && html("p", {}, notice),
   ]);
 }

@@ -34,7 +34,7 @@ export class Table {
     fill(this.rail, this.tall && flipped === firstSeatIsFar ? order.reverse() : order);
   }
 
-  show(view, marks = view.marks) {
+  show(view, marks) {
     const offers = view.subjects.find((subject) => subject.name === view.chosen)?.offers ?? [];
     const previewed = offers.find((offer) => offer.action === view.previewed);
     const spin = offers.some((offer) => offer.spin) ? (previewed?.spin ?? 0) : null;

@@ -29,7 +29,7 @@ export async function choosing(setup, { cameras }, current) {
   const sources = new Map([
     ...cameras.map((words, n) => [n, [livePicture(`setup/cameras/${n}.jpg`, ""), words]]),
     ["one_photo", ["One photo from a phone", html("small.quiet", {}, "Any game in progress will do")]],
-    ["photos", ["Three photos from a phone", html("small.quiet", {}, "Takes longer, and reads better")]],
+    ["photos", ["Three photos from a phone", html("small.quiet", {}, "Of arrangements that you lay out")]],
   ]);
   const buttons = [...sources].map(([key, face]) =>
     button(face, ({ currentTarget }) => {
@@ -50,16 +50,15 @@ export async function choosing(setup, { cameras }, current) {
   }
 
   ask();
-  const aim = "Aim the camera so that the whole table is in view, from as near overhead as you can.";
+  const aim = "Aim the camera from above, with the whole table in view.";
   const none = ["No camera was found. ", button("Look again", () => setup.act("open"), "slim")];
   const nodes = [
-    html("h1", {}, "Teach Shoalwatch your table"),
-    html("p.quiet", {}, "It learns your own board and pieces from photos. That takes about three minutes."),
+    html("div", {}, html("h1", {}, "Teach Shoalwatch your table"), html("p.quiet", {}, "It learns your own board and pieces from photos.")),
     html(
-      "div.split",
+      "div.split.even",
       {},
-      html("section.card.stack", {}, html("h2", {}, "Photos"), html("p", {}, cameras.length ? aim : none), html("div.cameras", {}, buttons)),
       html("section.card.stack", {}, html("h2", {}, "Your set"), html("div.fields.two", {}, field("Game", which), field("Name of this table", name)), questions),
+      html("section.card.stack", {}, html("h2", {}, "Photos"), html("p", {}, cameras.length ? aim : none), html("div.cameras", {}, buttons)),
     ),
     html(
       "div.onward",

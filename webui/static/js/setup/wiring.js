@@ -4,7 +4,7 @@ import { get, post, repeat } from "../api.js";
 import { button, capital, html, redraw, simulated } from "../dom.js";
 import { choice, field, tick } from "../forms.js";
 
-const LAYOUTS = [["ring", "Round the board"], ["grid", "Under each square"], ["bar", "Beside the board"]];
+const LAYOUTS = [["ring", "Round it"], ["grid", "Under it"], ["bar", "Beside it"]];
 const CORNERS = ["top-left", "top-right", "bottom-right", "bottom-left"].map((name) => [name, capital(name.replace("-", " "))]);
 const WALKING = { left: "Back 5", previous: "Back", next: "On", right: "On 5", swim: "Mark", undo: "Unmark" };
 
@@ -28,7 +28,7 @@ export async function wiring(game) {
     { onchange: () => act("strip", Object.fromEntries(Object.entries(controls).map(read))) },
     controls.enabled,
     field("Brightness", controls.brightness),
-    field("It lies", controls.layout),
+    field("Place by the board", controls.layout),
     field("Pixels", controls.pixels),
     field("It starts at the", controls.corner),
     field("It runs", controls.clockwise),

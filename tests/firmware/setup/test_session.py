@@ -1,0 +1,106 @@
+"""Set-up's steps, through the API. The browser tests take it all the way to a taught table."""
+
+import multiprocessing
+
+import pytest
+
+from firmware.setup.loan import LOAN_SECONDS
+from firmware.setup.shutter import STILL_SECONDS
+from hardware.simulated import SimulatedTable
+from vision.photos import encode_jpeg
+
+
+def begin(page, way, name="Kitchen"):
+    page.post("setup/open")
+    return page.post("setup/begin", name=name, game="fysh", options={}, way=way)
+
+
+def settle(page):
+    for _ in range(3):
+        page.table.clock.advance(STILL_SECONDS)
+        page.table.advance(0.1)
+        status = page.get("setup")
+    return status
+
+
+@pytest.fixture
+def marking(site):
+    """A page at the grid of one photo, with that photo's true corners."""
+    begin(page := site(), "one_photo")
+    table = SimulatedTable(page.table.game.scene)
+    table.lay(page.table.game.lesson()[1])
+    table.light("dim")
+    page.client.post("/api/setup/photo", data=encode_jpeg(table.frame() // 3))
+    return page, table.corners()
+
+
+def test_a_photo_is_taken_once_hands_have_gone_and_the_table_has_changed(site):
+    page = site(camera="pictures")
+    physical, step = page.table.physical, begin(page, "camera")["step"]
+    assert settle(page)["taken"]
+    assert not any(map(any, page.table.pixels))
+
+    physical.reach(page.table.cell("c5"))
+    page.table.advance(0.1)
+    assert "no photo" in page.refusal("setup/next", step=step)
+    physical.withdraw()
+    settle(page)
+    assert page.post("setup/next", step=step)["photo"] == 1
+    assert page.client.post("/api/setup/next", json={"step": step}).status_code == 409
+
+    assert not settle(page)["taken"]
+    assert page.post("setup/snap")["taken"]
+
+
+def test_a_set_up_that_is_left_gives_the_buttons_back(site):
+    (page := site(camera="pictures")).begin()
+    begin(page, "camera")
+    page.table.press("next")
+    assert page.table.view.chosen is None
+    page.table.clock.advance(LOAN_SECONDS)
+    page.table.advance(0.1)
+    page.table.press("next")
+    assert page.table.view.chosen is not None
+
+
+@pytest.mark.parametrize("name", ["", "..", "a/b", ".hidden", "x" * 41, "simulated fysh"])
+def test_a_name_that_cannot_be_a_new_folder_is_refused(site, name):
+    (page := site()).post("setup/open")
+    (page.table.data / "tables" / "simulated fysh").mkdir(parents=True)
+    assert "name" in page.refusal("setup/begin", name=name, game="fysh", options={}, way="photos")
+
+
+def test_crossed_corners_and_a_dark_photo_are_pointed_out(marking):
+    page, corners = marking
+    a, b, c, d = corners["pool"]
+    status = page.post("setup/place", corners={**corners, "pool": [a, c, b, d]})
+    assert "cross" in status["error"]
+    assert "cross" in page.refusal("setup/next", step=status["step"])
+
+    status = page.post("setup/place", corners=corners)
+    assert status["error"] == ""
+    assert "dark" in status["warnings"][0]
+
+
+def test_teaching_needs_every_piece_and_can_be_cancelled(marking):
+    page, corners = marking
+    step = page.post("setup/next", step=page.post("setup/place", corners=corners)["step"])["step"]
+    assert "white, black, ball" in page.refusal("setup/next", step=step)
+
+    for cell, label in ((["pool", 0, 0], "N"), (["pool", 0, 1], "n"), (["shoal", 0, 0], "o")):
+        page.post("setup/label", cell=cell, label=label)
+    before = set(multiprocessing.active_children())
+    status = page.post("setup/next", step=step)
+    (worker,) = set(multiprocessing.active_children()) - before
+    assert len(page.post("setup/back", step=status["step"])["named"]) == 3
+    assert not worker.is_alive()
+
+    status = page.post("setup/next", step=page.get("setup")["step"])
+    (worker,) = set(multiprocessing.active_children()) - before
+    worker.kill()
+    worker.join()
+    assert "cut short" in page.get("setup")["error"]
+
+    page.post("setup/close")
+    assert page.get("tables")["tables"] == []
+    assert not (page.table.data / "setup").exists()

@@ -1,0 +1,32 @@
+import shutil
+
+FIRST = "simulated fysh"
+
+
+def test_several_tables_are_kept_and_a_damaged_one_is_named(site):
+    page = site(camera="pictures")
+    tables = page.table.data / "tables"
+    shutil.copytree(tables / FIRST, tables / "Attic")
+    (tables / "Broken").mkdir()
+    assert [bool(table["fault"]) for table in page.get("tables")["tables"]] == [False, True, False]
+
+    assert page.post("tables/use", name="Attic")["in_use"] == "Attic"
+    assert page.post("tables/delete", name="Attic")["in_use"] == FIRST
+    assert page.post("tables/delete", name=FIRST)["in_use"] is None
+    assert "no table" in page.refusal("tables/delete", name="..")
+
+
+def test_realigning_in_mid_game_keeps_the_game(site):
+    (page := site(camera="pictures")).begin()
+    table = page.table
+    table.lay()
+    table.move("c2", "c3")
+    table.physical.handheld(turn=30)
+    table.advance(0.3)
+    assert page.post("tables/freeze")["still"]["size"] == list(table.physical.size)
+
+    corners = table.physical.corners(slop=0.1)
+    assert "clockwise" in page.refusal("tables/realign", corners={"pool": corners["pool"][::-1]})
+    assert page.post("tables/realign", corners=corners)["still"] is None
+    table.move("d2", "d3")
+    assert table.view.recent == ("White swims c2 to c3.", "White swims d2 to d3.")

@@ -1,0 +1,44 @@
+"""Export, import, replay and review."""
+
+from playwright.sync_api import expect
+
+from companion.referee import Terms, events
+from tests.webui.positions import ONE_SHORT
+
+
+def test_a_game_is_exported_imported_replayed_and_reviewed(rig, visit, tmp_path):
+    box = (table := rig()).box
+    box.send(events.NewGame(position=ONE_SHORT, terms=Terms(("<img src=x>", "Bo"))))
+    for command in (events.Play("f2L"), events.Play("a9F"), events.Resign(1)):
+        box.send(command)
+    visitor = visit(table)
+    page = visitor.page
+    visitor.tap("Review", "link")
+    for form in ("text", "JSON"):
+        with page.expect_download() as download:
+            visitor.tap(f"Export as {form}", "link")
+        download.value.save_as(tmp_path / form)
+
+    for form in ("text", "JSON"):
+        visitor.tap("Games", "link")
+        visitor.upload("Import", tmp_path / form)
+        expect(page.get_by_role("heading", level=1)).to_have_text("<img src=x> v Bo")
+    visitor.tap("Step on")
+    expect(page.locator(".caption")).to_have_text("White pivots f2 left.")
+    page.keyboard.press("End")
+    expect(page.locator(".caption")).to_contain_text("Black resigned")
+
+    visitor.tap("Look for missed wins and losing turns")
+    visitor.tap("White missed a win on turn 1.")
+    visitor.tap("Step on")
+    expect(page.locator(".caption")).to_have_text("Better: White swims d2 to d3.")
+    visitor.audits()
+
+    lines = (tmp_path / "text").read_text().replace("a9F", "a1F").splitlines()
+    (tmp_path / "text").write_text("\n".join(lines))
+    visitor.tap("Games", "link")
+    expect(page.locator(".entry")).to_have_count(3)
+    visitor.upload("Import", tmp_path / "text")
+    visitor.sees(f"text was not imported: line {len(lines)}:")
+    visitor.audits()
+    assert "400" in visitor.faults.pop()  # the browser logs any refusal

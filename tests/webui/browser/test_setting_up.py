@@ -1,0 +1,126 @@
+"""Set-up from nothing, with the camera and with one photo."""
+
+from playwright.sync_api import expect
+
+from companion.games import registry
+from hardware.simulated import SimulatedTable, restyle
+from hardware.simulated.lessons import save_photo
+from vision.lesson import Lesson
+
+SHOAL = ".o../o.../.o.o/...."
+MIDGAME = f"ss..ss/s..s.s/.w..../..n.E./e..S../...W.s/.N..../....N./N.N..N/NN.N.N {SHOAL} w 3 -"
+WON = f"ss..ss/s..s.s/.w..../..N.../eE..../..W.S./....../..n.../N.N..N/NN.N.N {SHOAL} b 3 -"
+
+
+def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit):
+    visitor = visit(table := rig(camera=True))
+    expect(visitor.page.locator(".cameras img")).to_be_visible()
+    visitor.audits()
+    visitor.tap("Start")
+    for number, layout in enumerate(table.box.view.game.lesson(), 1):
+        visitor.sees(f"Photo {number} of 3")
+        if number == 2:
+            visitor.page.reload()
+            visitor.sees("Waiting for you to lay it out")
+            visitor.audits()
+        else:
+            visitor.sees("Photo taken" if number == 1 else "Waiting for you")
+        visitor.tap("Lay out the simulated table")
+        visitor.sees("Waiting for hands")
+        visitor.sees("Photo taken")
+        assert table.simulator.table.layout()["pool"] == layout["pool"]
+        visitor.tap("It matches: next")
+    visitor.sees("Check the grid")
+    visitor.audits()
+    visitor.tap("It fits: learn the table")
+    visitor.sees("The camera is sure of every square.")
+    visitor.audits()
+    visitor.tap("Play")
+
+    visitor.sees("White to move")
+    assert visitor.taps <= 15
+    assert len(Lesson.load(table.data / "tables" / "Our table").photos) == 3
+
+
+def mark(visitor, corners):
+    picture = visitor.page.locator(".editor > svg").first
+    for corner in corners:
+        picture.scroll_into_view_if_needed()
+        onto = """(svg, [x, y]) => {
+          const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+          return [point.x, point.y];
+        }"""
+        visitor.page.mouse.move(*picture.evaluate(onto, list(corner)))
+        visitor.page.mouse.down()
+        expect(visitor.page.locator(".magnifier")).to_be_visible()
+        visitor.page.mouse.up()
+
+
+def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, tmp_path):
+    game = registry.create("fysh")
+    first, second = (game.layout(game.parse(text)) for text in (MIDGAME, WON))
+    (physical := SimulatedTable(restyle(game.scene, 3), seed=3)).lay(first)
+    save_photo(physical, tmp_path / "first.jpg")
+    corners = physical.corners(slop=0.1)
+    physical.lay(second)
+    physical.handheld()
+    save_photo(physical, tmp_path / "second.jpg")
+
+    visitor = visit(table := rig(), "/setup")
+    visitor.tap("Teach a table")
+    visitor.page.get_by_role("button", name="One photo from a phone").click()
+    visitor.tap("Start")
+    visitor.upload("Take or choose a photo", tmp_path / "first.jpg")
+    visitor.sees("Pool, corner 1 of 4")
+    mark(visitor, corners["pool"])
+    visitor.sees("Shoal, corner 1 of 4")
+    mark(visitor, corners["shoal"])
+    visitor.tap("It fits: next")
+
+    visitor.sees("Name the pieces")
+    visitor.audits()
+    assert name_the_pieces(visitor, game, first) <= 12
+    visitor.tap("All correct: learn the table")
+
+    visitor.upload("Judge a photo", tmp_path / "second.jpg")
+    visitor.sees("White holds the formation")
+    visitor.audits()
+    visitor.tap("Start a game from here")
+    visitor.page.wait_for_url(table.url + "/")
+    assert table.box.view.layout == second
+
+
+def name_the_pieces(visitor, game, layout):
+    """Corrects the first wrong guess until there is none, and counts the corrections."""
+    names = {
+        game.cell_name(cell): layout[cell.zone][cell.row][cell.col]
+        for part in game.scene.parts
+        for cell in part.zone.cells
+    }
+    truth = {n: "empty" if label == "." else game.label_name(label) for n, label in names.items()}
+    before = visitor.taps
+    for _ in truth:
+        shown = visitor.page.locator(".cell").evaluate_all("all => all.map((c) => c.ariaLabel)")
+        wrong = [name for name in truth if f"{name}: {truth[name]}" not in shown]
+        if not wrong:
+            break
+        visitor.tap(truth[wrong[0]].capitalize())
+        (square := visitor.square(wrong[0], "main")).click()
+        expect(square).to_have_attribute("aria-label", f"{wrong[0]}: {truth[wrong[0]]}")
+    return visitor.taps - before
+
+
+def test_the_strip_is_laid_out_and_the_buttons_are_tested(rig, visit):
+    visitor = visit(table := rig(), "/setup")
+    with visitor.page.expect_response("**/wiring/strip"):
+        visitor.page.get_by_label("Place by the board").select_option("Under it")
+    assert table.box.settings.strip.layout == "grid"
+
+    visitor.tap("Test")
+    visitor.sees("Press each button")
+    table.simulator.mocks.buttons.press(table.box.settings.buttons.pins.popitem()[0])
+    expect(visitor.page.locator(".lamps .lit")).to_contain_text("Hint")
+    visitor.audits()
+    visitor.tap("Card to print", "link")
+    visitor.sees(table.url)
+    visitor.audits()

@@ -1,0 +1,63 @@
+"""A simulated box that runs in real time behind a real server, as in the demo."""
+
+import time
+from contextlib import ExitStack, closing
+
+from firmware.demo.simulator import Simulator
+from firmware.devices import POLL_SECONDS
+from firmware.page import page_for
+from firmware.settings import load_settings
+from firmware.supervisor import CAMERA, Supervisor
+from webui.server import running
+
+FRAME_SECONDS = 0.25
+"""Drawing frames is most of what these tests cost."""
+
+
+class Rig:
+    """With no `camera` its page is a real box's, with no simulator panel.
+
+    `table` is a taught one. `wrap` may change the app, as to make its clients seem remote.
+    """
+
+    def __init__(self, data, game="fysh", camera=False, table=None, wrap=None):
+        self.data, self.port, self._game, self._wrap = data, 0, game, wrap
+        self._camera = camera
+        data.mkdir(exist_ok=True)
+        (data / "settings.toml").write_text(f"[camera]\nenabled = {str(camera).lower()}\n")
+        self.start(table)
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def start(self, table=None):
+        settings = load_settings(self.data)
+        self.simulator = Simulator(self.data, settings, time.monotonic, self._game)
+        self.simulator.paused, self.box = True, self.simulator.box
+        if table:
+            self.simulator.install(table)
+        self.box.turn()
+        self._running = ExitStack()
+        supervisor = self._running.enter_context(closing(Supervisor(self.box)))
+        supervisor.start("game", lambda: self.box.turn(POLL_SECONDS), 0)
+        supervisor.start(CAMERA, self.box.lookout.look, FRAME_SECONDS)
+        supervisor.start("simulator", self.simulator.act, FRAME_SECONDS, patience=None)
+        app = self._running.enter_context(
+            page_for(self.box, self.simulator if self._camera else None)
+        )
+        if self._wrap:
+            app.wsgi_app = self._wrap(app.wsgi_app)
+        self.port = self._running.enter_context(running(app, "127.0.0.1", self.port)).port
+
+    def stop(self):
+        self._running.close()
+
+    def wait(self, condition, seconds=60):
+        """Returns the first view that meets the condition."""
+        number, until = 0, time.monotonic() + seconds
+        while time.monotonic() < until:
+            number, view = self.box.wait_for_view(number, 1.0)
+            if condition(view):
+                return view
+        raise AssertionError(f"the box never got there: {view.prompt} {view.camera}")
