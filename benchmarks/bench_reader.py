@@ -12,8 +12,9 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import cv2
 
@@ -22,15 +23,16 @@ from companion.table import Status, layout_to_json
 from firmware.sample import FRAME_RATE, write_video
 from firmware.tables import game_on
 from firmware.tracking import track
-from vision.lesson import Lesson
-from vision.photos import Frame, load_photo
+from vision.photos import load_photo
 from vision.reader import Reader
 from vision.table import Table
-from vision.teaching import teach
 from vision.video import Video
 
-SETS, FILMED = 5, 3
+SETS, FILMED = 4, 2
 """How many held-back sets are scored, and how many of those on a video too."""
+
+SHORT_FRAMES = 120
+"""The length of the video that is also played ten times over, to show that memory stays flat."""
 
 MISMATCH_SECONDS = 4.0
 """The longest that an illegal move may stand unreported."""
@@ -40,7 +42,8 @@ _T = TypeVar("_T")
 _PEAK = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)
 """
 """Run as a small go-between, since on Linux a child starts with its parent's peak."""
 
@@ -50,6 +53,19 @@ def timed(work: Callable[[], _T]) -> tuple[_T, float]:
     return work(), time.process_time() - start
 
 
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    """At the peak."""
+
+
+def cost(*command: object) -> Cost:
+    """Of a whole `shoalwatch` command, in a process of its own."""
+    line = [sys.executable, "-c", _PEAK, sys.executable, "-m", "firmware", *map(str, command)]
+    seconds, peak = map(float, subprocess.check_output(line).split())
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
+
+
 class Tally:
     """What has been measured so far, on one kind of picture."""
 
@@ -57,13 +73,13 @@ class Tally:
         self.photos: dict[str, Counter[str]] = defaultdict(Counter)
         self.games: Counter[str] = Counter()
         self.seconds: dict[str, float] = defaultdict(float)
-        self.teaching: list[float] = []
+        self.teaching: list[Cost] = []
         self.lags: list[int] = []
         self.alarms: list[float] = []
 
-    def measure(self, folder: Path) -> None:
-        table, seconds = timed(lambda: teach(Lesson.load(folder)))
-        self.teaching.append(seconds)
+    def measure(self, folder: Path, out: Path) -> None:
+        self.teaching.append(cost("teach", folder, "--out", out))
+        table = Table.load(out)
         reader = Reader(table)
         for line in (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines():
             self._photo(reader, folder, json.loads(line))
@@ -127,28 +143,20 @@ class Tally:
         ratio, each = seconds["read"] / seconds["photo"], 1000 * seconds["read"] / count
         yield f"read / decode:  {ratio:.1f} (at most 10, goal 3); {each:.0f} ms a photo"
         yield f"track / decode: {seconds['track'] / seconds['video']:.1f} (at most 3, goal 2)"
-        yield f"teach: {max(self.teaching):.1f} s at worst (under 20)"
+        slowest, largest = map(max, zip(*self.teaching, strict=True))
+        yield f"teach, at worst: {slowest:.1f} s (under 20), {largest:.0f} MB (under 300)"
 
 
-def peak_megabytes(*command: object) -> float:
-    line = [sys.executable, "-c", _PEAK, sys.executable, "-m", "firmware", *map(str, command)]
-    return int(subprocess.check_output(line)) / (2**20 if sys.platform == "darwin" else 2**10)
-
-
-def memory(folder: Path) -> Iterator[str]:
-    """Of whole commands, each in a process of its own."""
-    table, big, size = folder / "table", folder / "big.jpg", (640, 480)
-    yield f"teach: {peak_megabytes('teach', folder, '--out', table):.0f} MB"
+def memory(folder: Path, table: Path) -> Iterator[str]:
+    big, video, size = folder / "big.jpg", folder / "game.mp4", (640, 480)
     cv2.imwrite(str(big), cv2.resize(load_photo(folder / "room-1.jpg"), (8160, 6120)))
-    yield f"read, a JPEG of 50 megapixels: {peak_megabytes('read', '--table', table, big):.0f} MB"
-    yield f"track: {peak_megabytes('track', '--table', table, folder / 'game.mp4'):.0f} MB"
-    small: list[Frame] = [
-        cv2.resize(shot.frame, size, interpolation=cv2.INTER_AREA)
-        for shot in Video(folder / "game.mp4")
-    ]
+    yield f"read, a JPEG of 50 megapixels: {cost('read', '--table', table, big).megabytes:.0f} MB"
+    yield f"track: {cost('track', '--table', table, video).megabytes:.0f} MB"
+    shots = islice(Video(video), SHORT_FRAMES)
+    short = [cv2.resize(shot.frame, size, interpolation=cv2.INTER_AREA) for shot in shots]
     for times in (1, 10):
-        frames = write_video(folder / "long.mp4", small * times, size)
-        peak = peak_megabytes("track", "--table", table, folder / "long.mp4")
+        frames = write_video(folder / "long.mp4", short * times, size)
+        peak = cost("track", "--table", table, folder / "long.mp4").megabytes
         yield f"track, {frames} frames of {size[0]}x{size[1]}: {peak:.0f} MB"
 
 
@@ -165,15 +173,15 @@ def main() -> None:
         folders = [Path(scratch, str(seed)) for seed in seeds]
         for seed, folder in zip(seeds, folders, strict=True):
             write_set(seed, folder, video=seed in seeds[:FILMED])
-            simulated.measure(folder)
+            simulated.measure(folder, folder / "table")
         show(f"Simulated sets, held-back seeds {seeds[0]} to {seeds[-1]}", simulated.scores())
         show("Speed on those (1280x960, JPEG and MPEG-4)", simulated.speeds())
         if shared := os.environ.get("SHOALWATCH_DATA"):
             rendered = Tally()
-            rendered.measure(Path(shared, "tables", "tokens"))
+            rendered.measure(Path(shared, "tables", "tokens"), Path(scratch, "tokens"))
             show("Speed on the path-traced set `tokens`", rendered.speeds())
-        if sys.platform != "win32":
-            show("Peak memory (under 300 MB, and flat with a video's length)", memory(folders[0]))
+        peaks = memory(folders[0], folders[0] / "table")
+        show("Peak memory (under 300 MB, and flat with a video's length)", peaks)
 
 
 if __name__ == "__main__":

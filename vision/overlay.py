@@ -77,7 +77,8 @@ def annotate(
         flat = (odds for row in reading.zones[name].odds or () for odds in row)
         for cell, odds in zip(zone.cells, flat, strict=False):
             label = max(odds, key=odds.__getitem__)
-            left, top = _border(zone, outlines[name], cell).min(axis=0)
+            centre = project(outlines[name], zone.place(cell.row, cell.col))[0]
+            left, top = centre - 0.36 * scale_of(outlines[name])  # clear of the piece's middle
             if cell in doubts:
                 _write(picture, f"{label} {int(100 * odds[label])}%", left, top, height, AMBER)
             elif label != EMPTY:
