@@ -34,7 +34,8 @@ _WATERMARKS = ("#fce5d9", "#dee6fb")
 _INK, _WHITE, _SAND, _GROUT = "#12303d", "#ffffff", "#f7f3e8", "#cfc8b4"
 _FRAME, _WATER, _RIPPLE = "#17485a", "#8fd0d2", "#5fb0b8"
 _GOLD, _LIME = "#ffcf1a", "#4cc552"
-_CARD_COLOURS = ("#22282e", "#d92b2b", "#f59a16", "#1f9a48", "#19b5d6", "#2b45c4", "#c238b4")
+_CARD_COLOURS = ("#22282e", "#d42525", "#ffc81e", "#17853c", "#3fd0ee", "#2b45c4", "#f58ae6")
+"""By card. Neighbouring hues are dark and light in turn, so a tinted lamp cannot confuse them."""
 
 _CARD_WORDS = ("Shark", "ace", "two", "three", "four", "five", "six")
 
@@ -95,9 +96,10 @@ def card(value: Card) -> Piece:
         face.append(Text((0, 19), "SHARK", 5, _WHITE))
     else:
         pips = _PIPS.get(value) or _PIPS[value - 1] + _PIPS[1]
-        face += [Circle((x * 8.5, y * 10.5), 4, _WHITE) for x, y in pips]
+        ink = _WHITE if value % 2 else _INK
+        face += [Circle((x * 8.5, y * 10.5), 4, ink) for x, y in pips]
         mark = "A" if value == 1 else str(value)
-        face += [Text((way * 13, way * 22.5), mark, 6, _WHITE) for way in (-1, 1)]
+        face += [Text((way * 13, way * 22.5), mark, 6, ink) for way in (-1, 1)]
     art = (*_blank_card(_CARD_COLOURS[value]), *face)
     return Piece(f"{_CARD_WORDS[value]} card", CARD_LETTERS[value], art, height=0.3)
 
