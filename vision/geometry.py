@@ -33,6 +33,11 @@ def invert(pose: Pose) -> Pose:
     return cv2.invert(pose)[1]
 
 
+def rescaled(change: Pose, pitch: float) -> Pose:
+    """A change in pixels as one in units of `pitch` pixels."""
+    return np.array(move(scale=1 / pitch) @ change @ move(scale=pitch))
+
+
 def project(pose: Pose, points: ArrayLike) -> Array:
     flat = np.asarray(points, np.float64).reshape(-1, 1, 2)
     return cv2.perspectiveTransform(flat, pose)[:, 0]

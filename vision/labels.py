@@ -5,12 +5,11 @@ the sum of its scores, so an empty cell weighs nothing, and a cell with several 
 output of its own.
 """
 
-import math
-from itertools import combinations
+from itertools import compress
 
 import numpy as np
 
-from companion.table import EMPTY, STRANGE, label_of
+from companion.table import EMPTY, STRANGE, Mount, label_of
 from vision.geometry import Array
 from vision.sheets import Plate
 
@@ -20,11 +19,17 @@ LID = " "
 _NEGLIGIBLE = 1e-6
 """Likelihoods below this are left out of a reading."""
 
+_SHARPENING = 1.15
+"""Training is on harder pictures than a camera gives, which leaves the network too modest."""
+
+_RARITY = 1.5
+"""Strange things are this much rarer in play than in training, as a logarithm."""
+
+_TRAY_RARITY = 4.5
+"""Rarer still on a loose part: its walls throw odd shadows, and a hand would hide its shape."""
+
 _BARRED = -30.0
 """The score of a letter that cannot stand in a zone."""
-
-_MOST_IN_DOUBT = 6
-"""Letters on one cell whose presence is weighed both ways. Their sets double with each."""
 
 
 class Alphabet:
@@ -34,33 +39,43 @@ class Alphabet:
     def flags(self, label: str) -> Array:
         return np.array([symbol in label for symbol in self.symbols], np.float32)
 
+    def likeliest(self, chances: Array) -> str:
+        """The one symbol that is most likely to be present, or EMPTY."""
+        return self.symbols[chances.argmax()] if chances.max() > 1 - chances.sum() else EMPTY
+
     def allowed(self, plate: Plate) -> Array:
         return self.flags(STRANGE + LID * (plate.lid is not None) + plate.letters) > 0
 
+    def sharing(self, plate: Plate) -> Array:
+        return self.flags(plate.sharing) > 0
+
     def odds(self, scores: Array, plate: Plate) -> list[dict[str, float]]:
         """Each cell's likelihoods, from a row of scores for each."""
-        shared = np.full(len(scores), plate.zone.holds > 1)
-        chances = presence(scores, self.allowed(plate), shared).astype(float)
-        if plate.zone.holds > 1:
-            return [self._sets(row, plate.zone.holds) for row in chances]
-        names = EMPTY + self.symbols
-        rows = np.column_stack([1 - chances.sum(axis=1), chances]).tolist()
-        return [_normal(dict(zip(names, row, strict=True))) for row in rows]
+        rarity = _TRAY_RARITY if plate.zone.mount is Mount.LOOSE else _RARITY
+        scores = scores.astype(float) * _SHARPENING - self.flags(STRANGE) * rarity
+        sharing = self.sharing(plate)
+        chances = presence(scores, self.allowed(plate), sharing)
+        sole = chances[:, ~sharing]
+        names = [EMPTY, *compress(self.symbols, ~sharing)]
+        rows = np.column_stack([1 - sole.sum(axis=1), sole]).tolist()
+        cells = [_normal(dict(zip(names, row, strict=True))) for row in rows]
+        for index in np.flatnonzero(sharing):
+            letter, holds = self.symbols[index], plate.zone.holds
+            cells = [
+                _with(cell, letter, chance, holds)
+                for cell, chance in zip(cells, chances[:, index].tolist(), strict=True)
+            ]
+        return cells
 
-    def _sets(self, chances: Array, holds: int) -> dict[str, float]:
-        strange, lid, *rest = chances.tolist()
-        chance = dict(zip(self.symbols[2:], rest, strict=True))
-        doubtful = sorted(chance, key=lambda letter: abs(chance[letter] - 0.5))[:_MOST_IN_DOUBT]
-        certain = [letter for letter in chance if letter not in doubtful and chance[letter] > 0.5]
-        odds = {STRANGE: strange, LID: (1 - strange) * lid}
-        for count in range(len(doubtful) + 1):
-            for chosen in combinations(doubtful, count):
-                likelihood = math.prod(
-                    chance[x] if x in chosen else 1 - chance[x] for x in doubtful
-                )
-                label = label_of([*certain, *chosen]) if len(certain) + count <= holds else STRANGE
-                odds[label] = odds.get(label, 0) + likelihood * (1 - strange) * (1 - lid)
-        return _normal(odds)
+
+def _with(odds: dict[str, float], letter: str, chance: float, holds: int) -> dict[str, float]:
+    """The odds of a cell on which `letter` may lie as well."""
+    mixed = {label: likelihood * (1 - chance) for label, likelihood in odds.items()}
+    for label, likelihood in odds.items():
+        both = label if label in (STRANGE, LID) else label_of(label + letter)
+        both = both if len(both) <= holds else STRANGE
+        mixed[both] = mixed.get(both, 0) + likelihood * chance
+    return _normal(mixed)
 
 
 def _normal(odds: dict[str, float]) -> dict[str, float]:
@@ -69,9 +84,9 @@ def _normal(odds: dict[str, float]) -> dict[str, float]:
     return {label: chance / total for label, chance in kept.items()}
 
 
-def presence(scores: Array, allowed: Array, shared: Array) -> Array:
-    """The chance of each symbol. They exclude each other, except in cells that are `shared`."""
+def presence(scores: Array, allowed: Array, sharing: Array) -> Array:
+    """The chance of each symbol. They exclude each other, except for those that are `sharing`."""
     weights = np.exp(np.where(allowed, np.clip(scores, _BARRED, -2 * _BARRED), _BARRED))
-    rivals = np.where(shared[:, None], weights, weights.sum(axis=1, keepdims=True))
+    rivals = np.where(sharing, weights, (weights * ~sharing).sum(axis=1, keepdims=True))
     chances: Array = weights / (1 + rivals)
     return chances

@@ -8,7 +8,7 @@ import numpy as np
 from companion.table import Zone
 from vision.geometry import Array, Pose, Size, move, project
 from vision.photos import Frame
-from vision.sheets import LOG, places
+from vision.sheets import places
 
 _SPOTS = 6
 """Spots across a cell. Each is the mean of four pixels, which halves the noise."""
@@ -22,7 +22,7 @@ _CHANGE = 0.16
 _CHANGED_SPOTS = 3
 """Spots and colours of a cell that must change. The least that a turned piece does is more."""
 
-_SOFT_LOG = np.log(np.exp(LOG) + 24)
+_SOFT_LOG = np.log(np.arange(256, dtype=np.float32) + 32)
 """Flatter in the dark than the reader's, because the noise there is not averaged away."""
 
 

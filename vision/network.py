@@ -17,7 +17,7 @@ class Layer(NamedTuple):
     channels: int
 
 
-LAYERS = Layer(4, 2, 16), Layer(4, 2, 32), Layer(3, 2, 64), Layer(3, 1, 96)
+LAYERS = Layer(2, 2, 16), Layer(3, 2, 32), Layer(3, 1, 32), Layer(3, 1, 48), Layer(4, 1, 96)
 """They take a patch down to one spot, at about a million multiplications a cell."""
 
 _COLOURS = np.array([[0.5, 0.0, 2.0], [0.6, -2.5, -1.0], [0.5, 2.5, -1.0]], np.float32)

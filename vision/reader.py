@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 
 from companion.table import STRANGE, SURE, Mount, Reading, Status, Zone, ZoneReading
-from vision.finder import Finder, Survey
 from vision.geometry import Array, Picture, Pose
 from vision.labels import LID
-from vision.landmarks import Fix
+from vision.locating.finder import Finder, Survey
+from vision.locating.landmarks import Fix
 from vision.memory import Memory
 from vision.network import encode
 from vision.photos import Frame
-from vision.sheets import Plate, centres, cut, light_on, take_sheet, turned
+from vision.sheets import Plate, centres, cut, extent, light_on, logs, take_sheet, turned
 from vision.table import Table
 
 MAX_SKEW = 25
@@ -25,6 +25,12 @@ _PLAIN = 0.9995
 
 _GLANCES = np.array([(2, 1), (-1, 2), (-2, -1), (1, -2)])
 """Pixels by which a doubtful cell is shifted for further looks, whose scores are averaged."""
+
+_ALARM = 0.2
+"""A cell that is this likely to be strange is taken to be hidden. It could not be `ok` anyway."""
+
+_UNLIKE_TABLE = 0.15
+"""A difference in colour, as a logarithm, beyond what uneven light makes."""
 
 CellOdds = dict[str, float]
 
@@ -71,11 +77,13 @@ class Reader:
 
     def _absence(self, picture: Picture, plate: Plate, survey: Survey) -> Status:
         """Whether something hides a zone that was not found."""
-        if survey.camera is None or plate.zone.mount is Mount.LOOSE:
+        if survey.camera is None:
             return Status.LOST
         fix = Fix(survey.camera @ plate.pose)
         if not self.finder.marks[plate.zone.name].in_view(picture, fix.pose):
             return Status.LOST
+        if plate.zone.mount is Mount.LOOSE:
+            return Status.LOST if _is_bare_table(picture, plate, fix.pose) else Status.COVERED
         status = _verdict(plate.zone, fix, self._odds(picture, plate, fix)[0]).status
         return Status.COVERED if status is Status.COVERED else Status.LOST
 
@@ -102,15 +110,29 @@ class Reader:
         return odds, descriptions
 
 
+def _is_bare_table(picture: Picture, plate: Plate, pose: Pose) -> bool:
+    """Whether a loose part's usual spot has the colours of the table far round it."""
+    side = 30
+    around = logs(picture.view(pose, (side, side), side / (7 * extent(plate.zone).max())))
+    gaps = around - np.median(around, axis=(0, 1))
+    distance = np.abs(gaps.mean(axis=2)) / 2 + np.ptp(gaps, axis=2)
+    spot = distance[side // 2 - 4 : side // 2 + 4, side // 2 - 4 : side // 2 + 4]
+    return bool(np.median(spot) < _UNLIKE_TABLE + 1.5 * np.percentile(distance, 35))
+
+
 def _verdict(zone: Zone, fix: Fix, odds: list[CellOdds]) -> ZoneReading:
     lids = [cell.pop(LID, 0.0) for cell in odds]
-    if np.mean(lids) > 0.9 and min(lids) > 0.2:
+    hidden = [lid + cell.get(STRANGE, 0) for cell, lid in zip(odds, lids, strict=True)]
+    if min(hidden) > 0.8 and np.mean(lids) > 0.8 and min(lids) > 0.3:  # a bit of lid is like cloth
         return ZoneReading(Status.OK)
+    plainly_open = min(hidden) < 1 - SURE  # and a lid hides every cell or none
     for cell, lid in zip(odds, lids, strict=True):
-        if lid:
+        if plainly_open and lid < SURE:
+            cell.update({label: chance / (1 - lid) for label, chance in cell.items()})
+        elif lid:
             cell[STRANGE] = cell.get(STRANGE, 0) + lid
     rows = tuple(tuple(odds[n : n + zone.cols]) for n in range(0, len(odds), zone.cols))
-    strange = [cell for cell, o in zip(zone.cells, odds, strict=True) if o.get(STRANGE, 0) > 0.5]
+    strange = [cell for cell, o in zip(zone.cells, odds, strict=True) if o.get(STRANGE, 0) > _ALARM]
     at_edge = any(r in (0, zone.rows - 1) or c in (0, zone.cols - 1) for _, r, c in strange)
     if len(strange) > 1 or at_edge:
         return ZoneReading(Status.COVERED, rows)

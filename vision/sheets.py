@@ -19,8 +19,14 @@ PATCH = 34
 MARGIN = 1.0
 """Cells round a zone. Its rim is what tells a grid from the same grid slipped by one."""
 
-LOG = np.log(np.arange(256, dtype=np.float32) + 8)
-"""In logarithms light adds to a picture. The offset keeps the noise in blacks from growing."""
+BLACK = 5
+"""Added to a pixel before its logarithm is taken, so that the noise in blacks stays small."""
+
+LOG = np.log(np.arange(256, dtype=np.float32) + BLACK)
+"""In logarithms, a change of light only adds to a picture."""
+
+_SAME_LIGHT = 0.35
+"""Spots whose light differs by less than this, as a logarithm, are lit alike."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +38,16 @@ class Plate:
     """Where it lay in the lesson's first photo."""
     bare: Array
     """Its sheet with no pieces."""
+    lines: Array
+    """Its fine features with a usual share of pieces on it, which it is found by."""
+    masses: Array
+    """Its coarse features likewise."""
     lid: Array | None = None
     """Its sheet with the lid on."""
     letters: str = ""
     """The pieces that may stand on it."""
+    sharing: str = ""
+    """Those of them that are small enough to share a cell, if its cells hold several."""
 
 
 @lru_cache(maxsize=256)
@@ -106,13 +118,20 @@ def logs(image: Array) -> Array:
 
 
 def from_logs(image: Array) -> Array:
-    pixels: Array = np.clip(np.exp(image) - np.exp(LOG[0]) + 0.5, 0, 255).astype(np.uint8)
+    pixels: Array = np.clip(np.exp(image) - BLACK + 0.5, 0, 255).astype(np.uint8)
     return pixels
 
 
 def light_on(sheet: Array, bare: Array) -> Array:
-    """How much brighter `sheet` is than `bare` in each colour, as a logarithm."""
-    step = max(min(size_of(sheet)) // 20, 1)
+    """How much brighter `sheet` is than `bare` in each colour, as a logarithm.
+
+    Pieces may hide most of the plate, so this is the commonest ratio and not the middle one.
+    """
+    step = max(min(size_of(sheet)) // 16, 1)
     ratios = (LOG[sheet[::step, ::step]] - LOG[bare[::step, ::step]]).reshape(-1, 3)
-    middle: Array = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
-    return middle
+    tries = ratios[:: len(ratios) // 24 + 1]
+    gaps = (ratios**2).sum(axis=1) - 2 * tries @ ratios.T + (tries**2).sum(axis=1, keepdims=True)
+    votes = np.exp(gaps / -(_SAME_LIGHT**2))
+    best = votes[votes.sum(axis=1).argmax()]
+    light: Array = best @ ratios / best.sum()
+    return light

@@ -20,6 +20,7 @@ from companion.table.files import parse_json, read_bytes, write_atomically
 from vision.geometry import Array, Size, box, project, scale_of
 from vision.labels import Alphabet
 from vision.lesson import MAX_CELLS, MAX_HOLDS, MAX_LETTERS, MAX_SIDE_CELLS, MAX_ZONES
+from vision.locating.matching import COARSE, FINE
 from vision.network import Network, shapes
 from vision.photos import MAX_SIDE, MIN_SIDE
 from vision.sheets import MARGIN, Plate, extent, sheet_size
@@ -29,6 +30,9 @@ FILE = "table.bin"
 
 MAX_BYTES = 32_000_000
 """The most cells that a lesson may have come to under half of this."""
+
+_WHOLE = np.float32(100)
+"""Features lie between -1 and 1, and are stored as whole hundredths."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,11 +84,12 @@ class Table:
                     "pose": plate.pose.tolist(),
                     "lid": plate.lid is not None,
                     "letters": plate.letters,
+                    "sharing": plate.sharing,
                 }
                 for plate in self.plates
             ],
         }
-        sheets = [s for plate in self.plates for s in (plate.bare, plate.lid) if s is not None]
+        sheets = [sheet for plate in self.plates for sheet in _sheets(plate)]
         arrays = [*sheets, *(weights.astype("<f2") for weights in self.network.weights)]
         data = b"".join([json.dumps(head).encode(), b"\n", *(a.tobytes() for a in arrays)])
         return data + zlib.crc32(data).to_bytes(4)
@@ -100,6 +105,11 @@ class Table:
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
             raise BadInput(f"{what} is damaged: teach it again") from error
         raise BadInput(f"{what} was made by a newer Shoalwatch: update, or teach it again")
+
+
+def _sheets(plate: Plate) -> list[Array]:
+    features = [(values * _WHOLE).round().astype("i1") for values in (plate.lines, plate.masses)]
+    return [plate.bare, *features, *([] if plate.lid is None else [plate.lid])]
 
 
 def _need(condition: object) -> None:
@@ -129,11 +139,14 @@ def _plate(entry: Any, arrays: _Arrays, letters: str, size: Size) -> Plate:
     pose = np.array(entry["pose"], float).reshape(3, 3)
     corners = project(pose, box(extent(zone) + MARGIN))
     _need(scale_of(pose) > 1 and np.abs(corners).max() < 100 * max(size))
-    _need(isinstance(entry["letters"], str) and set(entry["letters"]) <= set(letters))
+    own, sharing = entry["letters"], entry["sharing"]
+    _need(isinstance(own + sharing, str) and set(sharing) <= set(own) <= set(letters))
     width, height = sheet_size(zone)
     bare = arrays.take("u1", height, width, 3)
+    lines = arrays.take("i1", *FINE.sheet_size(zone)[::-1]) / _WHOLE
+    masses = arrays.take("i1", *COARSE.sheet_size(zone)[::-1], 3) / _WHOLE
     lid = arrays.take("u1", height, width, 3) if entry["lid"] else None
-    return Plate(zone, pose, bare, lid, entry["letters"])
+    return Plate(zone, pose, bare, lines, masses, lid, own, sharing)
 
 
 def _table(head: Any, arrays: _Arrays) -> Table:

@@ -2,22 +2,34 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-
-import numpy as np
+from typing import NamedTuple
 
 from companion.table import BadInput, Mount, Zone
-from vision.alignment import align
-from vision.cutouts import dissect
-from vision.labels import Alphabet
+from vision.learning.alignment import Aligned, align
+from vision.learning.checks import Examiner
+from vision.learning.cutouts import Scenery, dissect
+from vision.learning.plates import Example
+from vision.learning.primer import primed
+from vision.learning.rehearsal import Rehearsal
+from vision.learning.training import train
 from vision.lesson import Lesson
-from vision.network import Network
-from vision.plates import Example
-from vision.rehearsal import Rehearsal
+from vision.sheets import Plate
 from vision.table import Table
-from vision.training import fresh_weights, train
 
-STEPS = 500
-RATE = 0.06
+STEPS = 350, 750
+"""Of training, for an easy set and for a hard one. The most keeps teaching under 20 seconds."""
+
+RATE = 0.015
+"""Low enough to keep what the primer knows."""
+
+_TILE = 0.5
+"""A piece that covers more of a cell than this has others laid on it, and not beside it."""
+
+_CHECK_AT = 0.3
+"""By this share of training the pieces are known, but a wrong label is not yet learnt by heart."""
+
+_MOST_DISPUTES = 6
+"""Squares that are named. More would not be read."""
 
 Progress = Callable[[float, str], None]
 """Told how much is done, from 0 to 1, and what is being done now."""
@@ -35,6 +47,36 @@ def _letters_for(zone: Zone, lesson: Lesson, examples: Sequence[Example]) -> str
     return "".join(kinds or lesson.pieces.values())
 
 
+def _sharing(zone: Zone, letters: str, sceneries: Sequence[Scenery]) -> str:
+    def is_tile(letter: str) -> bool:
+        areas = [
+            c.area for s in sceneries for c in s.cutouts if (c.zone, c.label) == (zone, letter)
+        ]
+        return bool(areas) and max(areas) > _TILE
+
+    return "".join(letter for letter in letters if zone.holds > 1 and not is_tile(letter))
+
+
+class Study(NamedTuple):
+    """All that is taken from a lesson's photos."""
+
+    aligned: Aligned
+    plates: tuple[Plate, ...]
+    sceneries: list[Scenery]
+
+
+def study(lesson: Lesson) -> Study:
+    aligned = align(lesson)
+    bare = {plate.zone: plate.bare for plate in aligned.plates}
+    sceneries = [dissect(example, bare[example.zone]) for example in aligned.examples]
+    plates = []
+    for plate in aligned.plates:
+        letters = _letters_for(plate.zone, lesson, aligned.examples)
+        sharing = _sharing(plate.zone, letters, sceneries)
+        plates.append(replace(plate, letters=letters, sharing=sharing))
+    return Study(aligned, tuple(plates), sceneries)
+
+
 def teach(lesson: Lesson, progress: Progress | None = None) -> Table:
     """The same lesson always gives the same table. Raises BadInput for one that cannot teach."""
     tell = progress or (lambda done, doing: None)
@@ -42,19 +84,23 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Table:
         if zone.name not in lesson.corners:
             raise BadInput(f"the zone {zone.name} has no corners: tap its four corner squares")
     tell(0, "lining up the photos")
-    aligned = align(lesson)
-    plates = tuple(
-        replace(plate, letters=_letters_for(plate.zone, lesson, aligned.examples))
-        for plate in aligned.plates
-    )
-    bare = {plate.zone: plate.bare for plate in plates}
-    sceneries = [dissect(example, bare[example.zone]) for example in aligned.examples]
-    symbols = Alphabet("".join(lesson.pieces.values())).symbols
-    network = Network(fresh_weights(len(symbols), np.random.default_rng(0)))
-    source = iter(Rehearsal(lesson.pieces, plates, sceneries))
-    train(network, source, STEPS, RATE, lambda done: tell(0.1 + 0.9 * done, "learning the pieces"))
+    aligned, plates, sceneries = study(lesson)
+    network = primed(lesson.pieces)
+    rehearsal = Rehearsal(lesson.pieces, plates, sceneries)
+    examiner, checked = Examiner(lesson.pieces, plates, aligned.examples), False
+    for done in train(network, iter(rehearsal), STEPS, RATE):
+        tell(0.15 + 0.8 * done, "learning the pieces")
+        if done > _CHECK_AT and not checked:
+            rehearsal.leave_out({(d.example, d.cell) for d in examiner.disputes(network)})
+            checked = True
+    tell(0.95, "checking the lesson")
+    alike = examiner.too_alike(network, iter(rehearsal))
+    disputes = sorted(examiner.disputes(network), key=lambda dispute: dispute.likelihood)
+    faults = [examiner.describe(dispute) for dispute in disputes[:_MOST_DISPUTES]]
+    if disputes and examiner.is_certain(disputes[0]) and not alike:
+        raise BadInput(f"{'; '.join(faults)}: correct the label, or take the photo again")
+    warnings = (*aligned.warnings, *alike, *faults)
     tell(1, "done")
-    warnings = tuple(aligned.warnings)
     return Table(
         lesson.game, lesson.options, lesson.pieces, aligned.size, plates, network, warnings
     )

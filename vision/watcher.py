@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from companion.table import Layout, Reading, Status
-from vision.finder import Survey
 from vision.geometry import Array, Picture, Pose, Size, size_of
 from vision.lesson import Corners, outline
+from vision.locating.finder import Survey
 from vision.memory import MAX_POSITIONS, RECENT, Memory
 from vision.motion import Probe, changed
 from vision.photos import Frame

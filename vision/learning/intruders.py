@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array, size_of
-from vision.lighting import between, clouds, heading, in_colour, shadow_of
-from vision.sheets import PITCH
+from vision.learning.lighting import between, clouds, heading, in_colour, shadow_of
+from vision.sheets import BLACK, PITCH
 
 _UNLIKE = 0.55
 """How far in colour, as a logarithm, a piece-sized thing must be from every taught piece."""
@@ -77,7 +77,7 @@ def drop_oddments(rng: Random, sheet: Array, spots: Array, taught: Sequence[Arra
     """Paints a small thing on each spot, unless its colour is too like one that was `taught`."""
     colour = _any_colour(rng)
     for known in taught:
-        gap = np.log(colour + 8) - np.log(known + 8)
+        gap = np.log(colour + BLACK) - np.log(known + BLACK)
         if np.hypot(gap.mean() / 2.5, np.ptp(gap)) < _UNLIKE:
             return False
     form = np.zeros(sheet.shape[:2], np.float32)

@@ -10,25 +10,40 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from companion.table import Zone
 from vision.geometry import (
     Array,
     Picture,
     Pose,
     Size,
     box,
+    canvas_size,
     invert,
     move,
     project,
+    rescaled,
+    shift,
     size_of,
     to_canvas,
 )
-from vision.sheets import logs
+from vision.sheets import MARGIN, PITCH, extent, logs
 
 _OPPONENTS = np.array([[3, 4, 3], [0, -12, 12], [12, -6, -6]], np.float32)
 """Brightness, red against green, and blue against yellow. Shadows spare the last two."""
 
 _FAINT = 0.04
 """A contrast, as a logarithm, that is just above a camera's noise."""
+
+_BENDS = np.array(
+    [
+        [0.3, 0, 0, 0, 0.3, 0, 0, 0],  # growth
+        [0.3, 0, 0, 0, -0.3, 0, 0, 0],  # stretch
+        [0, 0.3, 0, 0.3, 0, 0, 0, 0],  # shear
+        [0, 0, 0, 0, 0, 0, 1, 0],  # perspective across
+        [0, 0, 0, 0, 0, 0, 0, 1],  # and down
+    ]
+)
+"""The ways in which a homography's eight numbers can bend a shape, by how unlikely they are."""
 
 _BLOCKS = 4
 """Blocks along a pattern's shorter side: enough to fix a homography with half of them hidden."""
@@ -58,6 +73,12 @@ class Lens(NamedTuple):
 
     def see(self, picture: Picture, pose: Pose, size: Size) -> Array:
         return self.features(picture.view(pose, size, self.pitch))
+
+    def sheet_size(self, zone: Zone) -> Size:
+        return canvas_size(extent(zone) + MARGIN, self.pitch)
+
+    def of_sheet(self, sheet: Array, zone: Zone) -> Array:
+        return self.see(Picture(sheet), to_canvas(size_of(sheet), PITCH), self.sheet_size(zone))
 
 
 FINE = Lens(_lines, pitch=12, reach=5)
@@ -96,11 +117,12 @@ def _summits(surfaces: Array, biased: Array) -> tuple[Array, Array]:
     return peaks + between - ((width - 1) / 2, (height - 1) / 2), sharpness
 
 
-def fit_shifts(points: Array, surfaces: Array, stiffness: float = 0.01) -> tuple[Pose, Array]:
+def fit_shifts(points: Array, surfaces: Array, stiffness: float) -> tuple[Pose, Array]:
     """The homography that moves each point to a peak of its surface, and each point's miss.
 
     All is in pixels. Each round picks the peaks nearest to the last fit, so that points which
-    are hidden, or have slipped to another line, drop out. `stiffness` resists perspective.
+    are hidden, or have slipped to another line, drop out. `stiffness` resists all but
+    a shift and a turn.
     """
     radius = max(float(np.abs(points).max()), 1.0)
     x, y = points.T / radius
@@ -108,7 +130,7 @@ def fit_shifts(points: Array, surfaces: Array, stiffness: float = 0.01) -> tuple
     across = np.stack([x, y, one, nil, nil, nil, -x * x, -x * y], axis=1)
     down = np.stack([nil, nil, nil, x, y, one, -x * y, -y * y], axis=1)
     slopes = np.stack([across, down], axis=1).reshape(-1, 8)
-    prior = np.diag(np.array([0.2, 0.2, 0.01, 0.2, 0.2, 0.01, 1, 1]) * stiffness)
+    prior = _BENDS.T @ _BENDS * stiffness + np.eye(8) * 1e-4
     offsets = np.arange(surfaces.shape[1]) - (surfaces.shape[1] - 1) / 2
     typical = max(float(surfaces.max(axis=(1, 2)).mean()), 1e-6)
     expected = np.zeros_like(points)
@@ -122,18 +144,19 @@ def fit_shifts(points: Array, surfaces: Array, stiffness: float = 0.01) -> tuple
         expected = (slopes @ solution).reshape(-1, 2)
     misses = np.hypot(*(_summits(surfaces, surfaces)[0] - expected).T)
     change = np.eye(3) + np.append(solution, 0).reshape(3, 3) / radius
-    return move(scale=radius) @ change @ move(scale=1 / radius), misses
+    return rescaled(change, 1 / radius), misses
 
 
 class Pattern:
     """The features of something flat, with its origin at their centre."""
 
-    def __init__(self, features: Array, lens: Lens) -> None:
+    def __init__(self, features: Array, lens: Lens, stiffness: float = 0.01) -> None:
+        self._stiffness = stiffness
         self.features, self.lens, self.size = features, lens, size_of(features)
         self.half = np.array(self.size) / (2 * lens.pitch)
-        side = min(max(min(self.size) // _BLOCKS, 2 * lens.pitch, 12), *self.size)
+        side = min(max(min(self.size) // _BLOCKS, round(1.4 * lens.pitch), 12), *self.size)
         xs, ys = (
-            np.linspace(0, length - side, min(round(length / side + 0.3), 6)).round().astype(int)
+            np.linspace(0, length - side, min(round(length / side + 0.3), 5)).round().astype(int)
             for length in self.size
         )
         blocks = [(x, y, features[y : y + side, x : x + side]) for y in ys for x in xs]
@@ -158,9 +181,8 @@ class Pattern:
             cv2.matchTemplate(seen[y : y + span, x : x + span], block, cv2.TM_CCORR)
             for x, y, block in self._blocks
         ]
-        change, misses = fit_shifts(self._points, np.array(surfaces))
-        pitch = self.lens.pitch
-        return move(scale=1 / pitch) @ change @ move(scale=pitch), float((misses < 1.5).mean())
+        change, misses = fit_shifts(self._points, np.array(surfaces), self._stiffness)
+        return rescaled(change, self.lens.pitch), float((misses < 1.5).mean())
 
     def stride(self, change: Pose) -> float:
         """How far `change` moves the furthest corner, in pixels of the features."""
@@ -188,7 +210,6 @@ class Pattern:
             width, height = np.clip(2 * np.rint(reach), 2, np.array(size_of(field)) - 2).astype(int)
             onto = to_canvas((width, height), pitch) @ shape @ from_pattern
             stamp = cv2.warpPerspective(self.features, onto, (width, height))
-            surface = cv2.matchTemplate(field, stamp, cv2.TM_CCORR)
-            score = float(surface.max() / np.sqrt(np.vdot(stamp, stamp) + 1e-6))
-            matches.append(Match(score, move(*summit(surface) / pitch) @ shape))
+            surface = cv2.matchTemplate(field, stamp, cv2.TM_CCORR_NORMED)
+            matches.append(Match(float(surface.max()), shift(summit(surface) / pitch) @ shape))
         return sorted(matches, key=lambda match: -match.score)

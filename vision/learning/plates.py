@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from companion.table import EMPTY, Zone
-from vision.geometry import Array
-from vision.sheets import PITCH, cell_map, centres, cut, from_logs, logs, turned
+from vision.geometry import Array, Pose, size_of
+from vision.locating.matching import COARSE, FINE, Lens
+from vision.sheets import LOG, PATCH, PITCH, Plate, cell_map, centres, cut, from_logs, logs, turned
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +42,44 @@ def relit(source: Array, target: Array, free: Array) -> Array:
     light = np.zeros_like(ratio) + overall
     for _ in range(3):  # each round gives less weight to what is not explained by light
         weight = (free / (1 + ((ratio - light) ** 2).sum(axis=2) / 0.03)).astype(np.float32)
-        spread = cv2.GaussianBlur(
-            np.dstack([(ratio - overall) * weight[..., None], weight]), *_SOFT
-        )
+        spread = _soften(np.dstack([(ratio - overall) * weight[..., None], weight]))
         light = overall + spread[..., :3] / (spread[..., 3:] + 0.01)
     lit: Array = logs(source) + light
     return lit
 
 
-_SOFT = (0, 0), 0.6 * PITCH
-"""Light is taken to change slowly over a cell."""
+def _soften(image: Array) -> Array:
+    """Light is taken to change slowly over a cell."""
+    for _ in range(3):
+        image = cv2.blur(image, (PITCH + 5, PITCH + 5))
+    return image
+
+
+def make_plate(pose: Pose, examples: Sequence[Example]) -> Plate:
+    """From all the examples of one zone."""
+    bare = bare_sheet(examples)
+    lines, masses = (_usual_features(examples, bare, lens) for lens in (FINE, COARSE))
+    return Plate(examples[0].zone, pose, bare, lines, masses)
+
+
+def _usual_features(examples: Sequence[Example], bare: Array, lens: Lens) -> Array:
+    """Those of the bare sheet, mixed on every cell with what all pieces have in common."""
+    zone, size = examples[0].zone, size_of(bare)
+    features, at = lens.of_sheet(bare, zone), centres(zone)
+    stocked = [example for example in examples if not example.empty.all()]
+    if not stocked:
+        return features
+    pieces = [cut(cv2.resize(lens.of_sheet(e.sheet, zone), size), at[~e.empty]) for e in stocked]
+    common, owner = np.concatenate(pieces).mean(axis=0), cell_map(zone)
+    usual = cv2.resize(features, size)
+    plain = usual.copy()
+    share = min(0.85, *(1 - example.empty.mean() for example in stocked))
+    for number, (x, y) in enumerate(at - PATCH // 2):
+        area = np.s_[y : y + PATCH, x : x + PATCH]
+        own = owner[area] == number
+        usual[area][own] += share * (common - usual[area])[own]
+    change = cv2.resize(usual - plain, size_of(features), interpolation=cv2.INTER_AREA)
+    return cv2.add(features, change)
 
 
 def bare_sheet(examples: Sequence[Example]) -> Array:
@@ -61,7 +90,7 @@ def bare_sheet(examples: Sequence[Example]) -> Array:
     total, weights = np.zeros(sheets[0].shape), np.zeros(frees[0].shape)
     for rank, (sheet, free) in enumerate(zip(sheets, frees, strict=True)):
         clearance = np.minimum(cv2.distanceTransform(free, cv2.DIST_L2, 3) / PITCH, 0.5)
-        weight = (clearance + 0.02) ** 3 / (1 + 12 * rank)
+        weight = (clearance + 0.02) ** 3 / (1 + 30 * rank)
         total += relit(sheet, sheets[0], (free & frees[0]) > 0) * weight[..., None]
         weights += weight
     bare = from_logs(total / weights[..., None])
@@ -72,21 +101,24 @@ def bare_sheet(examples: Sequence[Example]) -> Array:
 
 def _guess_unseen(zone: Zone, bare: Array, seen: Array) -> Array:
     """Paints each cell that was never empty after the empty cell whose edge is most like its."""
-    at, half = centres(zone), PITCH // 2
-    cells = cut(bare, at, PITCH)
+    at, half = centres(zone), PATCH // 2
+    cells, owners = cut(bare, at), cut(cell_map(zone), at)
     radius = np.hypot(*(np.mgrid[-half:half, -half:half] + 0.5)) / PITCH
-    rim, inside = radius > 0.45, np.clip((0.62 - radius) * 10, 0, 1)[..., None]
-    rims = np.log(cells[:, rim] + 8.0)
+    rim = (radius > 0.45) & (owners[0] == 0)
+    rims = LOG[cells[:, rim]]
     for number in np.flatnonzero(~seen):
         if seen.any():
             gaps = rims[seen] - rims[number]
             gains = np.median(gaps, axis=1, keepdims=True)
             uneven = np.minimum(np.abs(gaps - gains), 0.3).mean(axis=(1, 2))
             tint = np.ptp(gains[:, 0], axis=1) + 0.3 * np.abs(gains).mean(axis=(1, 2))
-            paint, share = cells[seen][np.argmin(uneven + tint)], inside
+            donor = np.argmin(uneven + tint)
+            paint = from_logs(logs(cells[seen][donor]) - gains[donor].clip(-0.25, 0.25))
+            share = owners[number] == number
         else:
             paint = np.median(cells[number][rim], axis=0)
-            share = np.clip((0.48 - radius) * 20, 0, 1)[..., None]
+            share = np.clip((0.48 - radius) * 20, 0, 1)
         x, y = at[number] - half
-        bare[y : y + PITCH, x : x + PITCH] = paint * share + cells[number] * (1 - share)
+        area = bare[y : y + PATCH, x : x + PATCH]
+        area[:] = area + (paint - area.astype(float)) * share[..., None]
     return bare

@@ -1,6 +1,6 @@
 """Trains the network on a stream of made-up patches."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,9 @@ _POOL = 32
 
 _MOMENTUM = 0.9
 
+_EASY, _HARD = 0.02, 0.07
+"""The shares of patches still misread halfway through, on a plain set and on a subtle one."""
+
 
 class Samples(NamedTuple):
     """Each array has a row for each patch."""
@@ -26,7 +29,8 @@ class Samples(NamedTuple):
     flags: Array
     """The symbols of its label."""
     allowed: Array
-    shared: Array
+    sharing: Array
+    """See `presence`."""
 
 
 def fresh_weights(outputs: int, rng: np.random.Generator) -> list[Array]:
@@ -51,6 +55,8 @@ def _evened(step: Array) -> Array:
 
     This is the Newton-Schulz iteration of the Muon optimiser.
     """
+    if step.shape[0] < step.shape[1]:
+        return _evened(step.T).T
     step = step / np.float32(np.linalg.norm(step) + 1e-12)
     for _ in range(4):
         square = step.T @ step
@@ -59,27 +65,30 @@ def _evened(step: Array) -> Array:
 
 
 def train(
-    network: Network,
-    source: Iterator[Samples],
-    steps: int,
-    rate: float,
-    progress: Callable[[float], None],
-) -> float:
-    """Changes `network` in place. Gives the share of the last patches that it got wrong."""
+    network: Network, source: Iterator[Samples], steps: tuple[int, int], rate: float
+) -> Iterator[float]:
+    """Changes `network` in place, and now and then yields the share of the work that is done.
+
+    It takes the fewer `steps` if the patches prove easy, and up to the more if they prove hard.
+    """
     speeds = [np.zeros_like(weights) for weights in network.weights]
-    misses = []
-    for step, batch in zip(range(steps), _batches(source, np.random.default_rng(0)), strict=False):
+    done, pace, misses = 0.0, 1 / steps[0], _HARD
+    for step, batch in enumerate(_batches(source, np.random.default_rng(0)), 1):
         traces = network.trace(encode(batch.patches, batch.lights))
         scores = network.score(traces[-1].output[:, 0, 0])
-        error = presence(scores, batch.allowed, batch.shared) - batch.flags
-        misses.append((np.abs(error).max(axis=1) > 0.5).mean())
-        size = rate * min((step + 1) / 10, 1.02 - step / steps)
+        error = presence(scores, batch.allowed, batch.sharing) - batch.flags
+        size = rate * min(step / 10, 1.02 - done)
         slopes = network.gradients(traces, error.astype(np.float32))
         for weights, speed, slope in zip(network.weights, speeds, slopes, strict=True):
             speed *= _MOMENTUM
             speed += slope
             weights *= 1 - 0.03 * size
             weights -= size * _evened(slope + _MOMENTUM * speed)
+        misses += (float((np.abs(error).max(axis=1) > 0.5).mean()) - misses) / _POOL
+        if done < 0.5:
+            pace = 1 / float(np.interp(misses, (_EASY, _HARD), steps))
+        done += pace
+        if done >= 1:
+            return
         if step % _POOL == 0:
-            progress(step / steps)
-    return float(np.mean(misses[-_POOL:]))
+            yield done

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.table import EMPTY, Zone
+from companion.table import Zone
 from vision.geometry import Array
-from vision.plates import Example, relit
+from vision.learning.plates import Example, relit
 from vision.sheets import PITCH, cell_map, centres, cut, from_logs, logs, turned
 
 SIDE = 2 * round(0.85 * PITCH)
@@ -18,22 +18,35 @@ SIDE = 2 * round(0.85 * PITCH)
 _OVERHANG = round(0.2 * PITCH)
 """Pixels by which a piece may reach into a neighbouring cell that is empty."""
 
+_PART, _SPILT = 0.55, 1.45
+"""Beyond these shares of its fellows' area, a cut-out lacks some piece or includes some board."""
+
 _FAINTEST = 0.1
 """The least difference from the plate, as a logarithm, that is more than noise."""
 
 
 class Cutout(NamedTuple):
-    zone: Zone
-    label: str
+    example: Example
+    cell: int
     image: Array
-    """Blue, green and red, each already multiplied by the fourth channel, its opacity."""
+    """Blue, green and red, each already multiplied by the fourth channel, its opacity.
+
+    It has twice a sheet's pixels each way, so that turning it does not blur it.
+    """
     offset: Array
     """From the cell's centre to the piece's, in pixels."""
 
+    area: float
+    """In cells."""
+    colour: Array
+
     @property
-    def area(self) -> float:
-        """In cells."""
-        return float(self.image[..., 3].sum()) / PITCH**2
+    def zone(self) -> Zone:
+        return self.example.zone
+
+    @property
+    def label(self) -> str:
+        return self.example.labels[self.cell]
 
 
 class Scenery(NamedTuple):
@@ -52,7 +65,7 @@ def _difference(sheet: Array, bare: Array) -> Array:
     plain = seen - plate
     low = cv2.erode(cv2.erode(plate, near), near, anchor=(0, 0))
     high = cv2.dilate(cv2.dilate(plate, near), near, anchor=(0, 0))
-    gap = 0.25 * plain + 0.75 * (seen - np.clip(seen, low, high))
+    gap = 0.5 * plain + 0.5 * (seen - np.clip(seen, low, high))
     hue = gap - gap.mean(axis=2, keepdims=True)
     distance: Array = np.sqrt(gap.mean(axis=2) ** 2 + 3 * (hue**2).sum(axis=2))
     return distance
@@ -61,7 +74,7 @@ def _difference(sheet: Array, bare: Array) -> Array:
 def _outline(difference: Array, room: Array, several: bool) -> Array:
     """The pixels of the piece, or of all the pieces, that lie within `room`."""
     strong = np.percentile(difference[room], 98 if several else 88)
-    mask = ((difference > np.clip(0.33 * strong, _FAINTEST, 0.3)) & room).astype(np.uint8)
+    mask = ((difference > np.clip(0.3 * strong, _FAINTEST, 0.3)) & room).astype(np.uint8)
     cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
     mask = cv2.morphologyEx(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, cross), cv2.MORPH_OPEN, cross)
     contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
@@ -72,38 +85,57 @@ def _outline(difference: Array, room: Array, several: bool) -> Array:
     return cv2.drawContours(np.zeros_like(mask), kept, -1, [1], cv2.FILLED)
 
 
+def _dimming(sheet: Array, bare: Array) -> Array:
+    """The share of the light that is missing, where a shadow could explain the pixel."""
+    gap = logs(sheet) - logs(bare)
+    drop = -gap.mean(axis=2)
+    dimming: Array = (1 - np.exp(-drop)) * ((drop > 0) & (np.ptp(gap, axis=2) < 0.1 + 0.5 * drop))
+    return dimming
+
+
+def _without_shadow(mask: Array, difference: Array, dimming: Array) -> tuple[Array, Array]:
+    """Parts a piece from the shadow beside it, which must not carry its own ground elsewhere."""
+    faint = (dimming > 0) & (difference < 0.5 * np.percentile(difference[mask > 0], 80))
+    contours = cv2.findContours(mask * ~faint, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    core = cv2.drawContours(np.zeros_like(mask), contours, -1, [1], cv2.FILLED)
+    if core.sum() < 0.5 * mask.sum():  # that was no shadow, but a grey piece with a dark mark
+        core = mask
+    return core, (mask - core) * dimming
+
+
 def dissect(example: Example, bare: Array) -> Scenery:
     bare, zone = turned(bare, example.quarter), example.zone
     sheet = from_logs(relit(example.sheet, bare, example.free))
     pieces, cutouts = np.zeros(sheet.shape[:2], np.float32), []
-    layers = sheet, _difference(sheet, bare), cell_map(zone), example.free
+    layers = sheet, _difference(sheet, bare), _dimming(sheet, bare), cell_map(zone), example.free
     reach = np.ones((2 * _OVERHANG + 1,) * 2, np.uint8)
     for number in np.flatnonzero(~example.empty):
         at, label = centres(zone)[number : number + 1], example.labels[number]
-        colours, difference, owner, free = (cut(layer, at, SIDE)[0] for layer in layers)
+        colours, difference, dimming, owner, free = (cut(layer, at, SIDE)[0] for layer in layers)
         own = owner == number
         room = own | (free & (cv2.dilate(own.astype(np.uint8), reach) > 0))
         mask = _outline(difference, room, several=len(label) > 1)
         if not mask.any():
             continue
+        mask, shadow = _without_shadow(mask, difference, dimming)
         opacity = cv2.GaussianBlur(mask.astype(np.float32), (3, 3), 0.45)
         x, y = at[0] - SIDE // 2
         pieces[y : y + SIDE, x : x + SIDE] += opacity
         offset = np.argwhere(mask).mean(axis=0)[::-1] - (SIDE - 1) / 2
-        image = np.dstack([colours * opacity[..., None], opacity])
-        cutouts.append(Cutout(zone, label, image, offset))
+        image = np.dstack([colours * opacity[..., None], opacity + (1 - opacity) * shadow])
+        image = np.maximum(cv2.resize(image, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC), 0)
+        area, colour = mask.sum() / PITCH**2, colours[mask > 0].mean(axis=0)
+        cutouts.append(Cutout(example, int(number), image, offset, area, colour))
     return Scenery(example, sheet, np.minimum(pieces, 1), cutouts)
 
 
 def whole(cutouts: Iterable[Cutout]) -> list[Cutout]:
-    """Leaves out those far smaller than their fellows: parts of pieces the colour of their cell."""
+    """Leaves out those that went wrong, as they do where a piece has the colour of its cell."""
     groups = defaultdict(list)
     for cutout in cutouts:
         groups[cutout.label, cutout.zone.shape].append(cutout)
-    return [
-        cutout
-        for (label, _), group in groups.items()
-        for usual in [np.median([cutout.area for cutout in group])]
-        for cutout in group
-        if label != EMPTY and cutout.area >= 0.55 * usual
-    ]
+    kept = []
+    for group in groups.values():
+        usual = sorted(cutout.area for cutout in group)[len(group) // 2]
+        kept += [cutout for cutout in group if _PART <= cutout.area / usual <= _SPILT]
+    return kept

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.table import Mount
+from companion.table import Mount, Zone
 from vision.geometry import (
     Array,
     Picture,
@@ -25,8 +25,8 @@ from vision.geometry import (
     to_canvas,
     turn_of,
 )
-from vision.landmarks import Fix, Landmark
-from vision.matching import COARSE, Match, Pattern
+from vision.locating.landmarks import Fix, Landmark
+from vision.locating.matching import COARSE, Match, Pattern
 from vision.sheets import MARGIN, Plate, cells_apart, extent, quarters
 
 _TURNS = range(-36, 37, 9)
@@ -34,6 +34,15 @@ _TURNS = range(-36, 37, 9)
 
 _ZOOMS = (1.0, 0.87, 1.15, 0.76, 1.32, 0.66, 1.52)
 """How much nearer than in the lesson the camera may be."""
+
+_PLAY = 12
+"""Degrees off square at which a turntable may stop, and a little to spare."""
+
+_PLAIN_LID = 0.9
+"""A likeness to the lid that an open part, with its hollows and pieces, does not reach."""
+
+_CLOSE_CALL = 0.05
+"""A gap in likeness within which a loose part's outline cannot say whether its lid is on."""
 
 _FEW_CELLS = 4
 """A fixed zone with fewer cells can be hidden by its own pieces, so it follows the others."""
@@ -58,16 +67,21 @@ class Survey(NamedTuple):
     """The zones that were found."""
 
 
+def precedence(zone: Zone) -> tuple[bool, int]:
+    """Sorts first the zone that says most of the table's plane."""
+    return zone.mount is Mount.LOOSE, -len(zone.cells)
+
+
 class Finder:
     def __init__(self, plates: Sequence[Plate], size: Size) -> None:
         """`size` is that of the lesson's first photo."""
         self.marks = {plate.zone.name: Landmark(plate) for plate in plates}
         self.size = size
-        marks = sorted(self.marks.values(), key=lambda mark: -len(mark.zone.cells))
+        marks = sorted(self.marks.values(), key=lambda mark: precedence(mark.zone))
         self._loose = [mark for mark in marks if mark.zone.mount is Mount.LOOSE]
         self._board = [mark for mark in marks if mark not in self._loose]
         self._anchors = [m for m in self._board if len(m.zone.cells) >= _FEW_CELLS] or self._board
-        self._plane = (self._board or self._loose)[0].plate.pose
+        self._plane = marks[0].plate.pose
 
     def find(self, picture: Picture, last: Survey | None = None) -> Survey:
         """`last` is the survey of an earlier frame from the same camera."""
@@ -113,37 +127,49 @@ class Finder:
         return (turn_of(invert(camera @ self._plane) @ pose) + 45) % 90 - 45
 
     def _find_board(self, picture: Picture, guess: Pose, known: Mapping[str, Pose]) -> Survey:
-        best = self._confirm(picture, guess, known, hasty=True)
-        if len(best.fixes) == len(self._anchors):
+        best, best_merit = self._where_they_were(picture, guess, known), _LIKELY_SCENE
+        if best.camera is not None:
             return best
-        best_score = _LIKELY_SCENE
-        best = best if best.fixes else Survey(None, {})
         for score, camera in self._cameras(picture, guess):
             if score < _LIKELY_SCENE / 2:
                 continue
-            survey = self._confirm(picture, camera, {}, hasty=False)
-            if (len(survey.fixes), score) > (len(best.fixes), best_score):
-                best, best_score = survey, score
-            if len(best.fixes) == len(self._anchors) or score > _SURE_SCENE:
+            survey = self._complete(picture, camera, {})
+            merit = score + sum(1 + fix.score for fix in survey.fixes.values())
+            if merit > best_merit:
+                best, best_merit = survey, merit
+            whole = len(survey.fixes) == len(self._anchors)
+            if survey.fixes and score > (_SURE_SCENE - 0.1 if whole else _SURE_SCENE):
                 break
         return best
 
-    def _confirm(
-        self, picture: Picture, camera: Pose, known: Mapping[str, Pose], hasty: bool
-    ) -> Survey:
-        """Looks for each anchor where this camera would see it."""
-        fixes = {}
-        for mark in self._anchors:
-            pose = camera @ mark.plate.pose
+    def _where_they_were(self, picture: Picture, camera: Pose, known: Mapping[str, Pose]) -> Survey:
+        """The quick way, which is enough unless the camera has moved."""
+        fixes, unmoved = {}, False
+        for tried, mark in enumerate(self._anchors):
+            name, home = mark.zone.name, camera @ mark.plate.pose
             turns = mark.zone.mount is Mount.TURNTABLE
-            fix = mark.at(picture, known[mark.zone.name]) if mark.zone.name in known else None
-            if fix is None and (turns or not hasty):
-                fix = mark.near(picture, pose, 0.4 if hasty else 0.8, 12 if turns else 4)
-            fix = fix or mark.at(picture, pose)
+            fix = mark.at(picture, known.get(name, home), 2) if name in known or not turns else None
+            if turns and not fix:
+                fix = mark.near(picture, home, 0.3, _PLAY)
             if fix:
-                fixes[mark.zone.name] = fix
-            elif hasty:
+                fixes[name] = fix
+                unmoved |= not turns and cells_apart(mark.zone, fix.pose, home) < 2 * _UNMOVED
+            elif tried and not fixes:
                 break
+        if unmoved or len(fixes) == len(self._anchors):
+            return self._complete(picture, camera, fixes)
+        return Survey(None, {})
+
+    def _complete(self, picture: Picture, camera: Pose, found: Mapping[str, Fix]) -> Survey:
+        """Looks for each anchor that is not yet `found`, round where this camera would see it."""
+        fixes = dict(found)
+        for mark in sorted(self._anchors, key=lambda mark: mark.zone.mount is Mount.TURNTABLE):
+            if mark.zone.name in fixes:
+                continue
+            degrees = _PLAY if mark.zone.mount is Mount.TURNTABLE else 4
+            pose = self._camera_from(fixes, camera) @ mark.plate.pose
+            if fix := mark.near(picture, pose, 0.8, degrees) or mark.at(picture, pose):
+                fixes[mark.zone.name] = fix
         return Survey(self._camera_from(fixes, camera), fixes)
 
     def _camera_from(self, fixes: Mapping[str, Fix], guess: Pose) -> Pose:
@@ -173,7 +199,7 @@ class Finder:
             onto = onto @ invert(to_canvas(mark.shape.size, COARSE.pitch))
             total += cv2.warpPerspective(features, onto, size)
             weight += cv2.warpPerspective(np.ones_like(features), onto, size)
-        return Pattern(total / np.maximum(weight, 1), COARSE), pose
+        return Pattern(total / np.maximum(weight, 1), COARSE, stiffness=0.005), pose
 
     def _cameras(self, picture: Picture, guess: Pose) -> Iterator[Match]:
         """Where the camera may have gone: first if it was knocked, then if it is handheld."""
@@ -186,7 +212,7 @@ class Finder:
         plane = invert(pose) @ self._plane
 
         def settle(match: Match) -> Match:
-            score, found = scene.refine(picture, frame @ match.pose)
+            score, found = scene.refine(picture, frame @ match.pose, rounds=5)
             return Match(score, found @ invert(pose))
 
         def rolled(degrees: float, zoom: float) -> Pose:
@@ -204,14 +230,13 @@ class Finder:
         self, picture: Picture, mark: Landmark, board: Survey, last: Pose | None
     ) -> Fix | None:
         assert board.camera is not None
-        if last is not None and (fix := mark.at(picture, last, 2)):
-            return self._squared(mark, fix, board.camera)
-        home = board.camera @ mark.plate.pose
-        half = extent(mark.zone) + MARGIN
-        nearby = COARSE.see(picture, home, canvas_size(half + half.max(), COARSE.pitch))
-        fix = self._search(picture, mark, home, nearby, range(-20, 21, 10))
-        if fix is None:
-            fix = self._search(picture, mark, *self._anywhere(picture, home, board))
+        home, half = board.camera @ mark.plate.pose, extent(mark.zone) + MARGIN
+        for pose, reach, turn in ((last, 1, 10), (home, half.max(), 20)):
+            if pose is not None:
+                field = COARSE.see(picture, pose, canvas_size(half + reach, COARSE.pitch))
+                if fix := self._search(picture, mark, pose, field, range(-turn, turn + 1, 10)):
+                    return self._squared(mark, fix, board.camera)
+        fix = self._search(picture, mark, *self._anywhere(picture, home, board))
         return fix and self._squared(mark, fix, board.camera)
 
     def _anywhere(self, picture: Picture, home: Pose, board: Survey) -> tuple[Pose, Array, range]:
@@ -226,19 +251,20 @@ class Finder:
         for name, fix in board.fixes.items():
             outline = project(onto, self.marks[name].corners(fix.pose))
             cv2.fillConvexPoly(field, outline.round().astype(np.int32), (0, 0, 0))
-        return pose, field, range(-45, 45, 15)
+        return pose, field, range(-40, 50, 10)
 
     def _search(
         self, picture: Picture, mark: Landmark, pose: Pose, field: Array, turns: range
     ) -> Fix | None:
         sideways = (0, 90) if quarters(mark.zone) == (0, 2) else (0,)
         shapes = [move(degrees=turn + side) for turn in turns for side in sideways]
-        for match in mark.shape.scan(field, shapes)[:2]:
-            if fix := mark.near(picture, pose @ match.pose, 0.5, 4):
+        opened = mark.shape.scan(field, shapes)
+        shut = mark.lid.scan(field, shapes)[0] if mark.lid else Match(-1, move())
+        for match in opened[: 2 if shut.score < _PLAIN_LID else 0]:
+            alone = match.score > shut.score - _CLOSE_CALL
+            if fix := mark.open_at(picture, pose @ match.pose, alone):
                 return fix
-        if mark.lid is None:
-            return None
-        return mark.lid_at(picture, pose @ mark.lid.scan(field, shapes)[0].pose)
+        return mark.lid_at(picture, pose @ shut.pose)
 
     def _squared(self, mark: Landmark, fix: Fix, camera: Pose) -> Fix:
         """The same fix with its rows the way the table lies, and not the way the part does."""

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from companion.table import EMPTY, Mount, Zone
-from vision.finder import Finder
 from vision.geometry import Picture, Pose, Size, canvas_size, invert, move, to_canvas
-from vision.landmarks import Fix, Landmark
+from vision.learning.plates import Example, make_plate
+from vision.learning.taps import MAX_SLIP, straighten
 from vision.lesson import Lesson, Photo, outline
-from vision.matching import COARSE
-from vision.plates import Example, bare_sheet
+from vision.locating.finder import Finder, precedence
+from vision.locating.landmarks import Fix, Landmark
+from vision.locating.matching import COARSE
 from vision.sheets import MARGIN, PITCH, Plate, cells_apart, extent, sheet_size, take_sheet
-from vision.taps import MAX_SLIP, straighten
 
 NUDGE = 0.25
 """Cells by which a fixed zone may shift between photos before the owner is told."""
@@ -41,9 +41,9 @@ class _Shot:
         sheet = take_sheet(self.picture, zone, fix.pose)
         return Example(self.photo.path.name, zone, sheet, labels, fix.quarter)
 
-    def straightened(self, zone: Zone) -> Pose:
+    def straightened(self, zone: Zone, board: Pose | None = None) -> Pose:
         taps = self.taps[zone.name]
-        return straighten(zone, self.picture, taps, self.example(zone, Fix(taps)).empty)
+        return straighten(zone, self.picture, taps, self.example(zone, Fix(taps)).empty, board)
 
     def by_own_taps(self, mark: Landmark) -> Fix:
         pose = self.straightened(mark.zone)
@@ -52,7 +52,7 @@ class _Shot:
 
     def lid(self, mark: Landmark, pose: Pose) -> Pose:
         """A lid is found by its outline, which is that of the part it covers."""
-        size = canvas_size(2 * (extent(mark.zone) + MARGIN), COARSE.pitch)
+        size = canvas_size(1.6 * (extent(mark.zone) + MARGIN), COARSE.pitch)
         shapes = [move(degrees=turn) for turn in range(-24, 25, 4)]
         return pose @ mark.shape.scan(COARSE.see(self.picture, pose, size), shapes)[0].pose
 
@@ -64,22 +64,37 @@ def align(lesson: Lesson) -> Aligned:
     """
     first = _Shot(lesson, lesson.photos[0])
     rough = _gather(lesson, Finder(list(_first_plates(lesson, first)), first.picture.size))
-    return _gather(lesson, Finder(list(map(_centred, rough.plates)), rough.size))
+    plates: dict[Zone, Plate] = {}
+    for plate in rough.plates:
+        board = next((plate.pose for plate in plates.values()), None)
+        plates[plate.zone] = _centred(plate, rough.examples, board)
+    return _gather(lesson, Finder([plates[zone] for zone in lesson.zones], rough.size))
 
 
 def _first_plates(lesson: Lesson, first: _Shot) -> Iterator[Plate]:
-    for zone in lesson.zones:
+    board = None
+    for zone in sorted(lesson.zones, key=precedence):
         photo = next(photo for photo in lesson.photos if photo.cells[zone.name])
         shot = first if photo is first.photo else _Shot(lesson, photo)
-        pose = shot.straightened(zone)
-        bare = bare_sheet([shot.example(zone, Fix(pose))])
-        yield Plate(zone, pose if shot is first else first.taps[zone.name], bare)
+        pose = shot.straightened(zone, board)
+        board = pose if board is None else board
+        example = shot.example(zone, Fix(pose))
+        yield make_plate(pose if shot is first else first.taps[zone.name], [example])
 
 
-def _centred(plate: Plate) -> Plate:
-    picture, old = Picture(plate.bare), to_canvas(sheet_size(plate.zone), PITCH)
-    new = straighten(plate.zone, picture, old, np.ones(len(plate.zone.cells), bool))
-    return Plate(plate.zone, plate.pose @ invert(old) @ new, take_sheet(picture, plate.zone, new))
+def _centred(plate: Plate, examples: list[Example], board: Pose | None) -> Plate:
+    """The plate again, about a grid that is fitted to it now that it has no pieces."""
+    zone, old = plate.zone, to_canvas(sheet_size(plate.zone), PITCH)
+    onto_sheet = old @ invert(plate.pose)
+    board = None if board is None else onto_sheet @ board
+    new = straighten(zone, Picture(plate.bare), old, np.ones(len(zone.cells), bool), board)
+    pose = invert(onto_sheet) @ new
+    change, moved = invert(plate.pose) @ pose, []
+    for example in (example for example in examples if example.zone == zone):
+        turn = move(degrees=90 * example.quarter)
+        sheet = take_sheet(Picture(example.sheet), zone, old @ turn @ change @ invert(turn))
+        moved.append(replace(example, sheet=sheet))
+    return make_plate(pose, moved)
 
 
 def _pieces_in(photo: Photo) -> int:
@@ -109,6 +124,6 @@ def _gather(lesson: Lesson, finder: Finder) -> Aligned:
                     "the first photo: the camera or the board was nudged, which is allowed for"
                 )
     for name, mark in finder.marks.items():
-        bare = bare_sheet([example for example in result.examples if example.zone.name == name])
-        result.plates.append(replace(mark.plate, bare=bare, lid=lids.get(name)))
+        plate = make_plate(mark.plate.pose, [e for e in result.examples if e.zone.name == name])
+        result.plates.append(replace(plate, lid=lids.get(name)))
     return result

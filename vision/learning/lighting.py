@@ -10,10 +10,16 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array, size_of
-from vision.sheets import PITCH
+from vision.sheets import BLACK, PITCH
 
 _NOISE = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
 """Drawn once, since fresh noise would cost more than all the other effects together."""
+
+_HOLLOW = np.ones((PITCH * 3 // 4, PITCH * 3 // 4), np.uint8)
+"""A dark spot that is narrower than this may be a hollow."""
+
+_DIMMEST, _BRIGHTEST = 28, 240
+"""A camera's own exposure keeps the mean of the brightest colour between these levels."""
 
 
 def noise(rng: Random, width: int, height: int) -> Array:
@@ -49,7 +55,7 @@ def heading(rng: Random) -> tuple[float, float]:
 
 def shadow_of(rng: Random, things: Array, lamp: tuple[float, float], length: float) -> Array:
     """The shadow that opaque `things` throw, `length` pixels away from the lamp."""
-    steps = min(max(round(length / 3), 1), 4)
+    steps = min(max(round(length / 3), 1), 5)
     shadow = np.zeros_like(things)
     for step in range(1, steps + 1):
         reach = length * step / steps
@@ -57,29 +63,46 @@ def shadow_of(rng: Random, things: Array, lamp: tuple[float, float], length: flo
     return cv2.GaussianBlur(shadow, (0, 0), between(rng, 0.4, 2.0))
 
 
+def shade(
+    rng: Random, sheet: Array, pieces: Array, lamp: tuple[float, float], deepest: float
+) -> None:
+    """A rounded piece under a low lamp is dark but for a crescent, and deeper in its colour."""
+    reach = rng.uniform(5, 12)
+    lee = pieces * cv2.blur(shifted(pieces, lamp[0] * reach, lamp[1] * reach), (5, 5))
+    pixels = cv2.log(np.maximum(sheet, 0) + BLACK)
+    deepen = (np.eye(3) - 1 / 3) * rng.uniform(0, 0.5)
+    darken = np.full((3, 1), math.log(deepest) * rng.uniform(0.15, 1))
+    sheet *= cv2.exp(cv2.transform(pixels, np.hstack([deepen, darken])) * in_colour(lee))
+
+
 def relief(rng: Random, sheet: Array, lamp: tuple[float, float]) -> None:
     """A low lamp deepens hollows, and lights one side of whatever is not flat."""
-    grey = cv2.log(cv2.cvtColor(sheet, cv2.COLOR_BGR2GRAY) + 8)
+    grey = cv2.log(cv2.cvtColor(sheet, cv2.COLOR_BGR2GRAY) + BLACK)
     reach = rng.uniform(1, 3)
     slope = grey - shifted(grey, lamp[0] * reach, lamp[1] * reach)
-    hollows = np.minimum(grey - cv2.blur(grey, (PITCH, PITCH)), 0)
-    change = np.clip(slope * rng.uniform(0, 0.6) + hollows * rng.uniform(-0.3, 2), -1.5, 0.4)
-    sheet *= in_colour(cv2.exp(change))
+    sheet *= in_colour(cv2.exp(np.clip(slope * rng.uniform(0, 0.6), -1, 0.4)))
+    level = cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, _HOLLOW)
+    depth = np.maximum(level - grey, 0)
+    hollows = np.clip(depth / (cv2.mean(depth)[0] + 0.02) - 0.4, 0, 1)
+    sunk = hollows * (1 - shifted(hollows, *np.multiply(lamp, between(rng, 3, 25))))
+    sheet *= in_colour(cv2.exp(hollows * rng.uniform(-0.3, 0.4) - sunk * rng.uniform(0, 1.8)))
 
 
 def _big_shadow(rng: Random, sheet: Array) -> None:
     """Of a person, an arm or a part's rim: it falls on pieces and board alike."""
     width, height = size_of(sheet)
     shadow = np.zeros((height, width), np.float32)
-    for _ in range(rng.randint(1, 3)):
+    for _ in range(rng.randint(1, 4)):
         x, y, (across, down) = rng.uniform(0, width), rng.uniform(0, height), heading(rng)
         if rng.random() < 0.4:
             across, down = rng.choice([(0, 1), (1, 0)])
-        reach = PITCH * rng.uniform(1, 6)
+        reach = PITCH * between(rng, 0.3, 6)
         ends = [(round(x + side * across), round(y + side * down)) for side in (-reach, reach)]
         cv2.line(shadow, ends[0], ends[1], [1], round(PITCH * between(rng, 0.2, 3)))
-    soft = 2 * round(between(rng, 1, 10)) + 1
-    depth = np.array([[rng.uniform(0.9, 1.1)] for _ in range(3)]) * -rng.uniform(0.15, 0.65)
+    if rng.random() < 0.3:  # what was drawn is a gap in the shadow
+        shadow = 1 - shadow
+    soft = 2 * round(between(rng, 1, 8)) + 1
+    depth = np.array([[rng.uniform(0.9, 1.1)] for _ in range(3)]) * -rng.uniform(0.15, 0.7)
     sheet *= cv2.transform(in_colour(cv2.blur(shadow, (soft, soft))), np.diagflat(depth)) + 1
 
 
@@ -105,7 +128,7 @@ def _sparkle(rng: Random, sheet: Array) -> None:
 
 
 def relight(rng: Random, sheet: Array) -> None:
-    for effect, chance in ((_big_shadow, 0.4), (_glow, 0.3), (_glow, 0.15), (_sparkle, 0.15)):
+    for effect, chance in ((_big_shadow, 0.65), (_glow, 0.45), (_glow, 0.2), (_sparkle, 0.25)):
         if rng.random() < chance:
             effect(rng, sheet)
     mix = np.full((3, 3), rng.uniform(0, 0.13)) + np.eye(3) * rng.uniform(0, 0.07)
@@ -116,12 +139,14 @@ def photograph(rng: Random, sheet: Array) -> Array:
     """As a camera would give it: with a cast, a tone curve, blur, noise and clipping."""
     if rng.random() < 0.5:
         sheet = cv2.GaussianBlur(sheet, (5, 5), between(rng, 0.35, 1.0))
-    vivid, warmth = between(rng, 0.65, 1.45), rng.gauss(0, 0.16)
+    vivid, warmth = between(rng, 0.65, 1.45), rng.gauss(0.03, 0.17)
     cast = np.exp([rng.gauss(-warmth * 1.3, 0.05), rng.gauss(0, 0.05), rng.gauss(warmth, 0.05)])
     colours = np.diag(cast) @ (np.eye(3) * vivid + (1 - vivid) / 3)
     exposure = between(rng, 0.35, 1.4) if rng.random() < 0.6 else between(rng, 0.85, 1.2)
+    level = max(cv2.mean(sheet)[:3]) + 1
+    exposure = min(max(exposure, min(_DIMMEST / level, 1.0)), _BRIGHTEST / level)
     sheet = cv2.transform(sheet, colours * exposure)
     sheet = cv2.scaleAdd(noise(rng, *size_of(sheet)), between(rng, 0.5, 5), sheet)
-    flare, gamma = max(rng.gauss(0, 0.035), -0.03), between(rng, 0.8, 1.3)
+    flare, gamma = exposure * max(rng.gauss(0, 0.025), -0.03), between(rng, 0.8, 1.3)
     curve = (flare + (1 - flare) * np.linspace(0, 1, 256) ** gamma) * 255
     return cv2.LUT(cv2.convertScaleAbs(np.maximum(sheet, 0)), curve.clip(0, 255).astype(np.uint8))

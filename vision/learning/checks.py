@@ -1,0 +1,126 @@
+"""A lesson checks itself: labels that its photos deny, and pieces that look too alike."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from companion.table import EMPTY, STRANGE, label_of
+from vision.labels import LID, Alphabet, presence
+from vision.learning.plates import Example, bare_sheet
+from vision.learning.training import Samples
+from vision.network import Network, encode
+from vision.sheets import Plate, centres, cut, light_on, turned
+
+_HEADINGS = "north", "east", "south", "west"
+
+_DENIED = 0.1
+"""A label with less likelihood than this is questioned, if some other label is likely."""
+
+_CERTAIN = 0.002
+"""Below this the label is wrong, for a piece whose every copy has the same shape."""
+
+_TOO_ALIKE = 0.15
+"""The share of rehearsed cells on which two labels may be mixed up. Hard light costs some."""
+
+_OTHER_PHOTOS = 3
+"""Enough to show nearly every cell empty."""
+
+
+class Dispute(NamedTuple):
+    example: Example
+    cell: int
+    seen: str
+    likelihood: float
+    """Of the lesson's own label."""
+
+
+class Examiner:
+    def __init__(
+        self, pieces: Mapping[str, str], plates: Sequence[Plate], examples: Sequence[Example]
+    ) -> None:
+        self._alphabet = Alphabet("".join(pieces.values()))
+        self._kinds = {x: (kind, letters) for kind, letters in pieces.items() for x in letters}
+        self._papers = []
+        for plate in plates:
+            fellows = [example for example in examples if example.zone == plate.zone]
+            for example in fellows:
+                # A piece that was labelled as an empty cell would be in this photo's own plate.
+                others = [other for other in fellows if other is not example][:_OTHER_PHOTOS]
+                bare = turned(bare_sheet(others) if others else plate.bare, example.quarter)
+                own = turned(plate.bare, example.quarter)
+                patches = [
+                    cut(cv2.merge([example.sheet, b]), centres(plate.zone)) for b in (bare, own)
+                ]
+                chosen = np.where(example.empty[:, None, None, None], *patches)
+                self._papers.append((plate, example, chosen, light_on(example.sheet, own)))
+
+    def disputes(self, network: Network) -> Iterator[Dispute]:
+        for plate, example, patches, light in self._papers:
+            scores = network.score(network.describe(encode(patches, light)))
+            for cell, odds in enumerate(self._alphabet.odds(scores, plate)):
+                seen = max(odds, key=odds.__getitem__)
+                likelihood = odds.get(label_of(set(example.labels[cell])), 0)
+                if likelihood < _DENIED and odds[seen] > 0.7 and seen not in (STRANGE, LID):
+                    yield Dispute(example, cell, seen, likelihood)
+
+    def is_certain(self, dispute: Dispute) -> bool:
+        letters = (dispute.example.labels[dispute.cell] + dispute.seen).replace(EMPTY, "")
+        return dispute.likelihood < _CERTAIN and all(len(self._kinds[x][1]) == 4 for x in letters)
+
+    def describe(self, dispute: Dispute) -> str:
+        example = dispute.example
+        zone, row, col = example.zone.cells[dispute.cell]
+        return (
+            f"in {example.photo}, row {row + 1}, column {col + 1} of {zone} is labelled "
+            f"{self._name(example.labels[dispute.cell])} but looks like {self._name(dispute.seen)}"
+        )
+
+    def _name(self, label: str) -> str:
+        if label == EMPTY:
+            return "an empty square"
+        names = []
+        for letter in label:
+            kind, letters = self._kinds[letter]
+            facing = f" facing {_HEADINGS[letters.index(letter)]}" if len(letters) == 4 else ""
+            names.append(kind + facing)
+        return f'{" and ".join(names)} ("{label}")'
+
+    def too_alike(self, network: Network, source: Iterator[Samples]) -> list[str]:
+        """Warnings on the pieces and headings that the network mixes up on fresh patches."""
+        shown: Counter[str] = Counter()
+        mixed: Counter[tuple[str, str]] = Counter()
+        for samples in islice(source, 70):
+            if not len(samples.flags):
+                continue
+            scores = network.score(network.describe(encode(samples.patches, samples.lights)))
+            chances = presence(scores, samples.allowed, samples.sharing)
+            for flags, row in zip(samples.flags, chances, strict=True):
+                true, seen = (self._alphabet.likeliest(values) for values in (flags, row))
+                if flags.sum() <= 1 and not {true, seen} & {STRANGE, LID}:
+                    one, other = (self._kinds.get(x, (EMPTY,))[0] for x in (true, seen))
+                    shown[one] += 1
+                    mixed[min(one, other), max(one, other)] += true != seen
+        return [
+            _advice(*pair)
+            for pair, count in mixed.items()
+            if count >= 5 and count > _TOO_ALIKE * sum(shown[k] for k in set(pair) - {EMPTY})
+        ]
+
+
+def _advice(first: str, second: str) -> str:
+    nearer = "bring the camera nearer or add light"
+    if first == second:
+        return (
+            f"the headings of {first} look too alike to this camera: put a dot of a contrasting "
+            f"colour on each one's nose, or {nearer}"
+        )
+    if EMPTY in (first, second):
+        kind = second if first == EMPTY else first
+        return (
+            f"{kind} looks too like an empty square: put a contrasting sticker on each, or {nearer}"
+        )
+    return f"{first} and {second} look too alike: put a sticker on each of one kind, or {nearer}"

@@ -1,0 +1,31 @@
+"""The weights that teaching starts from, so that it takes seconds and not minutes.
+
+They come from many invented sets (`python -m benchmarks.train_primer`), and know edges, shadows,
+hands and which way a shape points. They hold no kind of piece: those all come from the lesson.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from vision.network import Network
+
+FILE = Path(__file__).with_name("primer.npz")
+
+OUTPUTS = 6
+"""The scores that all sets share: strange, lid, and north, east, south and west."""
+
+
+def save(network: Network) -> None:
+    *hidden, head = network.weights
+    np.savez(FILE, *(weights.astype(np.float16) for weights in (*hidden, head[:, :OUTPUTS])))
+
+
+def primed(pieces: Mapping[str, str]) -> Network:
+    """With a score for each symbol of these pieces' `Alphabet`."""
+    with np.load(FILE) as stored:
+        *hidden, shared = (weights.astype(np.float32) for weights in stored.values())
+    headings = shared[:, 2:] - shared[:, 2:].mean(axis=1, keepdims=True)
+    letters = [headings if len(kind) == 4 else 0 * headings[:, :1] for kind in pieces.values()]
+    return Network([*hidden, np.hstack([shared[:, :2], *letters])])

@@ -1,0 +1,175 @@
+"""Makes up labelled patches without end, by laying a lesson's own pieces on its own plates."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from random import Random
+
+import cv2
+import numpy as np
+
+from companion.table import EMPTY, STRANGE, Mount
+from vision.geometry import Array
+from vision.labels import LID, Alphabet
+from vision.learning import intruders, lighting
+from vision.learning.cutouts import SIDE, Scenery, whole
+from vision.learning.lighting import between, in_colour
+from vision.learning.plates import Example
+from vision.learning.stock import Stock
+from vision.learning.training import Samples
+from vision.sheets import BLACK, PITCH, Plate, centres, cut, light_on, quarters, turned
+
+_BLOCK = 5
+"""Cells a side that are made at once: enough for a hand, and few enough to vary the light."""
+
+_UNKNOWN = ""
+"""The label of a cell that nothing is to be learnt from."""
+
+_EXPOSURES = 2
+"""Pictures taken of each block, since laying it out costs more than lighting it."""
+
+_HIDDEN, _CLEAR = 0.35, 0.05
+"""The share of a cell under an intruder above which it is strange, and below which it is not."""
+
+
+@dataclass
+class _Stage:
+    """A block of one zone while it is being dressed."""
+
+    sheet: Array
+    bare: Array
+    pieces: Array
+    """The opacity of the pieces that are in `sheet` already."""
+    at: Array
+    """Each cell's centre."""
+    labels: list[str]
+
+
+def _mean_colours(stage: _Stage) -> Array:
+    """Of each cell, as logarithms."""
+    xs, ys = stage.at.T
+    colours: Array = np.log(cv2.blur(stage.sheet, (PITCH, PITCH))[ys, xs].clip(0) + BLACK)
+    return colours
+
+
+class Rehearsal:
+    def __init__(
+        self,
+        pieces: Mapping[str, str],
+        plates: Sequence[Plate],
+        sceneries: Sequence[Scenery],
+        seed: int = 0,
+    ) -> None:
+        self._rng, self._plates, self._sceneries = Random(seed), plates, sceneries
+        self._alphabet = Alphabet("".join(pieces.values()))
+        self._pieces = pieces
+        self.leave_out(set())
+
+    def leave_out(self, cells: Set[tuple[Example, int]]) -> None:
+        """Stops learning from these cells of the lesson, whose labels are in doubt."""
+        cutouts = whole(cutout for scenery in self._sceneries for cutout in scenery.cutouts)
+        trusted = [cutout for cutout in cutouts if (cutout.example, cutout.cell) not in cells]
+        self._stock, self._doubted = Stock(self._pieces, self._plates, trusted, self._rng), cells
+
+    def __iter__(self) -> Iterator[Samples]:
+        shares = [min(len(plate.zone.cells), 64) ** 0.5 for plate in self._plates]
+        while True:
+            yield from self._make(self._rng.choices(self._plates, shares)[0])
+
+    def _make(self, plate: Plate) -> Iterator[Samples]:
+        rng, stage = self._rng, self._set_stage(plate)
+        lamp, loose = lighting.heading(rng), plate.zone.mount is Mount.LOOSE
+        if rng.random() < (0.6 if loose else 0.12):
+            lighting.relief(rng, stage.sheet, lamp)
+        if LID not in stage.labels:
+            self._lay_pieces(plate, stage, lamp)
+        self._disturb(stage, loose)
+        keep = np.array([label != _UNKNOWN for label in stage.labels])
+        flags = np.array([self._alphabet.flags(label) for label in stage.labels])[keep]
+        allowed = np.tile(self._alphabet.allowed(plate), (len(flags), 1))
+        sharing = np.tile(self._alphabet.sharing(plate), (len(flags), 1))
+        for exposure in range(_EXPOSURES):
+            if exposure:
+                lighting.relight(rng, stage.sheet)
+            sheet = lighting.photograph(rng, stage.sheet)
+            slip = rng.choice((0.6, 1.0, 1.8)) * (1.7 if loose else 1)  # the grid is never exact
+            x, y = (min(max(rng.gauss(0, slip), -6), 6) for _ in "xy")
+            bare = lighting.shifted(stage.bare, x, y)
+            at = stage.at[keep] + (round(x) + rng.randint(-1, 1), round(y) + rng.randint(-1, 1))
+            lights = np.tile(light_on(sheet, bare), (len(at), 1))
+            yield Samples(cut(cv2.merge([sheet, bare]), at), lights, flags, allowed, sharing)
+
+    def _set_stage(self, plate: Plate) -> _Stage:
+        rng, zone = self._rng, plate.zone
+        quarter, draw = rng.choice(quarters(zone)), rng.random()
+        pieces, labels = np.zeros(plate.bare.shape[:2], np.float32), [EMPTY] * len(zone.cells)
+        if plate.lid is not None and draw < 0.15:
+            sheet, labels = turned(plate.lid, rng.choice(quarters(zone))), [LID] * len(labels)
+        elif draw < 0.65:
+            sheet = turned(plate.bare, quarter)
+        else:
+            example, sheet, pieces, _ = rng.choice(
+                [scenery for scenery in self._sceneries if scenery.example.zone == zone]
+            )
+            quarter, labels = example.quarter, list(example.labels)
+            for number in (cell for doubted, cell in self._doubted if doubted is example):
+                labels[number] = _UNKNOWN
+        if rng.random() < 0.25:  # the reader may mistake which way round plain artwork lies
+            quarter = rng.choice(quarters(zone))
+        top, left = (
+            min(max(rng.randint(-2, side - _BLOCK + 2), 0), max(side - _BLOCK, 0))
+            for side in (zone.rows, zone.cols)
+        )
+        numbers = np.arange(len(labels)).reshape(zone.rows, zone.cols)
+        chosen = numbers[top : top + _BLOCK, left : left + _BLOCK].ravel()
+        at = centres(zone)[chosen]
+        (x0, y0), (x1, y1) = at.min(axis=0) - PITCH, at.max(axis=0) + PITCH
+        area = np.s_[y0:y1, x0:x1]
+        bare = turned(plate.bare, quarter)[area]
+        labels = [labels[number] for number in chosen]
+        return _Stage(sheet[area].astype(np.float32), bare, pieces[area], at - (x0, y0), labels)
+
+    def _lay_pieces(self, plate: Plate, stage: _Stage, lamp: tuple[float, float]) -> None:
+        rng = self._rng
+        layer = np.zeros((*stage.pieces.shape, 4), np.float32)
+        crowding = rng.uniform(0.1, 0.95)
+        for number, (x, y) in enumerate((stage.at - SIDE // 2).tolist()):
+            if stage.labels[number] == EMPTY and rng.random() < crowding:
+                image, stage.labels[number] = self._stock.draw(plate)
+                layer[y : y + SIDE, x : x + SIDE] += image
+        opacity = cv2.extractChannel(layer, 3)
+        colours = cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR) / in_colour(np.maximum(opacity, 1))
+        opacity = np.minimum(opacity, 1)
+        pieces = np.maximum(opacity, stage.pieces)
+        stage.sheet = stage.sheet * in_colour(1 - opacity) + colours
+        # Pieces are not flat, so they catch another light differently from the board.
+        gain = between(rng, self._stock.darkest, 1.25) if rng.random() < 0.3 else 1.0
+        light = 1 + pieces * (gain - 1)
+        if rng.random() < 0.6:
+            shadow = lighting.shadow_of(rng, pieces, lamp, PITCH * between(rng, 0.06, 1.0))
+            light *= 1 - shadow * (1 - pieces) * rng.uniform(0.2, 0.8)
+        stage.sheet *= in_colour(light)
+        if gain == 1 and rng.random() < 0.35:
+            lighting.shade(rng, stage.sheet, pieces, lamp, self._stock.deepest)
+
+    def _disturb(self, stage: _Stage, hollows: bool) -> None:
+        """Sometimes brings in what does not belong."""
+        rng, draw = self._rng, self._rng.random()
+        if draw < 0.22:
+            xs, ys = stage.at.T
+            before = _mean_colours(stage)
+            hidden = cv2.blur(intruders.intrude(rng, stage.sheet), (PITCH, PITCH))[ys, xs]
+            gaps = _mean_colours(stage) - before
+            # A dim tray is as blank as cloth of its own colour, which its shape gives away instead.
+            seen = (hidden > _HIDDEN) & (
+                (np.ptp(gaps, axis=1) + gaps.mean(axis=1) / 3 > 0.1) | (not hollows)
+            )
+            for number in np.flatnonzero(hidden > _CLEAR).tolist():
+                stage.labels[number] = STRANGE if seen[number] else _UNKNOWN
+        elif draw < 0.36 and not hollows:  # a hollow in shadow would pass for an oddment
+            free = [n for n, label in enumerate(stage.labels) if label == EMPTY][
+                :: rng.randint(2, 3)
+            ]
+            known = self._stock.colours + [stage.bare[y, x] * 1.0 for x, y in stage.at[free]]
+            if intruders.drop_oddments(rng, stage.sheet, stage.at[free], known):
+                for number in free:
+                    stage.labels[number] = STRANGE

@@ -1,0 +1,1 @@
+"""Where each zone lies in a picture."""

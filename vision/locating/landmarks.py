@@ -1,0 +1,188 @@
+"""What a zone is recognised by, and the check that it really lies where it seems to."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from companion.table import Mount
+from vision.geometry import (
+    Array,
+    Picture,
+    Pose,
+    box,
+    invert,
+    move,
+    project,
+    shift,
+)
+from vision.locating.matching import COARSE, FINE, Pattern, likeness, summit
+from vision.sheets import MARGIN, Plate, cells_apart, extent, places, quarters, turned
+
+_RIM = round(0.6 * FINE.pitch)
+"""Pixels round a grid that move with it, and that captured pieces seldom lie on."""
+
+_RIGID = 1.0
+"""The stiffness of a part that takes its perspective from the board. Big zones need far less."""
+
+_SETTLED = 1.3
+"""Pixels, a tenth of a cell. After a correction this small, another would gain nothing."""
+
+_SLIP = round(1.25 * FINE.pitch)
+"""Pixels within which a rival place is looked for: a whole cell, and some to spare."""
+
+_SAME_PLACE = 0.8
+"""Cells by which a loose part's lines may differ from its shape, short of a slip by one."""
+
+MIN_LIKENESS = 0.18
+"""Unrelated pictures stay below this, while a zone full of pieces stays above it."""
+
+MIN_AGREEMENT = 0.4
+"""The share of a zone's blocks that must each find the same place by themselves."""
+
+MIN_LEAD = 0.2
+"""The share of its taught lead over a slipped grid that the true place must keep."""
+
+MIN_CELLS_LIKENESS = 0.14
+"""Within a loose part's rim, where pieces may hide half. A lid's grain stays below this."""
+
+MIN_SHAPE_LIKENESS = 0.35
+"""Of an open loose part's outline and colour. Bare table and captured pieces stay below this."""
+
+PLAIN_SHAPE_LIKENESS = 0.6
+"""A shape that matches this well is the part, whatever the light has done to its lines."""
+
+MIN_LID_LIKENESS = 0.55
+"""Nothing stands on a lid, so its outline should match well."""
+
+
+class Fix(NamedTuple):
+    """Where a zone lies in a frame."""
+
+    pose: Pose
+    score: float = 0.0
+    quarter: int = 0
+    """How many times its artwork has been turned clockwise since the lesson."""
+    lidded: bool = False
+
+
+def _trim(features: Array, pixels: int) -> Array:
+    return features[pixels:-pixels, pixels:-pixels].copy()
+
+
+def _rival(surface: Array) -> float:
+    """The best place that is well away from the centre, as a share of the centre's score."""
+    middle, near = len(surface) // 2, FINE.pitch // 3
+    own = float(surface[middle - 1 : middle + 2, middle - 1 : middle + 2].max())
+    others = surface.copy()
+    others[middle - near : middle + near + 1, middle - near : middle + near + 1] = -np.inf
+    return float(others.max()) / max(own, 1e-6)
+
+
+class Landmark:
+    def __init__(self, plate: Plate) -> None:
+        self.plate, self.zone = plate, plate.zone
+        self._loose = plate.zone.mount is Mount.LOOSE
+        art = _trim(plate.lines, round(MARGIN * FINE.pitch) - _RIM)
+        if self._loose:  # a low lamp moves a tray's walls and their shadows
+            art = 0.25 * art + 0.75 * np.pad(_trim(art, _RIM + 1), _RIM + 1)
+        self._art = {quarter: turned(art, quarter) for quarter in quarters(plate.zone)}
+        stiffness = _RIGID if self._loose else _RIGID / len(plate.zone.cells) ** 1.5
+        self.grid = Pattern(self._any_way_round(art), FINE, stiffness)
+        around = np.pad(self.grid.features, _SLIP)
+        self._lead = 1 - _rival(cv2.matchTemplate(around, self.grid.features, cv2.TM_CCORR))
+
+    def _any_way_round(self, features: Array) -> Array:
+        """A tray's walls and hollows look the same however it is turned, so they count twice."""
+        mean: Array = np.mean([turned(features, n) for n in quarters(self.zone)], axis=0)
+        return (mean + features) / 2 if self._loose else mean
+
+    @cached_property
+    def shape(self) -> Pattern:
+        return Pattern(self._any_way_round(self.plate.masses), COARSE, _RIGID)
+
+    @property
+    def surroundings(self) -> Array:
+        """Like `shape`, but with a margin that stays put while the zone turns."""
+        features, margin = self.plate.masses.copy(), round(MARGIN * COARSE.pitch)
+        features[margin:-margin, margin:-margin] = _trim(self.shape.features, margin)
+        return features
+
+    @cached_property
+    def lid(self) -> Pattern | None:
+        if self.plate.lid is None:
+            return None
+        features = COARSE.of_sheet(self.plate.lid, self.zone)
+        return Pattern(self._any_way_round(features), COARSE, _RIGID)
+
+    def near(self, picture: Picture, pose: Pose, cells: float, degrees: int) -> Fix | None:
+        """Looks for the open zone within so many cells and degrees of `pose`."""
+        field = self.grid.see(picture, pose, round(cells * FINE.pitch) + 1)
+        shapes = [move(degrees=turn) for turn in range(-degrees, degrees + 1, 4)]
+        return self.at(picture, pose @ self.grid.scan(field, shapes)[0].pose)
+
+    def at(self, picture: Picture, pose: Pose, rounds: int = 4) -> Fix | None:
+        """Settles a pose that is within half a cell, or a whole cell out. None if it will not."""
+        for left in reversed(range(rounds)):
+            seen = self.grid.see(picture, pose, _SLIP)
+            change, agreement = self.grid.correct(seen)
+            if self.grid.stride(change) <= (_SETTLED if left else 2 * _SETTLED):
+                if self._loose:  # a row of pieces can outweigh its few lines; see `open_at`
+                    return self._fix(picture, pose @ change, _trim(seen, _SLIP))
+                surface = cv2.matchTemplate(seen, self.grid.features, cv2.TM_CCORR)
+                if (rival := _rival(surface)) <= 1:
+                    sound = agreement >= MIN_AGREEMENT and 1 - rival >= MIN_LEAD * self._lead
+                    return self._fix(picture, pose @ change, _trim(seen, _SLIP)) if sound else None
+                change = shift(summit(surface) / FINE.pitch)
+            elif agreement < MIN_AGREEMENT / 2:
+                break
+            pose = pose @ change
+        return None
+
+    def _fix(self, picture: Picture, pose: Pose, seen: Array) -> Fix | None:
+        score, quarter = max((likeness(seen, art), n) for n, art in self._art.items())
+        score = max(score, likeness(seen, self.grid.features))
+        if score < MIN_LIKENESS or not self.in_view(picture, pose):
+            return None
+        if self._loose and not self._is_open(picture, pose, seen):
+            return None
+        return Fix(pose, score, quarter)
+
+    def _is_open(self, picture: Picture, pose: Pose, seen: Array) -> bool:
+        """A small part could match much by chance, so both its shape and its cells must."""
+        cells = likeness(_trim(seen, _RIM + 2), _trim(self.grid.features, _RIM + 2))
+        return cells >= MIN_CELLS_LIKENESS and (
+            self._shape_likeness(picture, pose) >= MIN_SHAPE_LIKENESS
+        )
+
+    def _shape_likeness(self, picture: Picture, pose: Pose) -> float:
+        return likeness(self.shape.see(picture, pose), self.shape.features)
+
+    def open_at(self, picture: Picture, pose: Pose, alone: bool) -> Fix | None:
+        """Settles a loose part whose shape is near `pose`. The shape may be enough `alone`.
+
+        Shadows mislead its fine lines and its outline in different ways, so each has half a say.
+        """
+        score = self._shape_likeness(picture, pose)
+        if score < MIN_SHAPE_LIKENESS or not self.in_view(picture, pose):
+            return None
+        fix = self.near(picture, pose, 0.45, 4)
+        if fix is None or cells_apart(self.zone, fix.pose, pose) > _SAME_PLACE:
+            return Fix(pose, score) if alone and score >= PLAIN_SHAPE_LIKENESS else None
+        shifted = project(invert(fix.pose) @ pose, (0, 0))[0] / 2
+        return fix._replace(pose=fix.pose @ shift(shifted * (score >= PLAIN_SHAPE_LIKENESS)))
+
+    def lid_at(self, picture: Picture, pose: Pose) -> Fix | None:
+        if self.lid is None:
+            return None
+        score, pose = self.lid.refine(picture, pose, rounds=1)
+        if score < MIN_LID_LIKENESS or not self.in_view(picture, pose):
+            return None
+        return Fix(pose, score, lidded=True)
+
+    def in_view(self, picture: Picture, pose: Pose) -> bool:
+        return picture.holds(project(pose, places(self.zone)))
+
+    def corners(self, pose: Pose) -> Array:
+        return project(pose, box(extent(self.zone)))
