@@ -76,9 +76,9 @@ class PairingFile:
             self._add(kept, token, name)
             return token
 
-    def ask_button(self, name: str) -> str:
+    def ask_button(self, name: str, earlier: str = "") -> str:
         with self._lock:
-            if self._still_waiting():
+            if any(not token or token != earlier for _, token, _ in self._still_waiting()):
                 # Either could be a stranger, so the button counts for neither.
                 self._waiting.append((self._clock(), "", ""))
                 raise BadInput("Two browsers are asking at once. Wait a minute, or use a code.")

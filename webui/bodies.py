@@ -4,6 +4,7 @@ import inspect
 import json
 from collections.abc import Callable
 from dataclasses import field, make_dataclass
+from functools import cache
 from typing import Any, TypeVar
 
 from flask import Blueprint, request
@@ -42,11 +43,16 @@ def body() -> dict[str, Any]:
 
 def call(function: Callable[..., T], data: object) -> T:
     """Calls a function with the checked values of a JSON object, whose keys are its parameters."""
+    return function(**vars(typed(_record_for(inspect.signature(function)), data, "request")))
+
+
+@cache
+def _record_for(signature: inspect.Signature) -> type:
     keys = [
         (name, key.annotation, field() if key.default is key.empty else field(default=key.default))
-        for name, key in inspect.signature(function).parameters.items()
+        for name, key in signature.parameters.items()
     ]
-    return function(**vars(typed(make_dataclass("Body", keys), data, "request")))
+    return make_dataclass("Body", keys)
 
 
 def expose(api: Blueprint, status: Callable[[], Json], *steps: Callable[..., None]) -> None:

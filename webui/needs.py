@@ -65,8 +65,8 @@ class Pairings(Protocol):
     def by_code(self, code: str, name: str) -> str:
         """Gives a token."""
 
-    def ask_button(self, name: str) -> str:
-        """Gives a token that counts once the box's button has been held."""
+    def ask_button(self, name: str, earlier: str) -> str:
+        """Gives a token that counts once the box's button has been held. It replaces `earlier`."""
 
     def new_code(self) -> str: ...
 

@@ -32,6 +32,8 @@ def check_layout(scene: Scene, layout: Layout) -> None:
     for name, rows in layout.items():
         if (zone := zones.get(name)) is None:
             raise BadInput(f"the zones are {', '.join(zones)}")
+        if rows is None and not scene.part(name).lid:
+            raise BadInput(f"{name} has no lid")
         if rows is not None and list(map(len, rows)) != [zone.cols] * zone.rows:
             raise BadInput(f"{name} has {zone.rows} rows of {zone.cols} cells")
         for label in {label for row in rows or () for label in row}:

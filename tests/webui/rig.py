@@ -1,5 +1,6 @@
 """A simulated box that runs in real time behind a real server, as in the demo."""
 
+import math
 import time
 from contextlib import ExitStack, closing
 
@@ -10,7 +11,7 @@ from firmware.settings import load_settings
 from firmware.supervisor import CAMERA, Supervisor
 from webui.server import running
 
-FRAME_SECONDS = 0.25
+FRAME_SECONDS = 0.35
 """Drawing frames is most of what these tests cost."""
 
 
@@ -52,6 +53,12 @@ class Rig:
 
     def stop(self):
         self._running.close()
+
+    def wait_for_frames(self, count):
+        for _ in range(count):
+            last = self.box.lookout.glimpse
+            while self.box.lookout.glimpse is last:
+                self.box.wait_for_view(math.inf, FRAME_SECONDS / 4)
 
     def wait(self, condition, seconds=60):
         """Returns the first view that meets the condition."""

@@ -96,7 +96,8 @@ def test_damaged_bodies_get_no_500_on_any_other_route(site):
     paths = [path[5:] for method, _, path in page.routes() if method == "POST"]
     for path in paths:
         for _ in range(25 if path in BODIES else 2):
-            page.client.post("/api/tables/freeze")
+            if path == "tables/realign":
+                page.client.post("/api/tables/freeze")
             if path == "setup/begin":
                 page.post("setup/close")
                 page.post("setup/open")

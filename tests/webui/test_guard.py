@@ -79,7 +79,8 @@ def test_a_box_with_no_buttons_is_paired_by_a_code_that_works_once(site, shoalwa
 
 def test_only_a_hold_of_end_turn_pairs_and_it_does_not_reach_the_game(site):
     (page := site()).begin()
-    (phone := page.remote()).post("/api/pair")
+    phone = page.remote()
+    assert [phone.post("/api/pair").status_code for _ in range(2)] == [200, 200]
     page.table.press("next", "swim", "end_turn")
     assert not is_paired(phone)
     assert len(page.table.view.recent) == 1

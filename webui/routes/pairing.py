@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flask import Blueprint, Response, g, jsonify
+from flask import Blueprint, Response, g, jsonify, request
 
 from companion.table import BadInput
 from webui.bodies import body, call
@@ -29,7 +29,9 @@ def routes(pairings: Pairings, clock: Callable[[], float]) -> Blueprint:
             raise BadInput(f"a name is one line of 1 to {MAX_NAME} characters")
         each.spend(client())
         in_all.spend("")
-        return pairings.ask_button(name) if code is None else pairings.by_code(code, name)
+        if code is None:
+            return pairings.ask_button(name, request.cookies.get(COOKIE, ""))
+        return pairings.by_code(code, name)
 
     @api.get("/pair")
     @public

@@ -1,5 +1,6 @@
 """A browser that seems to come from elsewhere on the network."""
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.table import Button
@@ -9,6 +10,7 @@ def from_the_network(app):
     return lambda environ, start: app({**environ, "REMOTE_ADDR": "192.0.2.7"}, start)
 
 
+@pytest.mark.parametrize("screen", ["phone"])
 def test_a_phone_watches_pairs_by_button_is_revoked_and_pairs_by_code(rig, visit):
     visitor = visit(table := rig(wrap=from_the_network))
     page = visitor.page

@@ -39,7 +39,10 @@ def record(visitor, action):
     visitor.catches_up()
 
 
-@pytest.mark.parametrize("game", SHORT_GAMES)
+@pytest.mark.parametrize(
+    ("game", "screen"),
+    [("fysh", "phone"), ("fysh", "laptop"), ("nomnom", "laptop"), ("hide-and-reef", "phone")],
+)
 def test_a_whole_game_is_played_by_taps(rig, visit, game):
     box = (table := rig(game=game)).box
     box.send(events.NewGame(options=SHORT_GAMES[game]))
@@ -79,7 +82,7 @@ def test_an_action_is_shown_played_and_undone(rig, visit):
     visitor.tap("Swim")  # refused, since a fish swims once in a turn
     expect(visitor.page.locator("#toast p")).to_be_visible()
 
-    visitor.tap("Undo")
+    visitor.control("Undo").evaluate("(undo) => (undo.click(), undo.click())")  # a double tap
     expect(visitor.square("c3")).to_have_attribute("aria-label", "c3: empty")
     assert table.box.view.position == START
 
@@ -137,6 +140,7 @@ def test_the_pool_turns_the_board_flips_and_the_voice_speaks(rig, visit):
     assert not white_is_nearest()
 
 
+@pytest.mark.parametrize("screen", ["phone"])
 def test_the_menu_leads_to_a_new_game_overruling_and_resigning(rig, visit):
     visitor = visit(table := rig())
     page = visitor.page
@@ -200,14 +204,18 @@ def test_the_page_says_that_it_is_stale_and_reconnects_after_a_restart(rig, visi
 
 
 @pytest.mark.parametrize("screen", ["laptop"])
-def test_more_tabs_than_a_browser_has_connections_all_keep_up(rig, visit):
+def test_tabs_share_one_stream_and_hand_it_on(rig, visit):
+    """A browser has six connections for a site, and a stream each would use them up."""
     (table := rig()).box.send(events.NewGame(position=START))
-    visitors = [visit(table) for _ in range(7)]
-    visitors[0].page.close()
-    visitors[-1].square("c2").click()
-    visitors[-1].tap("Swim")
-    for visitor in visitors[1:]:
-        visitor.sees("White swims c2 to c3.")
+    (first := visit(table)).catches_up()
+    second = visit(table)
+    table.box.send(events.Play("c2F"))
+    second.sees("White swims c2 to c3.")
+    assert not any(url.endswith("/events") for url in second.requested)
+
+    first.page.close()
+    table.box.send(events.Play("d2F"))
+    second.sees("White swims d2 to d3.")
 
 
 @pytest.mark.parametrize("screen", ["phone"])

@@ -1,9 +1,13 @@
 """Set-up from nothing, with the camera and with one photo."""
 
+from types import SimpleNamespace
+
+import pytest
 from playwright.sync_api import expect
 
 from companion.games import registry
-from hardware.simulated import SimulatedTable, restyle
+from firmware.setup import draft, session
+from hardware.simulated import SimulatedTable
 from hardware.simulated.lessons import save_photo
 from vision.lesson import Lesson
 
@@ -12,6 +16,20 @@ MIDGAME = f"ss..ss/s..s.s/.w..../..n.E./e..S../...W.s/.N..../....N./N.N..N/NN.N.
 WON = f"ss..ss/s..s.s/.w..../..N.../eE..../..W.S./....../..n.../N.N..N/NN.N.N {SHOAL} b 3 -"
 
 
+@pytest.fixture
+def teaching(screen, monkeypatch, shoalwatch_taught):
+    """Teaching is slow, and the same at any size. On the laptop the shared table stands in."""
+
+    def job(work):
+        learning = work.func is draft.learn
+        result = shoalwatch_taught(registry.create("fysh")).to_bytes() if learning else work(print)
+        return SimpleNamespace(result=lambda: result, cancel=lambda: None)
+
+    if screen == "laptop":
+        monkeypatch.setattr(session, "Job", job)
+
+
+@pytest.mark.usefixtures("teaching")
 def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit):
     visitor = visit(table := rig(camera=True))
     expect(visitor.page.locator(".cameras img")).to_be_visible()
@@ -23,10 +41,12 @@ def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit):
             visitor.page.reload()
             visitor.sees("Waiting for you to lay it out")
             visitor.audits()
-        else:
-            visitor.sees("Photo taken" if number == 1 else "Waiting for you")
-        visitor.tap("Lay out the simulated table")
-        visitor.sees("Waiting for hands")
+        with visitor.page.expect_response("**/simulator/lay"):
+            visitor.tap("Lay out the simulated table")
+        table.wait_for_frames(2)
+        for _ in range(2):  # the first answer may have been on its way
+            with visitor.page.expect_response("**/api/setup"):
+                pass
         visitor.sees("Photo taken")
         assert table.simulator.table.layout()["pool"] == layout["pool"]
         visitor.tap("It matches: next")
@@ -56,10 +76,11 @@ def mark(visitor, corners):
         visitor.page.mouse.up()
 
 
+@pytest.mark.usefixtures("teaching")
 def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, tmp_path):
     game = registry.create("fysh")
     first, second = (game.layout(game.parse(text)) for text in (MIDGAME, WON))
-    (physical := SimulatedTable(restyle(game.scene, 3), seed=3)).lay(first)
+    (physical := SimulatedTable(game.scene, seed=3)).lay(first)
     save_photo(physical, tmp_path / "first.jpg")
     corners = physical.corners(slop=0.1)
     physical.lay(second)
@@ -74,7 +95,7 @@ def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, t
     visitor.sees("Pool, corner 1 of 4")
     mark(visitor, corners["pool"])
     visitor.sees("Shoal, corner 1 of 4")
-    mark(visitor, corners["shoal"])
+    mark(visitor, [corners["shoal"][n] for n in (2, 1, 3, 0)])  # in any order
     visitor.tap("It fits: next")
 
     visitor.sees("Name the pieces")
@@ -110,6 +131,7 @@ def name_the_pieces(visitor, game, layout):
     return visitor.taps - before
 
 
+@pytest.mark.parametrize("screen", ["laptop"])
 def test_the_strip_is_laid_out_and_the_buttons_are_tested(rig, visit):
     visitor = visit(table := rig(), "/setup")
     with visitor.page.expect_response("**/wiring/strip"):

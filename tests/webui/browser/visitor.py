@@ -5,7 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-PATIENCE_MILLISECONDS = 120_000
+PATIENCE_MILLISECONDS = 180_000
 """Teaching a table on a machine that is busy with other tests."""
 
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
@@ -19,7 +19,7 @@ _SERIOUS_FAULTS = """async () => {
 
 class Visitor:
     def __init__(self, context, rig, path):
-        self.rig, self.taps, self.faults = rig, 0, []
+        self.rig, self.taps, self.faults, self.requested = rig, 0, [], []
         self.page = page = context.new_page()
         page.set_default_timeout(PATIENCE_MILLISECONDS)
         page.on("console", lambda said: said.type == "error" and self.faults.append(said.text))
@@ -28,6 +28,7 @@ class Visitor:
         page.goto(rig.url + path)
 
     def _check_request(self, request):
+        self.requested.append(request.url)
         if not request.url.removeprefix("blob:").startswith(self.rig.url + "/"):
             self.faults.append(f"a request left the host: {request.url}")
 

@@ -7,7 +7,7 @@ const MOVE = { duration: 260, easing: "ease-out" };
 const SPIN = { duration: 650, easing: "ease-in-out" };
 const MARGIN = 1.5; // millimetres round the drawing
 const GUTTER = 9; // and for the coordinates
-const BADGE = { scale: 0.5, offset: 0.27 };
+const BADGE = { scale: 0.46, offset: 0.3 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -29,13 +29,24 @@ export function pieceIcon(scene, letter) {
   const reach = Math.max(...piece.box.map(Math.abs));
   const viewBox = [-reach, -reach, 2 * reach, 2 * reach].join(" ");
   const transform = `rotate(${90 * piece.letters.indexOf(letter)})`;
-  return svg("svg.board", { viewBox, "aria-hidden": true }, svg("g", { transform }, figures(piece.art)));
+  return svg(
+    "svg.board",
+    { viewBox, "aria-hidden": true },
+    svg("g", { transform }, figures(piece.art)),
+  );
 }
 
 /** A cell's outline about its centre, as a share of its full size. */
 export function cellCorners(part, share = 1) {
-  const hexagon = [0, 1, 2, 3, 4, 5].map((n) => [Math.cos, Math.sin].map((f) => f(n * 1.0472) / 1.732));
-  const square = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+  const hexagon = [0, 1, 2, 3, 4, 5].map((n) =>
+    [Math.cos, Math.sin].map((f) => f(n * 1.0472) / 1.732),
+  );
+  const square = [
+    [-0.5, -0.5],
+    [0.5, -0.5],
+    [0.5, 0.5],
+    [-0.5, 0.5],
+  ];
   return (part.shape === "hex" ? hexagon : square).map((point) =>
     point.map((along, axis) => along * part.pitch[axis] * share),
   );
@@ -67,7 +78,10 @@ export class Board {
     this.named = coordinates ? this.#spotsToName() : [];
     const gutter = this.named.length ? GUTTER : MARGIN;
     const size = [width(this.box) + gutter + MARGIN, height(this.box) + gutter + MARGIN];
-    this.node.setAttribute("viewBox", [this.box[0] - gutter, this.box[1] - MARGIN, ...size].join(" "));
+    this.node.setAttribute(
+      "viewBox",
+      [this.box[0] - gutter, this.box[1] - MARGIN, ...size].join(" "),
+    );
     this.aspect = size[0] / size[1];
     this.standing = null;
     this.#addCells(onTap);
@@ -90,7 +104,10 @@ export class Board {
       labels.set(name[0], [flipped ? left + right - x : x, bottom + GUTTER * 0.6]);
       labels.set(name.slice(1), [left - GUTTER * 0.6, flipped ? top + bottom - y : y]);
     }
-    fill(this.coordinates, [...labels].map(([text, [x, y]]) => svg("text", { x, y, "font-size": 7 }, text)));
+    fill(
+      this.coordinates,
+      [...labels].map(([text, [x, y]]) => svg("text", { x, y, "font-size": 7 }, text)),
+    );
     this.#redraw();
   }
 
@@ -108,9 +125,15 @@ export class Board {
     const key = JSON.stringify([marks, spin, this.shownKey]);
     if (key === this.markedKey) return;
     this.markedKey = key;
-    fill(this.layers.marks, marks.map(([cell, meaning]) => this.#markOn(this.spot(cell), meaning)));
+    fill(
+      this.layers.marks,
+      marks.map(([cell, meaning]) => this.#markOn(this.spot(cell), meaning)),
+    );
     const turntables = this.parts.filter((part) => part.mount === "turntable" && spin !== null);
-    fill(this.layers.over, turntables.map((part) => spinArrows(part, spin)));
+    fill(
+      this.layers.over,
+      turntables.map((part) => spinArrows(part, spin)),
+    );
   }
 
   #labelAt([zone, row, col]) {
@@ -150,7 +173,10 @@ export class Board {
     const arts = this.parts.map((part) => {
       const art = layout[part.zone] === null && part.lid.length ? part.lid : part.art;
       const transform = `translate(${part.centre})`;
-      return spin(svg("g", {}, svg("g", { transform }, this.backdrop ? this.#photo(part) : figures(art))), part);
+      return spin(
+        svg("g", {}, svg("g", { transform }, this.backdrop ? this.#photo(part) : figures(art))),
+        part,
+      );
     });
     fill(this.layers.art, arts);
 
@@ -188,11 +214,13 @@ export class Board {
     const transform = this.backdrop
       ? `${pose({ ...one, x: one.x + dx, y: one.y + dy })} scale(${BADGE.scale})`
       : pose(this.#upright(one));
-    return svg("g.piece", { style: { transform } }, figures(one.piece.art));
+    const disc = this.backdrop && svg("circle.badge", { r: one.part.pitch[0] / 2 });
+    return svg("g.piece", { style: { transform } }, disc, figures(one.piece.art));
   }
 
   #photo(part) {
-    const reach = (axis) => Math.max(...part.cells.map(({ at }) => at[axis])) + part.pitch[axis] / 2;
+    const reach = (axis) =>
+      Math.max(...part.cells.map(({ at }) => at[axis])) + part.pitch[axis] / 2;
     const place = { x: -reach(0), y: -reach(1), width: 2 * reach(0), height: 2 * reach(1) };
     return svg("image", { href: this.backdrop(part.zone), preserveAspectRatio: "none", ...place });
   }

@@ -12,7 +12,8 @@ const present = (children) => children.flat(Infinity).filter((child) => child ||
 function build(node, classes, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (name === "style") for (const pair of Object.entries(value)) node.style.setProperty(...pair);
+    else if (name === "style")
+      for (const pair of Object.entries(value)) node.style.setProperty(...pair);
     else if (name.startsWith("aria-") && value != null) node.setAttribute(name, value);
     else if (value != null && value !== false) node.setAttribute(name, value === true ? "" : value);
   }

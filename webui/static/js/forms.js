@@ -6,7 +6,9 @@ export const field = (words, control, kind = "") => html(`label.${kind}`, {}, wo
 
 /** `answers` are pairs of a value and its words. `read()` gives the value, of its own type. */
 export function choice(answers, current, attributes = {}) {
-  const options = answers.map(([value, words]) => html("option", { selected: value === current }, words));
+  const options = answers.map(([value, words]) =>
+    html("option", { selected: value === current }, words),
+  );
   const node = html("select", attributes, options);
   node.read = () => answers[node.selectedIndex][0];
   return node;
@@ -21,7 +23,13 @@ export function tick(words, checked, onchange = () => {}) {
 
 export function fileButton(words, accept, take, kind = "") {
   const input = html("input.unseen", { type: "file", accept });
-  const node = html(`label.button.${kind}`, {}, accept?.includes("image") && icon("camera"), words, input);
+  const node = html(
+    `label.button.${kind}`,
+    {},
+    accept?.includes("image") && icon("camera"),
+    words,
+    input,
+  );
   input.addEventListener("change", async () => {
     const [file] = input.files;
     if (!file) return;
@@ -46,10 +54,15 @@ export function form(submitWords, submit, ...children) {
 
 /** A button that acts on its second tap. */
 export function twice(words, act, kind = "") {
-  const node = button(words, () => {
-    if (node.textContent !== words) return act();
-    node.textContent = "Tap again to confirm";
-  }, `danger.${kind}`, { onblur: () => (node.textContent = words) });
+  const node = button(
+    words,
+    () => {
+      if (node.textContent !== words) return act();
+      node.textContent = "Tap again to confirm";
+    },
+    `danger.${kind}`,
+    { onblur: () => (node.textContent = words) },
+  );
   return node;
 }
 

@@ -10,8 +10,17 @@ const screen = byId("screen");
 function entry({ id, imported, date, title, seats, names, verdict, actions, seconds }) {
   const players = seats.map((seat, n) => names[n] || seat).join(seats.length > 2 ? ", " : " v ");
   const day = new Date(date * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const about = [title, `${actions} actions`, minutesAndSeconds(seconds), imported ? "imported" : day];
-  const lines = [html("b", {}, players), html("span", {}, verdict || "Unfinished."), html("span.quiet.small", {}, about.join(" · "))];
+  const about = [
+    title,
+    `${actions} actions`,
+    minutesAndSeconds(seconds),
+    imported ? "imported" : day,
+  ];
+  const lines = [
+    html("b", {}, players),
+    html("span", {}, verdict || "Unfinished."),
+    html("span.quiet.small", {}, about.join(" · ")),
+  ];
   return html("li", {}, html("a.entry", { href: `#${id}` }, lines));
 }
 
@@ -30,12 +39,17 @@ async function list() {
   const importFile = (file) =>
     post("records", file).then(
       ({ id }) => location.assign(`#${id}`),
-      (error) => fill(refusal, html("p.banner.bad", {}, `${file.name} was not imported: ${error.message}`)),
+      (error) =>
+        fill(refusal, html("p.banner.bad", {}, `${file.name} was not imported: ${error.message}`)),
     );
 
   const older = button("Older games", extend);
   await extend();
-  const none = html("p.quiet", {}, "No games yet. Each one is kept here by itself, from its first move.");
+  const none = html(
+    "p.quiet",
+    {},
+    "No games yet. Each one is kept here by itself, from its first move.",
+  );
   fill(
     screen,
     html("div.row.spread", {}, html("h1", {}, "Games"), fileButton("Import", null, importFile)),

@@ -2,7 +2,8 @@
 
 import { isTile, pieceOf } from "./pieces.js";
 
-export const lettersOn = (layout, [zone, row, col]) => [...(layout[zone]?.[row]?.[col] ?? "")].filter((l) => l !== ".");
+export const lettersOn = (layout, [zone, row, col]) =>
+  [...(layout[zone]?.[row]?.[col] ?? "")].filter((l) => l !== ".");
 
 const partOf = (scene, [zone]) => scene.parts.find((part) => part.zone === zone);
 
@@ -15,19 +16,30 @@ export function withLetters(layout, [zone, row, col], letters) {
 /** The piece that a hand would pick up: one that stands on a tile, before the tile. */
 export function topLetter(scene, layout, cell) {
   const letters = lettersOn(layout, cell);
-  return letters.find((letter) => !isTile(pieceOf(scene, letter), partOf(scene, cell))) ?? letters[0];
+  return (
+    letters.find((letter) => !isTile(pieceOf(scene, letter), partOf(scene, cell))) ?? letters[0]
+  );
 }
 
 export function without(layout, cell, letter) {
   const letters = lettersOn(layout, cell);
-  return withLetters(layout, cell, letters.filter((_, n) => n !== letters.indexOf(letter)));
+  return withLetters(
+    layout,
+    cell,
+    letters.filter((_, n) => n !== letters.indexOf(letter)),
+  );
 }
 
-const adding = (layout, cell, letter) => withLetters(layout, cell, [...lettersOn(layout, cell), letter]);
+const adding = (layout, cell, letter) =>
+  withLetters(layout, cell, [...lettersOn(layout, cell), letter]);
 
 export function pivoted(scene, layout, cell, letter, quarters) {
   const { letters } = pieceOf(scene, letter);
-  return adding(without(layout, cell, letter), cell, letters[(letters.indexOf(letter) + quarters) & 3]);
+  return adding(
+    without(layout, cell, letter),
+    cell,
+    letters[(letters.indexOf(letter) + quarters) & 3],
+  );
 }
 
 /** Two tiles change places. A piece in the way is shoved on along `way`, and falls off its zone. */

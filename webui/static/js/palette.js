@@ -10,7 +10,11 @@ export function palette(scene, pick, current) {
     const name = capital(labelName(scene, letter));
     const pressed = current === undefined ? null : letter === current;
     const face = letter === "." ? name : pieceIcon(scene, letter);
-    return button(face, () => pick(letter), "", { "aria-label": name, title: name, "aria-pressed": pressed });
+    return button(face, () => pick(letter), "", {
+      "aria-label": name,
+      title: name,
+      "aria-pressed": pressed,
+    });
   });
   return html("div.palette", { role: "group", "aria-label": "Pieces" }, buttons);
 }

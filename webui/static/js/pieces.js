@@ -31,7 +31,12 @@ export function placed(scene, parts, layout) {
       const here = [...(layout[part.zone]?.[row][col] ?? "")].flatMap((letter) => {
         const piece = pieceOf(scene, letter);
         if (!piece) return [];
-        return { piece, part, tile: isTile(piece, part), angle: 90 * piece.letters.indexOf(letter) };
+        return {
+          piece,
+          part,
+          tile: isTile(piece, part),
+          angle: 90 * piece.letters.indexOf(letter),
+        };
       });
       const small = here.filter((one) => !one.tile);
       const spots = slots(part, small.length, small.length < here.length);

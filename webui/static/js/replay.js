@@ -11,7 +11,11 @@ export function replay(id, { game, steps, names, verdict, won, coached }) {
   const caption = html("p.caption", { role: "status" });
   const position = html("code.small", { style: { "overflow-wrap": "anywhere" } });
   const rows = steps.map(({ at, text, ends_turn }, n) =>
-    html(`li.${ends_turn ? "ends" : ""}`, {}, button([html("time", {}, minutesAndSeconds(at)), text], () => show(steps, n))),
+    html(
+      `li.${ends_turn ? "ends" : ""}`,
+      {},
+      button([html("time", {}, minutesAndSeconds(at)), text], () => show(steps, n)),
+    ),
   );
   const list = html("ol.steps", { "aria-label": "Steps" }, rows);
   let line, index;
@@ -23,7 +27,8 @@ export function replay(id, { game, steps, names, verdict, won, coached }) {
     const ended = own && index === steps.length - 1;
     board.show(frame.layout, frame.quarter_turns);
     board.mark(ended ? won.map((cell) => [cell, "won"]) : []);
-    const aside = !own && html("span.quiet", {}, index ? "Better: " : "Step on for a better line. ");
+    const aside =
+      !own && html("span.quiet", {}, index ? "Better: " : "Step on for a better line. ");
     fill(caption, aside, frame.text, ended && verdict && ` ${verdict}`);
     fill(position, frame.position);
     rows.forEach((row, n) => row.firstChild.setAttribute("aria-current", own && n === index));
@@ -43,7 +48,11 @@ export function replay(id, { game, steps, names, verdict, won, coached }) {
     moves[KEYS[event.key]][1]();
   };
 
-  const review = html("div.stack", { role: "status" }, button("Look for missed wins and losing turns", findMoments));
+  const review = html(
+    "div.stack",
+    { role: "status" },
+    button("Look for missed wins and losing turns", findMoments),
+  );
   async function findMoments() {
     const offer = review.firstChild;
     fill(review, html("p.quiet", {}, "The computer is going through the game…"));
@@ -62,8 +71,17 @@ export function replay(id, { game, steps, names, verdict, won, coached }) {
     html(
       "div",
       {},
-      html("h1", { style: { "overflow-wrap": "anywhere" } }, names.join(names.length > 2 ? ", " : " v ")),
-      html("p.quiet", {}, `${game.title}. ${verdict || "Unfinished."}`, coached && " The coach was used."),
+      html(
+        "h1",
+        { style: { "overflow-wrap": "anywhere" } },
+        names.join(names.length > 2 ? ", " : " v "),
+      ),
+      html(
+        "p.quiet",
+        {},
+        `${game.title}. ${verdict || "Unfinished."}`,
+        coached && " The coach was used.",
+      ),
     ),
     html(
       "div.split.replay",
@@ -79,7 +97,9 @@ export function replay(id, { game, steps, names, verdict, won, coached }) {
         html(
           "div.row",
           {},
-          Object.entries(exports).map(([form, words]) => html("a.button", { href: `/api/records/${id}.${form}`, download: true }, words)),
+          Object.entries(exports).map(([form, words]) =>
+            html("a.button", { href: `/api/records/${id}.${form}`, download: true }, words),
+          ),
         ),
         html("details", {}, html("summary", {}, "This position as text"), position),
       ),

@@ -16,8 +16,13 @@ const LETTING_GO_MILLISECONDS = 200; // for the scripted players to take their o
 const slim = (label, act, attributes) => button(label, act, "slim", attributes);
 
 export function simulatorPanel(panel) {
-  const [players, stage, held, parts, room, plugs] = Array.from({ length: 6 }, () => html("div.row"));
-  const [strip, keys] = [html("div.strip", { role: "img", "aria-label": "The light strip" }), html("div.keys")];
+  const [players, stage, held, parts, room, plugs] = Array.from({ length: 6 }, () =>
+    html("div.row"),
+  );
+  const [strip, keys] = [
+    html("div.strip", { role: "img", "aria-label": "The light strip" }),
+    html("div.keys"),
+  ];
   let game, board, status, selected, dragged;
 
   async function act(name, body) {
@@ -33,7 +38,9 @@ export function simulatorPanel(panel) {
     const [a, b] = [from, to].map((cell) => board.spot(cell));
     const [dx, dy] = [b.x - a.x, b.y - a.y];
     const way = Math.abs(dx) > Math.abs(dy) ? [Math.sign(dx), 0] : [0, Math.sign(dy)];
-    return lay(moved(game.scene, status.layout, topLetter(game.scene, status.layout, from), from, to, way));
+    return lay(
+      moved(game.scene, status.layout, topLetter(game.scene, status.layout, from), from, to, way),
+    );
   }
 
   function tap(cell) {
@@ -57,18 +64,25 @@ export function simulatorPanel(panel) {
     const end = () => (stop.abort(), ghost.remove(), setTimeout(() => (dragged = false)));
     on("pointermove", (now) => {
       dragged ||= !sameCell(cellAt(now), from);
-      const { x, y } = new DOMPoint(now.clientX, now.clientY).matrixTransform(board.node.getScreenCTM().inverse());
+      const { x, y } = new DOMPoint(now.clientX, now.clientY).matrixTransform(
+        board.node.getScreenCTM().inverse(),
+      );
       ghost.setAttribute("transform", `translate(${x} ${y})`);
       if (dragged) board.node.append(ghost);
     });
     // A phone ignores `touch-action` on the shapes inside a drawing, and would scroll instead.
-    addEventListener("touchmove", (now) => now.preventDefault(), { signal: stop.signal, passive: false });
+    addEventListener("touchmove", (now) => now.preventDefault(), {
+      signal: stop.signal,
+      passive: false,
+    });
     on("pointercancel", end);
     on("pointerup", (now) => {
       const to = cellAt(now);
       end();
       if (!dragged || sameCell(to, from)) return;
-      return to && status.layout[to[0]] ? move(from, to) : lay(without(status.layout, from, letter));
+      return to && status.layout[to[0]]
+        ? move(from, to)
+        : lay(without(status.layout, from, letter));
     });
   }
 
@@ -76,13 +90,18 @@ export function simulatorPanel(panel) {
     if (!selected) return html("span.quiet", {}, "Drag a piece, or tap one to turn it.");
     const [{ scene }, cell] = [game, selected];
     const letter = topLetter(scene, status.layout, cell);
-    const pivot = (quarters) => () => lay(pivoted(scene, status.layout, cell, letter, quarters), cell);
-    const add = (one) => (closeDialog(), one !== "." && lay(moved(scene, status.layout, one, null, cell, [0, 1])));
+    const pivot = (quarters) => () =>
+      lay(pivoted(scene, status.layout, cell, letter, quarters), cell);
+    const add = (one) => (
+      closeDialog(),
+      one !== "." && lay(moved(scene, status.layout, one, null, cell, [0, 1]))
+    );
     return [
-      letter && pieceOf(scene, letter).letters.length > 1 && [
-        slim(icon("left"), pivot(-1), { "aria-label": "Turn the piece left" }),
-        slim(icon("right"), pivot(1), { "aria-label": "Turn the piece right" }),
-      ],
+      letter &&
+        pieceOf(scene, letter).letters.length > 1 && [
+          slim(icon("left"), pivot(-1), { "aria-label": "Turn the piece left" }),
+          slim(icon("right"), pivot(1), { "aria-label": "Turn the piece right" }),
+        ],
       letter && slim("Take off", () => lay(without(status.layout, cell, letter))),
       slim("Put on…", () => dialog("Put a piece on", palette(scene, add))),
     ];
@@ -96,16 +115,22 @@ export function simulatorPanel(panel) {
       downAt = Infinity;
       return act("press", { button: name, held });
     };
-    return slim(words, press, { title: meaning, onpointerdown: (event) => (downAt = event.timeStamp) });
+    return slim(words, press, {
+      title: meaning,
+      onpointerdown: (event) => (downAt = event.timeStamp),
+    });
   }
 
   function build() {
     [game, selected] = [session.game, null];
     board = new Board(game.scene, { label: "The simulated table", onTap: tap, coordinates: false });
     board.node.addEventListener("pointerdown", drag);
-    const zone = (mount) => capital(game.scene.parts.find((part) => part.mount === mount)?.zone ?? "");
+    const zone = (mount) =>
+      capital(game.scene.parts.find((part) => part.mount === mount)?.zone ?? "");
     const turn = (side, quarters, words) =>
-      slim([icon(side), zone("turntable")], () => act("turn", { quarters }), { "aria-label": `Turn the ${zone("turntable")} ${words}` });
+      slim([icon(side), zone("turntable")], () => act("turn", { quarters }), {
+        "aria-label": `Turn the ${zone("turntable")} ${words}`,
+      });
     fill(stage, board.node);
     fill(keys, game.buttons.map(key));
     fill(
@@ -138,20 +163,45 @@ export function simulatorPanel(panel) {
     redraw(strip, pixels, () => pixels.map((background) => html("i", { style: { background } })));
     redraw(players, paused, () => [
       html("h2", {}, "Simulated table"),
-      button(paused ? "Let them play" : "Pause", () => act("pause", { paused: !paused }), paused ? "slim.primary" : "slim"),
+      button(
+        paused ? "Let them play" : "Pause",
+        () => act("pause", { paused: !paused }),
+        paused ? "slim.primary" : "slim",
+      ),
     ]);
     redraw(room, [light, reaching], () => {
       const onchange = () => act("light", { light: lamp.read() });
-      const lamp = choice(lights.map((name) => [name, `Light: ${name}`]), light, { "aria-label": "Light", onchange });
-      return [lamp, slim("Knock", () => act("knock"), { "aria-label": "Knock the camera" }), slim("Reach in", reach, { "aria-pressed": reaching })];
+      const lamp = choice(
+        lights.map((name) => [name, `Light: ${name}`]),
+        light,
+        { "aria-label": "Light", onchange },
+      );
+      return [
+        lamp,
+        slim("Knock", () => act("knock"), { "aria-label": "Knock the camera" }),
+        slim("Reach in", reach, { "aria-pressed": reaching }),
+      ];
     });
     redraw(plugs, Object.keys(plugged), () =>
-      Object.entries(plugged).map(([device, on]) => tick(capital(device), on, (now) => act("plug", { device, plugged: now }))),
+      Object.entries(plugged).map(([device, on]) =>
+        tick(capital(device), on, (now) => act("plug", { device, plugged: now })),
+      ),
     );
   }
 
   players.classList.add("spread");
   held.classList.add("held");
-  fill(panel, players, stage, held, parts, html("h3", {}, "The box (a long press is a hold)"), strip, keys, plugs, room);
+  fill(
+    panel,
+    players,
+    stage,
+    held,
+    parts,
+    html("h3", {}, "The box (a long press is a hold)"),
+    strip,
+    keys,
+    plugs,
+    room,
+  );
   repeat(POLL_MILLISECONDS, async () => session.game && show(await get("simulator")));
 }

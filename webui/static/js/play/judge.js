@@ -10,7 +10,10 @@ import { turnFields } from "./overrule.js";
 export async function judgePhoto(file, leaving = () => {}) {
   const { game, layout, doubts, text } = await post("judge", file);
   const board = new Board(game.scene, { label: "What the photo shows" });
-  const turn = turnFields(game, game.seats.map((seat) => seat.name));
+  const turn = turnFields(
+    game,
+    game.seats.map((seat) => seat.name),
+  );
   board.node.classList.add("inset");
   board.show(layout);
   board.mark(doubts.map((cell) => [cell, "doubt"]));

@@ -9,7 +9,13 @@ import { choose, send, session } from "./session.js";
 import { Table } from "./table.js";
 import { announce } from "./voice.js";
 
-const EYE = { off: "No camera", watching: "Watching", hand: "Hand", unsure: "Unsure", lost: "Table lost" };
+const EYE = {
+  off: "No camera",
+  watching: "Watching",
+  hand: "Hand",
+  unsure: "Unsure",
+  lost: "Table lost",
+};
 const KEYS = { u: "undo", e: "end", h: "hint", f: "flip", m: "more" };
 
 const flipped = preference("flipped");
@@ -55,8 +61,17 @@ function show(view) {
   redraw(byId("offers"), [subjects, chosen, previewed, stage, trouble, blind], () => choices(view));
   redraw(byId("story"), [view.facts, view.recent], () => [
     view.facts.length > 0 &&
-      html("dl.pairs", {}, view.facts.map(({ label, value }) => [html("dt", {}, label), html("dd", {}, value)])),
-    view.recent.length > 0 && html("ol", {}, [...view.recent].reverse().map((text) => html("li", {}, text))),
+      html(
+        "dl.pairs",
+        {},
+        view.facts.map(({ label, value }) => [html("dt", {}, label), html("dd", {}, value)]),
+      ),
+    view.recent.length > 0 &&
+      html(
+        "ol",
+        {},
+        [...view.recent].reverse().map((text) => html("li", {}, text)),
+      ),
   ]);
   if (paired) {
     byId("undo").disabled = !can_undo;
@@ -67,7 +82,8 @@ function show(view) {
 }
 
 function showClocks() {
-  if (session.view && !stale && !fetching) table.showClocks(session.view, performance.now() / 1000 + clockOffset);
+  if (session.view && !stale && !fetching)
+    table.showClocks(session.view, performance.now() / 1000 + clockOffset);
 }
 
 function showEye({ camera }) {
@@ -80,22 +96,38 @@ function showBanners() {
   const lost = session.view?.camera === "lost";
   const link = (href, words) => paired && html("a", { href }, words);
   redraw(byId("banners"), [stale, health, lost], () => [
-    stale && html("p.banner.bad", {}, "No word from the box, so this may be out of date. Reconnecting…"),
+    stale &&
+      html("p.banner.bad", {}, "No word from the box, so this may be out of date. Reconnecting…"),
     !health.saved && html("p.banner.bad", {}, "Not saved: the game goes on in memory."),
     Object.values(health.faults).map((fault) => html("p.banner.warn", {}, fault)),
-    lost && html("p.banner.warn", {}, "The camera cannot find the table. ", link("/setup#realign", "Realign")),
+    lost &&
+      html(
+        "p.banner.warn",
+        {},
+        "The camera cannot find the table. ",
+        link("/setup#realign", "Realign"),
+      ),
     health.signal === "needs_setup" &&
-      html("p.banner", {}, "The camera has not been taught this table. ", link("/setup", "Set it up")),
+      html(
+        "p.banner",
+        {},
+        "The camera has not been taught this table. ",
+        link("/setup", "Set it up"),
+      ),
   ]);
 }
 
 function showWords({ trouble, prompt, guidance, notice, stage, subjects, chosen }) {
-  const subject = stage === "playing" && subjects.find(({ name, cells }) => name === chosen && cells.length)?.label;
+  const subject =
+    stage === "playing" &&
+    subjects.find(({ name, cells }) => name === chosen && cells.length)?.label;
   byId("words").className = `words ${trouble?.kind ?? stage}`;
   redraw(byId("words"), [trouble, prompt, guidance, notice, subject], () => [
     html("p.prompt", {}, trouble?.text ?? prompt),
     trouble?.fix && !trouble.choices.length && html("p", {}, trouble.fix),
-    guidance ? html("p.guidance", {}, guidance) : subject && !trouble && html("p.quiet", {}, subject),
+    guidance
+      ? html("p.guidance", {}, guidance)
+      : subject && !trouble && html("p.quiet", {}, subject),
     notice && html("p", {}, notice),
   ]);
 }
@@ -125,7 +157,8 @@ function shortcut(event) {
   const typing = event.target.closest("input, select, textarea, dialog");
   if (typing || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if (event.key === "Escape" && session.view?.chosen) choose();
-  else if (/^[1-9]$/.test(event.key)) byId("offers").querySelectorAll("button")[event.key - 1]?.click();
+  else if (/^[1-9]$/.test(event.key))
+    byId("offers").querySelectorAll("button")[event.key - 1]?.click();
   else byId(KEYS[event.key.toLowerCase()])?.click();
 }
 
@@ -146,6 +179,7 @@ const tools = {
 for (const [id, act] of Object.entries(tools)) {
   byId(id)?.addEventListener("click", () => session.view && act());
 }
+session.receive = receive;
 addEventListener("keydown", shortcut);
 setInterval(showClocks, 250);
 follow({
@@ -157,4 +191,5 @@ follow({
   },
 });
 if (paired) watchCamera();
-if (paired && simulated) import("../simulator.js").then(({ simulatorPanel }) => simulatorPanel(byId("simulator")));
+if (paired && simulated)
+  import("../simulator.js").then(({ simulatorPanel }) => simulatorPanel(byId("simulator")));

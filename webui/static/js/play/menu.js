@@ -17,8 +17,14 @@ const KEYS = [
   ["F, M", "Flip, Menu"],
 ];
 
-const group = (title, ...items) => html("section.stack", {}, html("h3", {}, title), html("div.menu", {}, items));
-const pairs = (rows) => html("dl.pairs", {}, rows.map(([a, b]) => [html("dt", {}, a), html("dd", {}, b)]));
+const group = (title, ...items) =>
+  html("section.stack", {}, html("h3", {}, title), html("div.menu", {}, items));
+const pairs = (rows) =>
+  html(
+    "dl.pairs",
+    {},
+    rows.map(([a, b]) => [html("dt", {}, a), html("dd", {}, b)]),
+  );
 
 export function openMenu() {
   const { stage } = session.view;
@@ -48,13 +54,18 @@ export function openMenu() {
 
 function showRules() {
   const { title, summary, declared, options } = session.game;
-  const changed = declared.filter((option) => options[option.name] !== option.default && !option.from_file);
-  const answer = ({ name, answers }) => answers.find(([value]) => value === options[name])?.[1] ?? options[name];
+  const changed = declared.filter(
+    (option) => options[option.name] !== option.default && !option.from_file,
+  );
+  const answer = ({ name, answers }) =>
+    answers.find(([value]) => value === options[name])?.[1] ?? options[name];
   dialog(
     `How to play ${title}`,
     summary.map((paragraph) => html("p", {}, paragraph)),
     changed.length > 0 && html("h3", {}, "At this table"),
-    changed.map((option) => html("p", {}, option.question, " ", html("b", {}, String(answer(option))))),
+    changed.map((option) =>
+      html("p", {}, option.question, " ", html("b", {}, String(answer(option)))),
+    ),
   );
 }
 
@@ -69,10 +80,13 @@ function showButtons() {
 }
 
 function endGame() {
-  const ending = (words, command, details) => twice(words, () => send(command, details).then(closeDialog));
+  const ending = (words, command, details) =>
+    twice(words, () => send(command, details).then(closeDialog));
   dialog(
     "End the game",
-    session.view.players.map((player, seat) => ending(`${playerName(player)} resigns`, "resign", { seat })),
+    session.view.players.map((player, seat) =>
+      ending(`${playerName(player)} resigns`, "resign", { seat }),
+    ),
     ending("Agree a draw", "agree_draw"),
     ending("Abandon the game", "abandon"),
     html("p.quiet.small", {}, "Undo reopens the game, until the next one begins."),

@@ -29,7 +29,12 @@ export function turnFields(game, players, open = false) {
   const unsaid = open ? [[null, "As the referee thinks"]] : [];
   const seat = choice([...unsaid, ...players.map((name, n) => [n, name])], open ? null : 0);
   const left = choice([...unsaid, ...[3, 2, 1].map((n) => [n, String(n)])], open ? null : 3);
-  const node = html("div.fields", {}, field("Whose turn", seat), game.counts_actions && field("Actions left", left));
+  const node = html(
+    "div.fields",
+    {},
+    field("Whose turn", seat),
+    game.counts_actions && field("Actions left", left),
+  );
   node.read = () => ({ seat: seat.read(), actions_left: left.read() });
   return node;
 }

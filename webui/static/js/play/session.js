@@ -2,11 +2,22 @@
 
 import { post } from "../api.js";
 
-export const session = { game: null, view: null };
+/** `receive(view)` is set by the page. */
+export const session = { game: null, view: null, receive: null };
 
-/** The new view comes back by the stream, as it does to every other page. */
-export function send(command, details = {}, revision = session.view.revision) {
-  return post("command", { command, revision, ...details });
+let lastSent = null;
+
+export async function send(command, details = {}, revision = session.view.revision) {
+  const [body, before] = [{ command, revision, ...details }, session.view];
+  // The box would refuse the second of a double tap. This spares the player its refusal.
+  if (revision !== null && JSON.stringify(body) === lastSent) return;
+  lastSent = JSON.stringify(body);
+  try {
+    const view = await post("command", body);
+    if (session.view === before) session.receive(view); // the stream has not brought it yet
+  } finally {
+    lastSent = null;
+  }
 }
 
 export const choose = (subject, action) => send("choose", { subject, action }, null);

@@ -73,7 +73,12 @@ export class Table {
       html("b", { title: playerName(player) }, playerName(player)),
       notes.filter(Boolean).map((note) => html("small", {}, note)),
       player.seconds_left !== null && html("span.clock", { role: "timer" }),
-      this.tall && html("span.pips", { "aria-hidden": true }, Array.from({ length: pips }, () => html("i"))),
+      this.tall &&
+        html(
+          "span.pips",
+          { "aria-hidden": true },
+          Array.from({ length: pips }, () => html("i")),
+        ),
     ]);
   }
 }

@@ -10,15 +10,23 @@ const MINUTES = [0, 3, 5, 10, 15, 20, 30, 45, 60];
 
 /** The fields for these seats. `read()` gives the terms. */
 function termsFields(seats, terms) {
-  const names = seats.map((_, n) => html("input", { value: terms.names[n] ?? "", maxlength: 40, placeholder: "Name" }));
+  const names = seats.map((_, n) =>
+    html("input", { value: terms.names[n] ?? "", maxlength: 40, placeholder: "Name" }),
+  );
   const levels = seats.map((_, n) => choice(LEVELS, terms.computers[n] ?? 0));
-  const times = [...new Set([...MINUTES, terms.minutes])].map((n) => [n, n ? `${n} minutes each` : "No clock"]);
+  const times = [...new Set([...MINUTES, terms.minutes])].map((n) => [
+    n,
+    n ? `${n} minutes each` : "No clock",
+  ]);
   const minutes = choice(times, terms.minutes);
   const coach = tick("Coach", terms.coach);
   const node = html(
     "div.fields.two",
     {},
-    seats.map(({ name }, n) => [field(name, names[n]), field(html("span.unseen", {}, `Who plays ${name}`), levels[n])]),
+    seats.map(({ name }, n) => [
+      field(name, names[n]),
+      field(html("span.unseen", {}, `Who plays ${name}`), levels[n]),
+    ]),
     field("Clock", minutes),
     coach,
   );
@@ -33,7 +41,10 @@ function termsFields(seats, terms) {
 
 export function changeTerms() {
   const terms = termsFields(session.game.seats, session.view.terms);
-  dialog("Players and clock", form("Save", () => send("agree", { terms: terms.read() }).then(closeDialog), terms));
+  dialog(
+    "Players and clock",
+    form("Save", () => send("agree", { terms: terms.read() }).then(closeDialog), terms),
+  );
 }
 
 export async function newGame() {
@@ -41,7 +52,11 @@ export async function newGame() {
   const [people, rules] = [html("div"), html("div.stack")];
   const position = html("textarea", { rows: 2, placeholder: session.view.position });
   const titles = games.map((game) => [game, game.title]);
-  const which = choice(titles, games.find((game) => game.name === session.game.name), { onchange: showGame });
+  const which = choice(
+    titles,
+    games.find((game) => game.name === session.game.name),
+    { onchange: showGame },
+  );
   let options, terms;
 
   function seat(seats) {
@@ -57,13 +72,31 @@ export async function newGame() {
       if (seats.length !== terms.read().names.length) seat(seats);
     };
     const fields = (shapes) =>
-      html("div.fields", {}, optionFields(game.declared.filter((o) => o.shapes_table === shapes), options, reseat));
+      html(
+        "div.fields",
+        {},
+        optionFields(
+          game.declared.filter((o) => o.shapes_table === shapes),
+          options,
+          reseat,
+        ),
+      );
     seat(game.seats);
-    fill(rules, fields(false), html("p.quiet.small", {}, "The camera needs a table taught to match these:"), fields(true));
+    fill(
+      rules,
+      fields(false),
+      html("p.quiet.small", {}, "The camera needs a table taught to match these:"),
+      fields(true),
+    );
   }
 
   function start() {
-    const details = { game: which.read().name, options, terms: terms.read(), position: position.value.trim() || null };
+    const details = {
+      game: which.read().name,
+      options,
+      terms: terms.read(),
+      position: position.value.trim() || null,
+    };
     return send("new_game", details).then(closeDialog);
   }
 
@@ -79,7 +112,12 @@ export async function newGame() {
         "div",
         {},
         html("details", {}, html("summary", {}, "Rules and number of players"), rules),
-        html("details", {}, html("summary", {}, "Start from a position"), field("Position, as in a game's record", position)),
+        html(
+          "details",
+          {},
+          html("summary", {}, "Start from a position"),
+          field("Position, as in a game's record", position),
+        ),
       ),
     ),
   );

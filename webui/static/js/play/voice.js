@@ -16,15 +16,20 @@ export function say(text) {
   const utterance = new SpeechSynthesisUtterance(text);
   utterance.lang = "en";
   // Some voices are a web service, and the game should not leave the house.
-  const own = speechSynthesis.getVoices().find((one) => one.localService && one.lang.startsWith("en"));
+  const own = speechSynthesis
+    .getVoices()
+    .find((one) => one.localService && one.lang.startsWith("en"));
   if (own) utterance.voice = own;
   speechSynthesis.speak(utterance);
 }
 
 export function announce(view) {
   const latest = view.said.at(-1)?.number ?? 0;
-  const fresh = view.said.filter(({ number, kind }) => number > (heard ?? latest) && !UNSPOKEN.includes(kind));
-  if (canSpeak && voice.get() && fresh.some(({ kind }) => URGENT.includes(kind))) speechSynthesis.cancel();
+  const fresh = view.said.filter(
+    ({ number, kind }) => number > (heard ?? latest) && !UNSPOKEN.includes(kind),
+  );
+  if (canSpeak && voice.get() && fresh.some(({ kind }) => URGENT.includes(kind)))
+    speechSynthesis.cancel();
   for (const { text } of fresh) say(text);
   if (heard !== null && view.guidance && view.guidance !== guided) say(view.guidance);
   [heard, guided] = [latest, view.guidance];

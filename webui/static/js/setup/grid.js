@@ -2,7 +2,15 @@
 
 import { Board, cellCorners } from "../board.js";
 import { button, capital, fill, html, redraw, svg } from "../dom.js";
-import { cornerCells, cornerPlaces, inScene, marksOutside, through } from "./perspective.js";
+import {
+  clockwise,
+  cornerCells,
+  cornerPlaces,
+  inScene,
+  marksOutside,
+  through,
+  upright,
+} from "./perspective.js";
 
 const MAGNIFIED = 3;
 const MAGNIFIER_PIXELS = 120; // as in the style sheet
@@ -15,41 +23,62 @@ const sum = (a, b) => a.map((along, axis) => along + b[axis]);
 /** `changed(corners)` is called after each change. `layout` is drawn in the guide. */
 export function gridEditor(scene, layout, url, { size, corners: given }, changed) {
   const corners = structuredClone(given);
-  const parts = [...scene.parts].sort((a, b) => (a.mount === "loose") - (b.mount === "loose") || b.cells.length - a.cells.length);
+  const parts = [...scene.parts].sort(
+    (a, b) => (a.mount === "loose") - (b.mount === "loose") || b.cells.length - a.cells.length,
+  );
+  const [main] = parts;
   const unmarked = () => parts.find((part) => !corners[part.zone]);
-  const photo = () => svg("image", { href: url, x: -0.5, y: -0.5, width: size[0], height: size[1] });
+  const photo = () =>
+    svg("image", { href: url, x: -0.5, y: -0.5, width: size[0], height: size[1] });
   const [grids, handles, cross] = [svg("g.grids"), svg("g.active"), svg("path")];
-  const picture = svg("svg", { role: "group", "aria-label": "The photo, with the grid on it" }, photo(), grids, handles);
+  const picture = svg(
+    "svg",
+    { role: "group", "aria-label": "The photo, with the grid on it" },
+    photo(),
+    grids,
+    handles,
+  );
   const magnifier = svg("svg.magnifier", { hidden: true }, photo(), cross);
   const editor = html("div.editor", {}, picture, magnifier);
   const guide = new Board(scene, { label: "Where the marked corners are", coordinates: false });
   const [words, zones, tools] = [html("p", { role: "status" }), html("div.row"), html("div.row")];
-  let active = unmarked() ?? parts[0];
+  let active = unmarked() ?? main;
   let marked = []; // the corners so far of a zone that has not got its four
 
   const points = () => corners[active.zone] ?? marked;
   const scale = () => picture.getScreenCTM()?.a || 1;
-  const clamped = (point) => point.map((along, axis) => Math.max(0, Math.min(size[axis] - 1, along)));
+  const clamped = (point) =>
+    point.map((along, axis) => Math.max(0, Math.min(size[axis] - 1, along)));
 
   function under({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
+      picture.getScreenCTM().inverse(),
+    );
     return [x, y];
   }
 
   /** The whole photo while there is a zone to mark, and then just the table. */
   function frame() {
     const all = unmarked() ? [[0, 0], size] : Object.values(corners).flat();
-    const [low, high] = [Math.min, Math.max].map((end) => [0, 1].map((axis) => end(...all.map((point) => point[axis]))));
+    const [low, high] = [Math.min, Math.max].map((end) =>
+      [0, 1].map((axis) => end(...all.map((point) => point[axis]))),
+    );
     const margin = unmarked() ? 0 : 0.14 * Math.max(high[0] - low[0], high[1] - low[1], 100);
-    const [from, to] = [clamped(sum(low, [-margin, -margin])), clamped(sum(high, [margin, margin]))];
+    const [from, to] = [
+      clamped(sum(low, [-margin, -margin])),
+      clamped(sum(high, [margin, margin])),
+    ];
     picture.setAttribute("viewBox", [...from, to[0] - from[0], to[1] - from[1]].join(" "));
   }
 
   function gridOf(part) {
     const onto = through(cornerPlaces(part), corners[part.zone]);
-    const outlines = part.cells.map(({ at }) => cellCorners(part).map((corner) => onto(sum(at, corner))));
+    const outlines = part.cells.map(({ at }) =>
+      cellCorners(part).map((corner) => onto(sum(at, corner))),
+    );
     const drawable = outlines.flat(2).every(Number.isFinite);
-    const cells = drawable && outlines.map((outline) => svg("polygon", { points: outline.join(" ") }));
+    const cells =
+      drawable && outlines.map((outline) => svg("polygon", { points: outline.join(" ") }));
     return svg(`g.${part === active ? "active" : ""}`, { "data-zone": part.zone }, cells);
   }
 
@@ -58,11 +87,22 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
     const onkeydown = (event) => {
       if (!(event.key in NUDGES)) return;
       event.preventDefault();
-      points()[n] = clamped(sum(points()[n], NUDGES[event.key].map((way) => way * (event.shiftKey ? 20 : 2))));
+      points()[n] = clamped(
+        sum(
+          points()[n],
+          NUDGES[event.key].map((way) => way * (event.shiftKey ? 20 : 2)),
+        ),
+      );
       settle();
     };
     const ring = svg("circle", { tabindex: 0, role: "button", onkeydown });
-    return svg("g", { "data-corner": n }, svg("circle.reach"), ring, svg("text", { "aria-hidden": true }));
+    return svg(
+      "g",
+      { "data-corner": n },
+      svg("circle.reach"),
+      ring,
+      svg("text", { "aria-hidden": true }),
+    );
   }
 
   function draw() {
@@ -76,7 +116,7 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
       ring.setAttribute("aria-label", `Corner at ${name}. Arrow keys move it.`);
       label.setAttribute("y", -1.6 * HANDLE_PIXELS);
       label.setAttribute("font-size", LETTER_PIXELS);
-      fill(label, name.length <= 3 ? name : String(n + 1));
+      fill(label, corners[active.zone] && name.length <= 3 && name);
     });
   }
 
@@ -85,16 +125,27 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
     const spot = marksOutside(active) ? "outer corner" : "centre";
     const step = `${zoneName(active)}, corner ${marked.length + 1} of 4. `;
     editor.classList.toggle("marking", marking);
-    guide.mark((marking ? [cells[marked.length]] : cells).map(({ cell }) => [cell, marking ? "mismatch" : "chosen"]));
-    if (marking) fill(words, html("b", {}, step), `In the photo, tap the ${spot} of ${cells[marked.length].name}, which is lit here.`);
-    else fill(words, `Each grid should lie on its squares. If one does not, tap it, and drag its rings to the ${spot}s of its corner squares.`);
+    const first = marking && active === main && !marked.length; // only this tap has a set place
+    guide.mark((first ? cells.slice(0, 1) : cells).map(({ cell }) => [cell, "mismatch"]));
+    const which = first ? `${cells[0].name}, which is lit here` : "each of its corner squares";
+    if (marking) fill(words, html("b", {}, step), `In the photo, tap the ${spot} of ${which}.`);
+    else
+      fill(
+        words,
+        `Each grid should lie on its squares, the same way round as here. To mend one, tap it and drag its rings.`,
+      );
     redraw(zones, active.zone, () =>
-      parts.map((part) => button(zoneName(part), () => choose(part), "slim", { "aria-pressed": part === active })),
+      parts.map((part) =>
+        button(zoneName(part), () => choose(part), "slim", { "aria-pressed": part === active }),
+      ),
     );
     redraw(tools, [marking, active.zone], () =>
       marking
         ? button("Drop a grid, and drag it", drop, "slim")
-        : [button("Mark this part again", again, "slim"), button("Turn this grid", turn, "slim")],
+        : [
+            button("Mark this part again", again, "slim"),
+            active === main && button("Turn the grid", turn, "slim"),
+          ],
     );
   }
 
@@ -110,21 +161,38 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
     return changed(corners);
   }
 
-  /** The first zone shows roughly where the others lie, which saves marking them. */
-  function finish(four) {
-    corners[active.zone] = four;
-    const onto = through(inScene(active), four);
-    for (const part of active === parts[0] ? parts : []) {
+  /** The main zone shows roughly where the fixed ones lie, which saves marking them. */
+  function guessTheOthers() {
+    const onto = through(inScene(main), corners[main.zone]);
+    for (const part of parts.filter((one) => one !== main && one.mount !== "loose")) {
       const guess = inScene(part).map(onto);
-      if (part.mount !== "loose" && guess.flat().every(Number.isFinite)) corners[part.zone] ??= guess.map(clamped);
+      if (guess.flat().every(Number.isFinite)) corners[part.zone] = guess.map(clamped);
     }
-    [active, marked] = [unmarked() ?? active, []];
+  }
+
+  /** Nobody can tell which corner of a tray is its first, so it is taken from how the table lies. */
+  function squareUp() {
+    const flatten = corners[main.zone] && through(corners[main.zone], inScene(main));
+    for (const { zone } of parts.filter((part) => flatten && part !== main && corners[part.zone])) {
+      corners[zone] = upright(corners[zone], flatten);
+    }
+  }
+
+  function finish(four) {
+    corners[active.zone] = clockwise(four);
+    if (active === main) guessTheOthers();
+    squareUp();
+    [active, marked] = [unmarked() ?? main, []];
     frame();
   }
 
   function drop() {
-    const reach = Math.min(...size) / 4 / Math.max(...cornerPlaces(parts[0])[2]);
-    finish(cornerPlaces(active).map((place) => clamped(place.map((along, axis) => size[axis] / 2 + along * reach))));
+    const reach = Math.min(...size) / 4 / Math.max(...cornerPlaces(main)[2]);
+    finish(
+      cornerPlaces(active).map((place) =>
+        clamped(place.map((along, axis) => size[axis] / 2 + along * reach)),
+      ),
+    );
     return settle();
   }
 
@@ -135,24 +203,40 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
   }
 
   function turn() {
-    for (let n = active.rows === active.cols ? 1 : 2; n; n--) points().push(points().shift());
+    finish([...points().slice(1), points()[0]]);
     return settle();
   }
 
   function magnify(point) {
-    const [reach, box] = [MAGNIFIER_PIXELS / MAGNIFIED / 2 / scale(), editor.getBoundingClientRect()];
+    const [reach, box] = [
+      MAGNIFIER_PIXELS / MAGNIFIED / 2 / scale(),
+      editor.getBoundingClientRect(),
+    ];
     const { x, y } = new DOMPoint(...point).matrixTransform(picture.getScreenCTM());
     magnifier.removeAttribute("hidden");
-    magnifier.setAttribute("viewBox", [point[0] - reach, point[1] - reach, 2 * reach, 2 * reach].join(" "));
+    magnifier.setAttribute(
+      "viewBox",
+      [point[0] - reach, point[1] - reach, 2 * reach, 2 * reach].join(" "),
+    );
     magnifier.style.left = `${Math.max(MAGNIFIER_PIXELS / 2, Math.min(box.width - MAGNIFIER_PIXELS / 2, x - box.left))}px`;
     magnifier.style.top = `${y - box.top}px`;
-    cross.setAttribute("d", `M${point}m${-reach / 4} 0h${reach / 2}M${point}m0 ${-reach / 4}v${reach / 2}`);
+    cross.setAttribute(
+      "d",
+      `M${point}m${-reach / 4} 0h${reach / 2}M${point}m0 ${-reach / 4}v${reach / 2}`,
+    );
   }
 
   /** Which of the active zone's corners a press takes hold of. */
   function grab(event) {
     if (!corners[active.zone]) return [marked.push(clamped(under(event))) - 1];
-    const distances = points().map((point) => Math.hypot(...sum(point, under(event).map((along) => -along))));
+    const distances = points().map((point) =>
+      Math.hypot(
+        ...sum(
+          point,
+          under(event).map((along) => -along),
+        ),
+      ),
+    );
     if (event.target.closest("[data-corner]")) return [distances.indexOf(Math.min(...distances))];
     const zone = event.target.closest("[data-zone]")?.dataset.zone;
     if (zone === active.zone) return [0, 1, 2, 3];
@@ -166,7 +250,10 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
     const [from, were] = [under(event), structuredClone(points())];
     picture.setPointerCapture(event.pointerId);
     picture.onpointermove = (now) => {
-      const by = sum(under(now), from.map((along) => -along));
+      const by = sum(
+        under(now),
+        from.map((along) => -along),
+      );
       for (const n of held) points()[n] = clamped(sum(were[n], by));
       if (held.length === 1) magnify(points()[held[0]]);
       draw();
@@ -180,12 +267,22 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
     picture.onpointermove(event);
   };
   // A phone ignores `touch-action` on the shapes inside a drawing, and would scroll instead.
-  picture.addEventListener("touchmove", (event) => picture.onpointermove && event.preventDefault(), { passive: false });
+  picture.addEventListener(
+    "touchmove",
+    (event) => picture.onpointermove && event.preventDefault(),
+    { passive: false },
+  );
 
   fill(handles, [0, 1, 2, 3].map(handle));
   guide.show(layout);
   frame();
   explain();
   new ResizeObserver(draw).observe(editor);
-  return html("div.split.gridding", {}, html("div.guide", {}, guide.node, words), editor, html("div.stack", {}, parts.length > 1 && zones, tools));
+  return html(
+    "div.split.gridding",
+    {},
+    html("div.guide", {}, guide.node, words),
+    editor,
+    html("div.stack", {}, parts.length > 1 && zones, tools),
+  );
 }

@@ -12,7 +12,9 @@ export async function home(setup) {
   const act = async (step, body) => show(await post(`tables/${step}`, body));
 
   function row({ name, game: of, fault }, inUse) {
-    const about = fault || [games.find((one) => one.name === of)?.title, inUse && "in use"].filter(Boolean).join(", ");
+    const about =
+      fault ||
+      [games.find((one) => one.name === of)?.title, inUse && "in use"].filter(Boolean).join(", ");
     return html(
       "li",
       {},
@@ -23,33 +25,68 @@ export async function home(setup) {
   }
 
   function show({ tables, in_use, camera }) {
-    const restore = () => act("restore").then(() => toast("The camera goes by the lesson alone again."));
+    const restore = () =>
+      act("restore").then(() => toast("The camera goes by the lesson alone again."));
     fill(
       card,
       html("h2", {}, "Tables"),
-      tables.length > 0 && html("ul.rows", {}, tables.map((table) => row(table, table.name === in_use))),
+      tables.length > 0 &&
+        html(
+          "ul.rows",
+          {},
+          tables.map((table) => row(table, table.name === in_use)),
+        ),
       html(
         "div.row",
         {},
         button("Teach a table", () => setup.act("open"), "primary"),
-        in_use && camera && [html("a.button", { href: "#realign" }, "Realign"), button("Forget what play has taught", restore)],
+        in_use &&
+          camera && [
+            html("a.button", { href: "#realign" }, "Realign"),
+            button("Forget what play has taught", restore),
+          ],
       ),
       tick("Use the camera", camera, (enabled) => act("camera", { enabled })),
     );
   }
 
   show(shelf);
-  const links = html("div.row", {}, html("a.button", { href: "/pair" }, "Paired browsers"), html("a.button", { href: "/card" }, "Card to print"));
-  return { nodes: [html("h1", {}, "Set-up"), card, await wiring(game), html("section.card.stack", {}, html("h2", {}, "Phones"), links)] };
+  const links = html(
+    "div.row",
+    {},
+    html("a.button", { href: "/pair" }, "Paired browsers"),
+    html("a.button", { href: "/card" }, "Card to print"),
+  );
+  return {
+    nodes: [
+      html("h1", {}, "Set-up"),
+      card,
+      await wiring(game),
+      html("section.card.stack", {}, html("h2", {}, "Phones"), links),
+    ],
+  };
 }
 
 export async function realigning({ still }) {
   const [{ scene }, { layout }] = await Promise.all([get("game"), get("state")]);
   let { corners } = still;
-  const leave = async (sent) => (await post("tables/realign", { corners: sent }), location.assign("/"));
+  const leave = async (sent) => (
+    await post("tables/realign", { corners: sent }),
+    location.assign("/")
+  );
   return [
-    html("div", {}, html("h1", {}, "Realign the camera"), html("p.quiet", {}, "Leave the pieces where they are. The game goes on from here.")),
+    html(
+      "div",
+      {},
+      html("h1", {}, "Realign the camera"),
+      html("p.quiet", {}, "Leave the pieces where they are. The game goes on from here."),
+    ),
     gridEditor(scene, layout, "/api/tables/still.jpg", still, (now) => (corners = now)),
-    html("div.onward", {}, button("Cancel", () => leave({})), button("It fits: play on", () => leave(corners), "primary")),
+    html(
+      "div.onward",
+      {},
+      button("Cancel", () => leave({})),
+      button("It fits: play on", () => leave(corners), "primary"),
+    ),
   ];
 }

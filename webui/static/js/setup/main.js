@@ -9,7 +9,13 @@ import { grid, photos, pieces, test, working } from "./steps.js";
 const POLL_MILLISECONDS = 300;
 
 const SCREENS = { choosing, photos, finding: working, grid, pieces, teaching: working, test };
-const MILESTONES = { Table: ["choosing"], Photos: ["photos"], Grid: ["finding", "grid", "pieces"], Learn: ["teaching"], Test: ["test"] };
+const MILESTONES = {
+  Table: ["choosing"],
+  Photos: ["photos"],
+  Grid: ["finding", "grid", "pieces"],
+  Learn: ["teaching"],
+  Test: ["test"],
+};
 const CHANGING = ["photos", "finding", "teaching", "test"];
 
 const screen = byId("screen");
@@ -33,14 +39,18 @@ const setup = {
 function milestones(stage) {
   const names = Object.keys(MILESTONES);
   const now = names.findIndex((name) => MILESTONES[name].includes(stage));
-  const items = names.map((name, n) => html(`li.${n < now ? "passed" : ""}`, { "aria-current": n === now ? "step" : null }, name));
+  const items = names.map((name, n) =>
+    html(`li.${n < now ? "passed" : ""}`, { "aria-current": n === now ? "step" : null }, name),
+  );
   return html("ol.progress", { "aria-label": "Steps" }, items);
 }
 
 async function show(next) {
   if (next.step !== status?.step || next.stage !== status.stage) {
     const idle = next.stage === "idle";
-    const made = idle ? await home(setup) : await SCREENS[next.stage](setup, next, await get("setup/game"));
+    const made = idle
+      ? await home(setup)
+      : await SCREENS[next.stage](setup, next, await get("setup/game"));
     fill(screen, !idle && milestones(next.stage), made.nodes);
     update = made.update;
     if (status) Object.assign(screen.querySelector("h1"), { tabIndex: -1 }).focus();

@@ -14,25 +14,62 @@ export function through(points, targets) {
     rows[rows.indexOf(best)] = rows[n];
     rows[n] = best.map((value) => value / best[n]);
     for (let other = 0; other < 8; other++) {
-      if (other !== n) rows[other] = rows[other].map((value, k, row) => value - row[n] * rows[n][k]);
+      if (other !== n)
+        rows[other] = rows[other].map((value, k, row) => value - row[n] * rows[n][k]);
     }
   }
   const [a, b, c, d, e, f, g, h] = rows.map((row) => row[8]);
-  return ([x, y]) => [(a * x + b * y + c) / (g * x + h * y + 1), (d * x + e * y + f) / (g * x + h * y + 1)];
+  return ([x, y]) => [
+    (a * x + b * y + c) / (g * x + h * y + 1),
+    (d * x + e * y + f) / (g * x + h * y + 1),
+  ];
 }
 
 /** The four cells at a zone's corners, clockwise from the top left. */
-export const cornerCells = ({ cells, cols }) => [cells[0], cells[cols - 1], cells.at(-1), cells.at(-cols)];
+export const cornerCells = ({ cells, cols }) => [
+  cells[0],
+  cells[cols - 1],
+  cells.at(-1),
+  cells.at(-cols),
+];
 
 /** A zone of one row or column is marked at its outer corners, since its cells' centres are in line. */
 export const marksOutside = (part) => Math.min(part.rows, part.cols) === 1;
 
 /** What a zone's corners mark, from the centre of its part. */
 export function cornerPlaces(part) {
-  const outward = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+  const outward = [
+    [-1, -1],
+    [1, -1],
+    [1, 1],
+    [-1, 1],
+  ];
   return cornerCells(part).map(({ at }, n) =>
-    at.map((along, axis) => along + (marksOutside(part) ? (outward[n][axis] * part.pitch[axis]) / 2 : 0)),
+    at.map(
+      (along, axis) => along + (marksOutside(part) ? (outward[n][axis] * part.pitch[axis]) / 2 : 0),
+    ),
   );
 }
 
-export const inScene = (part) => cornerPlaces(part).map(([x, y]) => [x + part.centre[0], y + part.centre[1]]);
+export const inScene = (part) =>
+  cornerPlaces(part).map(([x, y]) => [x + part.centre[0], y + part.centre[1]]);
+
+/** Four points in clockwise order, from the same first one. */
+export function clockwise(points) {
+  const [cx, cy] = [0, 1].map(
+    (axis) => points.reduce((total, point) => total + point[axis], 0) / 4,
+  );
+  const bearing = ([x, y]) => Math.atan2(y - cy, x - cx);
+  const swept = (point) => (bearing(point) - bearing(points[0]) + 2 * Math.PI) % (2 * Math.PI);
+  return [...points].sort((a, b) => swept(a) - swept(b));
+}
+
+/** The same corners, starting from the one that is top left when `flatten` lays the table flat. */
+export function upright(corners, flatten) {
+  const turns = [0, 1, 2, 3].map((n) => [...corners.slice(n), ...corners.slice(0, n)]);
+  const rightward = (four) => {
+    const [[ax, ay], [bx, by]] = four.map(flatten);
+    return (bx - ax) / Math.hypot(bx - ax, by - ay);
+  };
+  return turns.reduce((best, four) => (rightward(four) > rightward(best) ? four : best));
+}

@@ -17,18 +17,31 @@ const SEEN = {
   lost: ["banner.bad", "The camera cannot find all of the table."],
 };
 
-const heading = (title, words) => html("div", {}, html("h1", {}, title), html("p.quiet", {}, words));
+const heading = (title, words) =>
+  html("div", {}, html("h1", {}, title), html("p.quiet", {}, words));
 
 const onward = (setup, { step }, ...buttons) =>
-  html("div.onward", {}, button("Back", () => setup.act("back", { step })), buttons);
+  html(
+    "div.onward",
+    {},
+    button("Back", () => setup.act("back", { step })),
+    buttons,
+  );
 
-const nextButton = (setup, { step }, words) => button(words, () => setup.act("next", { step }), "primary");
+const nextButton = (setup, { step }, words) =>
+  button(words, () => setup.act("next", { step }), "primary");
 
 function arrangementWords(layout) {
   const lidded = Object.keys(layout).filter((zone) => !layout[zone]);
-  const bare = Object.values(layout).flat(2).every((label) => !label || label === ".");
-  const words = bare ? "Take every piece off the board." : "Copy this picture exactly, with each piece facing as it does here.";
-  return words + lidded.map((zone) => ` Close the ${capital(zone)}, and leave it in view.`).join("");
+  const bare = Object.values(layout)
+    .flat(2)
+    .every((label) => !label || label === ".");
+  const words = bare
+    ? "Take every piece off the board."
+    : "Copy this picture exactly, with each piece facing as it does here.";
+  return (
+    words + lidded.map((zone) => ` Close the ${capital(zone)}, and leave it in view.`).join("")
+  );
 }
 
 function shutterWords({ taken, moving, blind }) {
@@ -38,25 +51,52 @@ function shutterWords({ taken, moving, blind }) {
 }
 
 export function photos(setup, status, game) {
-  const upload = (words) => fileButton(words, "image/*", (file) => setup.act("photo", file), "primary");
+  const upload = (words) =>
+    fileButton(words, "image/*", (file) => setup.act("photo", file), "primary");
   if (status.way === "one_photo") {
     const tips = [
       "Hold the phone above the table, with all of it in view and no hands.",
       "Every kind of piece must show, so open any lid.",
       "A position with the pieces spread about teaches best.",
     ];
-    const card = html("ul.card.stack", {}, tips.map((tip) => html("li", {}, tip)));
-    return { nodes: [heading("Photograph the table", "Any game in progress will do."), card, onward(setup, status, upload("Take or choose a photo"))] };
+    const card = html(
+      "ul.card.stack",
+      {},
+      tips.map((tip) => html("li", {}, tip)),
+    );
+    return {
+      nodes: [
+        heading("Photograph the table", "Any game in progress will do."),
+        card,
+        onward(setup, status, upload("Take or choose a photo")),
+      ],
+    };
   }
   const layout = game.arrangements[status.photo];
   const board = new Board(game.scene, { label: "The arrangement to lay out" });
   board.show(layout);
-  const title = heading(`Photo ${status.photo + 1} of ${game.arrangements.length}`, arrangementWords(layout));
+  const title = heading(
+    `Photo ${status.photo + 1} of ${game.arrangements.length}`,
+    arrangementWords(layout),
+  );
   if (status.way === "photos") {
-    const tip = html("p.card", {}, "Take each photo from about the same place, with the whole table in view.");
-    return { nodes: [title, html("div.split.lesson", {}, board.node, tip), onward(setup, status, upload("Take or choose the photo"))] };
+    const tip = html(
+      "p.card",
+      {},
+      "Take each photo from about the same place, with the whole table in view.",
+    );
+    return {
+      nodes: [
+        title,
+        html("div.split.lesson", {}, board.node, tip),
+        onward(setup, status, upload("Take or choose the photo")),
+      ],
+    };
   }
-  const [shutter, next] = [html("p.shutter", { role: "status" }), nextButton(setup, status, "It matches: next")];
+  const [shutter, next] = [
+    html("p.shutter", { role: "status" }),
+    nextButton(setup, status, "It matches: next"),
+  ];
   const camera = html(
     "div.card.stack",
     {},
@@ -65,7 +105,8 @@ export function photos(setup, status, game) {
     html(
       "div.row",
       {},
-      simulated && button("Lay out the simulated table", () => post("simulator/lay", { layout }), "slim"),
+      simulated &&
+        button("Lay out the simulated table", () => post("simulator/lay", { layout }), "slim"),
       button("Take it now", () => setup.act("snap"), "slim.plain"),
     ),
   );
@@ -74,26 +115,55 @@ export function photos(setup, status, game) {
     shutter.classList.toggle("taken", now.taken);
     next.disabled = !now.taken;
   }
-  return { nodes: [title, html("div.split.lesson", {}, board.node, camera), setup.notes, onward(setup, status, next)], update };
+  return {
+    nodes: [
+      title,
+      html("div.split.lesson", {}, board.node, camera),
+      setup.notes,
+      onward(setup, status, next),
+    ],
+    update,
+  };
 }
 
 export function working(setup, { stage, step }) {
-  const [bar, doing] = [html("progress", { max: 1, "aria-label": "Progress" }), html("p.quiet", { role: "status" })];
+  const [bar, doing] = [
+    html("progress", { max: 1, "aria-label": "Progress" }),
+    html("p.quiet", { role: "status" }),
+  ];
   const title = stage === "teaching" ? "Learning your table" : "Finding the grid";
   function update(now) {
     if (stage === "teaching") bar.value = now.done;
     redraw(doing, now.doing, () => `${capital(now.doing)}…`);
   }
-  const cancel = html("div.onward", {}, button("Cancel", () => setup.act("back", { step })));
+  const cancel = html(
+    "div.onward",
+    {},
+    button("Cancel", () => setup.act("back", { step })),
+  );
   return { nodes: [html("h1", {}, title), html("div.card.stack", {}, bar, doing), cancel], update };
 }
 
 export function grid(setup, status, game) {
-  const next = nextButton(setup, status, status.way === "one_photo" ? "It fits: next" : "It fits: learn the table");
+  const next = nextButton(
+    setup,
+    status,
+    status.way === "one_photo" ? "It fits: next" : "It fits: learn the table",
+  );
   const placed = (corners) => setup.act("place", { corners });
-  const editor = gridEditor(game.scene, game.arrangements.at(-1), `/api/setup/photo.jpg?${status.step}`, status, placed);
-  const update = (now) => (next.disabled = Object.keys(now.corners).length < game.scene.parts.length);
-  return { nodes: [html("h1", {}, "Check the grid"), editor, setup.notes, onward(setup, status, next)], update };
+  const editor = gridEditor(
+    game.scene,
+    game.arrangements.at(-1),
+    `/api/setup/photo.jpg?${status.step}`,
+    status,
+    placed,
+  );
+  const update = (now) =>
+    (next.disabled = Object.keys(now.corners).length < game.scene.parts.length);
+  return {
+    nodes: [html("h1", {}, "Check the grid"), editor, setup.notes, onward(setup, status, next)],
+    update,
+  };
 }
 
 export function pieces(setup, status, { scene }) {
@@ -106,7 +176,8 @@ export function pieces(setup, status, { scene }) {
     const [{ holds }, there] = [board.spot(cell).part, lettersOn(layout, cell)];
     let label = letter;
     if (holds > 1 && letter !== "." && named.includes(String(cell))) {
-      const letters = there.length < holds ? [...there, letter] : lettersOn(without(layout, cell, letter), cell);
+      const letters =
+        there.length < holds ? [...there, letter] : lettersOn(without(layout, cell, letter), cell);
       label = letters.join("") || ".";
     }
     return setup.act("label", { cell, label });
@@ -118,7 +189,11 @@ export function pieces(setup, status, { scene }) {
   }
 
   const backdrop = (zone) => `/api/setup/zones/${zone}.jpg?${status.step}`;
-  const board = new Board(scene, { label: "Your photo, with what is taken to stand on it", onTap: name, backdrop });
+  const board = new Board(scene, {
+    label: "Your photo, with what is taken to stand on it",
+    onTap: name,
+    backdrop,
+  });
   let named = [];
   function update(now) {
     [layout, named] = [now.layout, now.named.map(String)];
@@ -126,26 +201,61 @@ export function pieces(setup, status, { scene }) {
     board.mark(now.named.map((cell) => [cell, "movable"]));
   }
   pick(letter);
-  const words = "Choose a piece below, and tap one like it in the photo. The rest are guessed, and shown small. Correct any that are wrong.";
+  const words =
+    "Choose a piece, and tap one like it in the photo. The rest are guessed, and shown small. Correct any that are wrong.";
   const body = html("div.split.naming", {}, board.node, chooser);
-  return { nodes: [heading("Name the pieces", words), body, setup.notes, onward(setup, status, nextButton(setup, status, "All correct: learn the table"))], update };
+  return {
+    nodes: [
+      heading("Name the pieces", words),
+      body,
+      setup.notes,
+      onward(setup, status, nextButton(setup, status, "All correct: learn the table")),
+    ],
+    update,
+  };
 }
 
 export function test(setup, status, { scene }) {
   const finish = async () => (await post("setup/close"), location.assign("/"));
   const judge = (file) => judgePhoto(file, () => post("setup/close"));
-  const buttons = html("div.onward", {}, button("Strip and buttons", () => setup.act("close")), button("Play", finish, "primary"));
+  const buttons = html(
+    "div.onward",
+    {},
+    button("Strip and buttons", () => setup.act("close")),
+    button("Play", finish, "primary"),
+  );
   if (status.way !== "camera") {
-    const words = "From now on, a photo of this table says how the game stands. That is also in the play page's menu.";
-    return { nodes: [heading("Your table is ready", words), html("div.row", {}, fileButton("Judge a photo", "image/*", judge)), buttons] };
+    const words =
+      "From now on, a photo of this table says how the game stands. That is also in the play page's menu.";
+    return {
+      nodes: [
+        heading("Your table is ready", words),
+        html("div.row", {}, fileButton("Judge a photo", "image/*", judge)),
+        buttons,
+      ],
+    };
   }
-  const [board, verdict] = [new Board(scene, { label: "What the camera reads" }), html("div", { role: "status" })];
+  const [board, verdict] = [
+    new Board(scene, { label: "What the camera reads" }),
+    html("div", { role: "status" }),
+  ];
   function update({ seen = "lost", layout, doubts = [] }) {
     if (layout) board.show(layout);
     board.mark(doubts.map((cell) => [cell, "doubt"]));
     redraw(verdict, seen, () => html(`p.${SEEN[seen][0]}`, {}, SEEN[seen][1]));
   }
-  const camera = html("div.stack", {}, verdict, livePicture("camera.jpg", "The table, as the camera sees it"));
-  const title = heading("Your table is ready", "This is what the camera reads now. Move a piece, and watch it follow.");
-  return { nodes: [title, html("div.split.lesson", {}, board.node, camera), setup.notes, buttons], update };
+  const camera = html(
+    "div.stack",
+    {},
+    verdict,
+    livePicture("camera.jpg", "The table, as the camera sees it"),
+  );
+  const title = heading(
+    "Your table is ready",
+    "This is what the camera reads now. Move a piece, and watch it follow.",
+  );
+  return {
+    nodes: [title, html("div.split.lesson", {}, board.node, camera), setup.notes, buttons],
+    update,
+  };
 }

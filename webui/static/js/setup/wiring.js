@@ -4,12 +4,30 @@ import { get, post, repeat } from "../api.js";
 import { button, capital, html, redraw, simulated } from "../dom.js";
 import { choice, field, tick } from "../forms.js";
 
-const LAYOUTS = [["ring", "Round it"], ["grid", "Under it"], ["bar", "Beside it"]];
-const CORNERS = ["top-left", "top-right", "bottom-right", "bottom-left"].map((name) => [name, capital(name.replace("-", " "))]);
-const WALKING = { left: "Back 5", previous: "Back", next: "On", right: "On 5", swim: "Mark", undo: "Unmark" };
+const LAYOUTS = [
+  ["ring", "Round it"],
+  ["grid", "Under it"],
+  ["bar", "Beside it"],
+];
+const CORNERS = ["top-left", "top-right", "bottom-right", "bottom-left"].map((name) => [
+  name,
+  capital(name.replace("-", " ")),
+]);
+const WALKING = {
+  left: "Back 5",
+  previous: "Back",
+  next: "On",
+  right: "On 5",
+  swim: "Mark",
+  undo: "Unmark",
+};
 
 export async function wiring(game) {
-  const [tasks, lamps, words] = [html("div.row"), html("div"), html("div.notes", { role: "status" })];
+  const [tasks, lamps, words] = [
+    html("div.row"),
+    html("div"),
+    html("div.notes", { role: "status" }),
+  ];
   const act = async (step, body) => show(await post(`wiring/${step}`, body));
   let status = await get("wiring");
 
@@ -19,8 +37,20 @@ export async function wiring(game) {
     pixels: html("input", { type: "number", min: 6, value: strip.pixels }),
     layout: choice(LAYOUTS, strip.layout),
     corner: choice(CORNERS, strip.corner),
-    clockwise: choice([[true, "Clockwise"], [false, "Anticlockwise"]], strip.clockwise),
-    brightness: html("input", { type: "range", min: 0.1, max: 1, step: 0.05, value: strip.brightness }),
+    clockwise: choice(
+      [
+        [true, "Clockwise"],
+        [false, "Anticlockwise"],
+      ],
+      strip.clockwise,
+    ),
+    brightness: html("input", {
+      type: "range",
+      min: 0.1,
+      max: 1,
+      step: 0.05,
+      value: strip.brightness,
+    }),
   };
   const read = ([key, control]) => [key, control.read?.() ?? Number(control.value)];
   const settings = html(
@@ -45,22 +75,44 @@ export async function wiring(game) {
     const start = (label, name) => button(label, () => act("start", { task: name }));
     const walk = ([name, label]) => button(label, () => act("press", { button: name }), "slim");
     redraw(words, [prompt, faults, mapped], () => [
-      (prompt || mapped) && html("p.banner", {}, prompt || "This table has a mapping, which is used in place of these settings."),
+      (prompt || mapped) &&
+        html(
+          "p.banner",
+          {},
+          prompt || "This table has a mapping, which is used in place of these settings.",
+        ),
       Object.values(faults).map((fault) => html("p.banner.warn", {}, fault)),
     ]);
     redraw(lamps, [task, pressed], () => [
-      task === "test" && html("ul.lamps", {}, game.buttons.filter((one) => buttons.includes(one.button)).map(lamp)),
+      task === "test" &&
+        html("ul.lamps", {}, game.buttons.filter((one) => buttons.includes(one.button)).map(lamp)),
       task === "map_by_buttons" && html("div.row", {}, Object.entries(WALKING).map(walk)),
     ]);
     redraw(tasks, task, () =>
       task
         ? button(task === "test" ? "Done" : "Cancel", () => act("stop"), "primary")
-        : [start("Test", "test"), start("Map by camera", "map_by_camera"), start("Map by hand", "map_by_buttons")],
+        : [
+            start("Test", "test"),
+            start("Map by camera", "map_by_camera"),
+            start("Map by hand", "map_by_buttons"),
+          ],
     );
   }
 
-  const card = html("section.card.stack", {}, html("h2", {}, "Light strip and buttons"), settings, words, lamps, tasks);
+  const card = html(
+    "section.card.stack",
+    {},
+    html("h2", {}, "Light strip and buttons"),
+    settings,
+    words,
+    lamps,
+    tasks,
+  );
   show(status);
-  repeat(300, async () => status.task && show(await get("wiring")), () => card.isConnected);
+  repeat(
+    300,
+    async () => status.task && show(await get("wiring")),
+    () => card.isConnected,
+  );
   return card;
 }
