@@ -105,7 +105,7 @@ def _shell(ink: str, paper: str) -> Art:
     return (
         Polygon(((0, 8), *arc((0, 1), (9.5, 9), 180, 360)), ink),
         *(Line(((0, 5), tip), paper, 0.7) for tip in tips),
-        Circle((0, 5), 3.2, "#ffffff", ink, 0.8),
+        Polygon.box((0, 7), (8, 2.6), ink),
     )
 
 

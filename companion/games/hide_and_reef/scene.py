@@ -1,8 +1,9 @@
 """The table as shapes: the board, the tiles and the Hooks, and how to lay them for a lesson."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import cycle
 
 from companion.game import Stock
 from companion.games.hide_and_reef.deck import Bite, Kind, Obstacle, Power
@@ -31,8 +32,8 @@ PITCH = 30.0
 """Millimetres between cells, at which the usual sea just fits on A4 or Letter paper."""
 TILE_RADIUS = 16.0
 """Millimetres to a corner, which leaves a finger's purchase between tiles."""
-HOOK_RADIUS = 6.5
-"""Millimetres: plain to a camera, yet most of the tile beneath still shows."""
+HOOK_RADIUS = 9.0
+"""Millimetres: plain to a camera, yet the rim of the tile beneath still shows."""
 SIDE, SKY, SEABED = 9.0, 16.0, 11.0
 """Millimetres of board beside, above and below the cells."""
 
@@ -98,12 +99,12 @@ def hooks(rules: Rules) -> list[Piece]:
     """With many fishers all six, so that one lesson serves any number of players."""
 
     def hook(name: str, letter: str, colour: str) -> Piece:
-        barb = ((1.3, -2.6), *arc((-0.2, 0.9), (1.5, 1.7), 0, 180), (-1.7, -0.2))
+        barb = ((1.8, -3.8), *arc((-0.3, 1.3), (2.1, 2.4), 0, 180), (-2.4, -0.3))
         art = (
             Circle((0, 0), HOOK_RADIUS, DARK),  # a dark and a pale ring show on any tile
-            Circle((0, 0), HOOK_RADIUS - 1.0, PALE),
-            Circle((0, 0), HOOK_RADIUS - 2.1, colour),
-            Line(barb, _ink(colour), 0.8),
+            Circle((0, 0), HOOK_RADIUS - 0.8, PALE),
+            Circle((0, 0), HOOK_RADIUS - 2.6, colour),
+            Line(barb, _ink(colour), 0.9),
         )
         return Piece(name, letter, art, 3)
 
@@ -149,24 +150,23 @@ def stock(rules: Rules) -> list[Stock]:
 
 
 def lesson(rules: Rules) -> list[Layout]:
-    """Every kind about equally often and in scattered places, with holes, and Hooks on both."""
-    chance = random.Random(0)
-    kinds = cycle(["", *rules.deck.kinds])
-    cells, layouts = rules.grid.cells, []
-    for _ in range(LESSON_PHOTOS):
-        tops: list[str] = []
-        for top in islice(kinds, len(cells)):
-            tops.append(top if top and tops.count(top) < rules.deck[top].count else "")
-        chance.shuffle(tops)
-        layouts.append(tops)
-    for photo, tops in enumerate(layouts):
+    """Every kind about equally often. Each cell is a hole once, so that the bare board is seen."""
+    chance, kinds = random.Random(0), cycle(rules.deck.kinds)
+    cells = chance.sample(rules.grid.cells, len(rules.grid.cells))
+    boards = [[""] * len(cells) for _ in range(LESSON_PHOTOS)]
+    for photo, tops in enumerate(boards):
+        for cell in cells:
+            if cell not in cells[photo::LESSON_PHOTOS]:
+                tile = next(kinds)
+                tops[cell] = tile if tops.count(tile) < rules.deck[tile].count else ""
+    # Each Hook takes the place of a tile that can be spared, and the second time lies on it.
+    for showing in range(LESSON_PHOTOS):
         for number, hook in enumerate(hooks(rules)):
-            bare = [top for layout in layouts for top in layout]
-            in_hole = (photo + number) % LESSON_PHOTOS == 0
-            spare = [cell for cell in cells if not tops[cell].endswith(tuple(HOOKS))]
-            cell = max(
-                spare,
-                key=lambda c: (bare.count(tops[c]) > 1, in_hole != bool(tops[c]), chance.random()),
-            )
-            tops[cell] += hook.letters
-    return [as_layout(rules, tuple(map(label_of, tops))) for tops in layouts]
+            tops = boards[(showing + number) % LESSON_PHOTOS]
+            shown = Counter(top for board in boards for top in board if top.isalpha())
+            cell = max(cells, key=lambda cell: shown[tops[cell]])
+            if shown[tops[cell]] > 1:
+                tops[cell] = hook.letters + (tops[cell] if showing == 1 else "")
+            elif showing == 0:
+                tops[tops.index("")] = hook.letters
+    return [as_layout(rules, tuple(map(label_of, tops))) for tops in boards]
