@@ -19,5 +19,5 @@ LEVELS = {
     2: Level(whim=2.0, rivalry=0.3, wary=False),
     3: Level(whim=0.5, rivalry=0.5, wary=True),
     4: Level(whim=0.02, rivalry=1.0, wary=True, passes=((4,),)),
-    5: Level(whim=0.02, rivalry=1.0, wary=True, passes=((24,), (8, 4), (16, 6), (8, 4, 4))),
+    5: Level(whim=0.02, rivalry=1.0, wary=True, passes=((16,), (8, 3), (16, 6), (8, 4, 4))),
 }

@@ -26,8 +26,15 @@ TURNS_KEPT = 50
 MOST_NODES = 1_000_000
 """Where the effort sets no limit: ten seconds or so on a desktop."""
 
-THREATS_KEPT = 4
-"""Winning replies to try before searching for one. Most turns lose to the same few."""
+LINES_KEPT = 4
+"""Good replies to try before searching for one. Most turns are answered by the same few."""
+
+REPLAY_NODES = 100
+"""What scoring those few costs, in the time of as many nodes."""
+
+ATTACKS, DEFENCES, CHASE = 2, 4, 1
+"""A score at a glance cannot show a run of threats, so past the last depth it is followed up: this
+many turns of the attacker and of the defender, for this many threats after the first."""
 
 
 class Turn(NamedTuple):
@@ -42,6 +49,7 @@ class Search:
         self._root, self._effort, self._level = position, effort, LEVELS[effort.level]
         self._finder, self._evaluator = WinFinder(position), Evaluator(position)
         self._threats: dict[Side, list[Line]] = {side: [] for side in Side}
+        self._replies: dict[Side, list[Line]] = {side: [] for side in Side}
         self._ranked: dict[Position, list[Turn]] = {}
         self._safe: dict[Position, bool] = {}
         self._nodes = 0
@@ -108,23 +116,44 @@ class Search:
         if turn.after.result():
             return 0.0
         self._spend()
-        replies = self._safe_turns(turn.after)
         if not widths:
-            if (reply := next(replies, None)) is None:
-                return WON
-            return -WON if -reply.score > alpha and self._is_decisive(reply) else -reply.score
+            return -self._best_reply(turn.after, -alpha)
         value = WON
-        for reply in islice(replies, widths[0]):
+        for reply in islice(self._safe_turns(turn.after), widths[0]):
             value = min(value, -self._follow(reply, widths[1:], -min(beta, value), -alpha))
             if value <= alpha:
                 break
         return value
 
-    def _is_decisive(self, turn: Turn) -> bool:
-        """It threatens to win, and no likely answer helps. A score at a glance cannot show that."""
+    def _best_reply(self, position: Position, enough: float) -> float:
+        """Its score at a glance, or that of any reply that scores `enough`."""
+        known = self._replies[position.side]
+        replayed = [(line, after) for line in known if (after := _replay(position, line))]
+        self._nodes += REPLAY_NODES
+        for reply in self._rank(replayed, position.side):
+            if reply.score >= enough and self._is_safe(reply.after):
+                return reply.score
+        if not (replies := list(islice(self._safe_turns(position), ATTACKS))):
+            return -WON
+        best = max(replies, key=lambda reply: reply.score)
+        known[:] = list(dict.fromkeys([best.line, *known]))[:LINES_KEPT]
+        if best.score < enough and any(self._is_decisive(r, CHASE) for r in replies):
+            return WON
+        return best.score
+
+    def _is_decisive(self, turn: Turn, chase: int) -> bool:
+        """It threatens to win, and each likely defence fails, perhaps to `chase` more threats."""
         if turn.after.result() or self._is_safe(passed(turn.after)):
             return False
-        return next(self._safe_turns(turn.after), None) is None
+        return all(
+            chase
+            and not defence.after.result()
+            and any(
+                self._is_decisive(attack, chase - 1)
+                for attack in islice(self._safe_turns(defence.after), ATTACKS)
+            )
+            for defence in islice(self._safe_turns(turn.after), DEFENCES)
+        )
 
     def _safe_turns(self, position: Position) -> Iterator[Turn]:
         return (turn for turn in self._turns(position) if self._is_safe(turn.after))
@@ -158,10 +187,10 @@ class Search:
         threats = self._threats[position.side]
         for line in threats:
             self._nodes += len(line)
-            if _wins(position, line):
+            if (after := _replay(position, line)) and after.result() == position.side:
                 return True
         if (found := self._finder.win(position)) is not None:
-            threats[:] = [found, *threats[: THREATS_KEPT - 1]]
+            threats[:] = [found, *threats[: LINES_KEPT - 1]]
         return found is not None
 
     def _turns(self, position: Position) -> Iterator[Turn]:
@@ -197,11 +226,14 @@ class Search:
         return ranked
 
     def _rank(self, steps: list[Step], side: Side) -> list[Turn]:
+        """Best first, but the purest race comes second: it is the likeliest to be a threat."""
         if not steps:
             return []
         boards, standings = [there.board for _, there in steps], self._evaluator.standings
-        scores = standings(boards, side) - self._level.rivalry * standings(boards, side.other)
-        order, values = (-scores).argsort(kind="stable").tolist(), scores.tolist()
+        own = standings(boards, side)
+        scores = own - self._level.rivalry * standings(boards, side.other)
+        best, *rest = (-scores).argsort(kind="stable").tolist()
+        order, values = dict.fromkeys([best, int(own.argmax()), *rest]), scores.tolist()
         return [Turn(values[index], *steps[index]) for index in order]
 
     def _spend(self) -> None:
@@ -211,9 +243,10 @@ class Search:
             raise OutOfBudget
 
 
-def _wins(position: Position, line: Line) -> bool:
+def _replay(position: Position, line: Line) -> Position | None:
+    """Where a line from another position leads here, if it is legal. The turn ends with it."""
     try:
         after = played(position, line)
     except IllegalAction:
-        return False
-    return (passed(after) if after.side is position.side else after).result() == position.side
+        return None
+    return passed(after) if after.side is position.side else after
