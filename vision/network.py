@@ -26,19 +26,16 @@ _COLOURS = np.array([[0.5, 0.0, 2.0], [0.6, -2.5, -1.0], [0.5, 2.5, -1.0]], np.f
 _MIXER = np.block([[_COLOURS, _COLOURS], [0 * _COLOURS, -_COLOURS]]).astype(np.float32)
 """To the colours of the patch, and those of its difference from the bare plate."""
 
-_LEVELLING = 0.7
-"""The share of a patch's mean colour that is put down to light, as it mostly is."""
-
 
 def encode(patches: Array, lights: Array) -> Array:
     """The input for patches of six channels, the photo's and then the bare plate's.
 
-    `lights` is how much brighter than its plate each patch's whole zone is.
+    `lights` is from `light_on`, for all the patches or for each.
     """
     count = len(patches)
     values = LOG.take(patches).reshape(count, PATCH * PATCH, 6)
     means = np.full(PATCH * PATCH, 1 / PATCH**2, np.float32) @ values
-    means[:, :3] += (1 - _LEVELLING) * (means[:, 3:] + lights - means[:, :3])
+    means[:, :3] += (1 - lights[..., 3:]) * (means[:, 3:] + lights[..., :3] - means[:, :3])
     rows = values.reshape(count, PATCH, PATCH * 6)
     rows -= np.tile(means, PATCH)[:, None]
     mixed: Array = values.reshape(-1, 6) @ _MIXER

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.table import STRANGE, SURE, Mount, Reading, Status, Zone, ZoneReading
+from companion.table import EMPTY, STRANGE, SURE, Mount, Reading, Status, Zone, ZoneReading
 from vision.geometry import Array, Picture, Pose
 from vision.labels import LID
 from vision.locating.finder import Finder, Survey
@@ -14,7 +14,17 @@ from vision.locating.landmarks import Fix
 from vision.memory import Memory
 from vision.network import encode
 from vision.photos import Frame
-from vision.sheets import Plate, centres, cut, extent, light_on, logs, take_sheet, turned
+from vision.sheets import (
+    Plate,
+    centres,
+    cut,
+    extent,
+    light_on,
+    logs,
+    recoloured,
+    take_sheet,
+    turned,
+)
 from vision.table import Table
 
 MAX_SKEW = 25
@@ -43,6 +53,12 @@ class Sight(NamedTuple):
     """The network's vector for each cell, which learning in play keeps."""
 
 
+class _Attempt(NamedTuple):
+    fix: Fix
+    reading: ZoneReading
+    descriptions: Array
+
+
 class Reader:
     """Keeps nothing from one picture to the next."""
 
@@ -64,8 +80,7 @@ class Reader:
             name = plate.zone.name
             if fix := survey.fixes.get(name):
                 assert survey.camera is not None
-                odds, descriptions[name] = self._odds(picture, plate, fix)
-                zones[name] = _verdict(plate.zone, fix, odds)
+                fix, zones[name], descriptions[name] = self._best_reading(picture, plate, fix)
                 skew = abs(self.finder.off_square(survey.camera, fix.pose))
                 if plate.zone.mount is not Mount.FIXED and skew > MAX_SKEW and not fix.lidded:
                     advice = f"Straighten the {name}, so that it lies square to the board."
@@ -74,6 +89,19 @@ class Reader:
             else:
                 zones[name] = ZoneReading(self._absence(picture, plate, survey))
         return Sight(Reading(zones), outlines, descriptions)
+
+    def _best_reading(self, picture: Picture, plate: Plate, fix: Fix) -> _Attempt:
+        """At the fix itself, or else at its other places if those that are plain all agree."""
+
+        def attempt(pose: Pose) -> _Attempt:
+            odds, descriptions = self._odds(picture, plate, here := fix._replace(pose=pose))
+            return _Attempt(here, _verdict(plate.zone, here, odds), descriptions)
+
+        first = attempt(fix.pose)
+        if first.reading.status is Status.OK:
+            return first
+        plain = [other for other in map(attempt, fix.others) if other.reading.status is Status.OK]
+        return plain[0] if len({other.reading.rows for other in plain}) == 1 else first
 
     def _absence(self, picture: Picture, plate: Plate, survey: Survey) -> Status:
         """Whether something hides a zone that was not found."""
@@ -89,17 +117,18 @@ class Reader:
 
     def _odds(self, picture: Picture, plate: Plate, fix: Fix) -> tuple[list[CellOdds], Array]:
         sheet, bare = take_sheet(picture, plate.zone, fix.pose), turned(plate.bare, fix.quarter)
-        both, light, at = cv2.merge([sheet, bare]), light_on(sheet, bare), centres(plate.zone)
-        network = self._table.network
+        network, at = self._table.network, centres(plate.zone)
 
-        def look(spots: Array) -> Array:
-            return network.describe(encode(cut(both, spots), light))
+        def look(sheet: Array, spots: Array) -> Array:
+            patches = cut(cv2.merge([sheet, bare]), spots)
+            return network.describe(encode(patches, light_on(sheet, bare, plate)))
 
-        descriptions = look(at)
+        descriptions = look(sheet, at)
         odds = self._alphabet.odds(network.score(descriptions), plate)
         again = [n for n, cell in enumerate(odds) if max(cell.values()) < _PLAIN]
         if again:
-            more = look((at[again, None] + _GLANCES).reshape(-1, 2))
+            empty = at[[cell.get(EMPTY, 0) > 0.5 for cell in odds]]
+            more = look(recoloured(sheet, bare, empty), (at[again, None] + _GLANCES).reshape(-1, 2))
             descriptions[again] += more.reshape(len(again), len(_GLANCES), -1).sum(axis=1)
             descriptions[again] /= len(_GLANCES) + 1
             second = self._alphabet.odds(network.score(descriptions[again]), plate)

@@ -28,6 +28,12 @@ LOG = np.log(np.arange(256, dtype=np.float32) + BLACK)
 _SAME_LIGHT = 0.35
 """Spots whose light differs by less than this, as a logarithm, are lit alike."""
 
+_OWN_LIGHT, _OWN_LIGHT_TILED = 0.7, 0.15
+"""A patch's mean colour mostly tells of its light, but among tiles it mostly tells of the tiles."""
+
+_HUE_NOISE = 0.03
+"""A board whose colours' shares vary by less than this says nothing beyond its cast."""
+
 
 @dataclass(frozen=True, eq=False)
 class Plate:
@@ -122,7 +128,25 @@ def from_logs(image: Array) -> Array:
     return pixels
 
 
-def light_on(sheet: Array, bare: Array) -> Array:
+def recoloured(sheet: Array, bare: Array, empty: Array) -> Array:
+    """`sheet` with its colours mixed to match the plate's on the `empty` cells' centres."""
+    if len(empty) < 8:
+        return sheet
+    seen, taught = (cut(s, empty, PITCH // 2).mean(axis=(1, 2)) + BLACK for s in (sheet, bare))
+    seen, taught = (colours / colours.sum(axis=1, keepdims=True) for colours in (seen, taught))
+    cast = np.diag(taught.mean(axis=0) / seen.mean(axis=0))
+    prior = len(empty) * _HUE_NOISE**2
+    mix = np.linalg.solve(seen.T @ seen + prior * np.eye(3), seen.T @ taught + prior * cast)
+    return cv2.transform(sheet, mix.T)
+
+
+def light_on(sheet: Array, bare: Array, plate: Plate) -> Array:
+    """The zone's light in each colour, and how far a patch's own mean colour tells its light."""
+    tiled = plate.zone.holds > 1 and plate.sharing != plate.letters
+    return np.array([*_gain(sheet, bare), _OWN_LIGHT_TILED if tiled else _OWN_LIGHT], np.float32)
+
+
+def _gain(sheet: Array, bare: Array) -> Array:
     """How much brighter `sheet` is than `bare` in each colour, as a logarithm.
 
     Pieces may hide most of the plate, so this is the commonest ratio and not the middle one.

@@ -56,7 +56,7 @@ class Examiner:
                     cut(cv2.merge([example.sheet, b]), centres(plate.zone)) for b in (bare, own)
                 ]
                 chosen = np.where(example.empty[:, None, None, None], *patches)
-                self._papers.append((plate, example, chosen, light_on(example.sheet, own)))
+                self._papers.append((plate, example, chosen, light_on(example.sheet, own, plate)))
 
     def disputes(self, network: Network) -> Iterator[Dispute]:
         for plate, example, patches, light in self._papers:
@@ -65,11 +65,22 @@ class Examiner:
                 seen = max(odds, key=odds.__getitem__)
                 likelihood = odds.get(label_of(set(example.labels[cell])), 0)
                 if likelihood < _DENIED and odds[seen] > 0.7 and seen not in (STRANGE, LID):
-                    yield Dispute(example, cell, seen, likelihood)
+                    dispute = Dispute(example, cell, seen, likelihood)
+                    if self._is_rigid(dispute) or not self._may_be_artwork(example, cell):
+                        yield dispute
+
+    def _may_be_artwork(self, example: Example, cell: int) -> bool:
+        """Whether this is the only photo in which the cell is said to be empty."""
+        fellows = [other for _, other, _, _ in self._papers if other.zone == example.zone]
+        return [other for other in fellows if other.labels[cell] == EMPTY] == [example]
+
+    def _is_rigid(self, dispute: Dispute) -> bool:
+        letters = (dispute.example.labels[dispute.cell] + dispute.seen).replace(EMPTY, "")
+        return all(len(self._kinds[letter][1]) == 4 for letter in letters)
 
     def is_certain(self, dispute: Dispute) -> bool:
-        letters = (dispute.example.labels[dispute.cell] + dispute.seen).replace(EMPTY, "")
-        return dispute.likelihood < _CERTAIN and all(len(self._kinds[x][1]) == 4 for x in letters)
+        artwork = self._may_be_artwork(dispute.example, dispute.cell)
+        return dispute.likelihood < _CERTAIN and self._is_rigid(dispute) and not artwork
 
     def describe(self, dispute: Dispute) -> str:
         example = dispute.example

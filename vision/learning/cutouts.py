@@ -21,6 +21,9 @@ _OVERHANG = round(0.2 * PITCH)
 _PART, _SPILT = 0.55, 1.45
 """Beyond these shares of its fellows' area, a cut-out lacks some piece or includes some board."""
 
+_STRAY_SPECK = 0.35
+"""Cells from the centre beyond which a separate blot is a flaw of the plate, not the piece."""
+
 _FAINTEST = 0.1
 """The least difference from the plate, as a logarithm, that is more than noise."""
 
@@ -50,7 +53,7 @@ class Cutout(NamedTuple):
 
 
 class Scenery(NamedTuple):
-    """An example in the light of its plate."""
+    """An example, made as bright as its plate."""
 
     example: Example
     sheet: Array
@@ -71,6 +74,12 @@ def _difference(sheet: Array, bare: Array) -> Array:
     return distance
 
 
+def _off_centre(contour: Array) -> float:
+    """In cells."""
+    x, y, width, height = cv2.boundingRect(contour)
+    return float(np.hypot(x + (width - SIDE) / 2, y + (height - SIDE) / 2)) / PITCH
+
+
 def _outline(difference: Array, room: Array, several: bool) -> Array:
     """The pixels of the piece, or of all the pieces, that lie within `room`."""
     strong = np.percentile(difference[room], 98 if several else 88)
@@ -78,10 +87,9 @@ def _outline(difference: Array, room: Array, several: bool) -> Array:
     cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
     mask = cv2.morphologyEx(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, cross), cv2.MORPH_OPEN, cross)
     contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    largest = max(map(cv2.contourArea, contours), default=0)
-    kept = [
-        line for line in contours if cv2.contourArea(line) >= largest * (0.1 if several else 0.3)
-    ]
+    central = [line for line in contours if several or _off_centre(line) < _STRAY_SPECK] or contours
+    least = max(map(cv2.contourArea, central), default=0) * (0.1 if several else 0.3)
+    kept = [line for line in central if cv2.contourArea(line) >= least]
     return cv2.drawContours(np.zeros_like(mask), kept, -1, [1], cv2.FILLED)
 
 
@@ -124,8 +132,10 @@ def dissect(example: Example, bare: Array) -> Scenery:
         offset = np.argwhere(mask).mean(axis=0)[::-1] - (SIDE - 1) / 2
         image = np.dstack([colours * opacity[..., None], opacity + (1 - opacity) * shadow])
         image = np.maximum(cv2.resize(image, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC), 0)
-        area, colour = mask.sum() / PITCH**2, colours[mask > 0].mean(axis=0)
+        area, colour = mask.sum() / PITCH**2, np.median(colours[mask > 0], axis=0)
         cutouts.append(Cutout(example, int(number), image, offset, area, colour))
+    # The photo keeps its own colours, which show how much this camera's really vary.
+    sheet = cv2.convertScaleAbs(example.sheet, alpha=sheet.mean() / (example.sheet.mean() + 1e-6))
     return Scenery(example, sheet, np.minimum(pieces, 1), cutouts)
 
 

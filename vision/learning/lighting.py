@@ -109,14 +109,14 @@ def _big_shadow(rng: Random, sheet: Array) -> None:
 def _glow(rng: Random, sheet: Array) -> None:
     """Of the strip's coloured lights, or the white glare of a lamp."""
     width, height = size_of(sheet)
-    white = rng.random() < 0.35
+    white = rng.random() < 0.45
     colour = np.ones(3) if white else np.array([rng.random() ** 2 for _ in range(3)]) + 0.03
     colour = (colour / colour.max()).astype(np.float32)
-    radius = PITCH * (between(rng, 0.6, 2.5) if white else between(rng, 0.3, 1.2))
+    radius = PITCH * (between(rng, 0.6, 3.5) if white else between(rng, 0.3, 1.2))
     xs, ys = (((np.arange(n) - rng.uniform(0, n)) / radius) ** 2 for n in (width, height))
     spot = 1 / (1 + np.add.outer(ys, xs).astype(np.float32)) ** 2
     spot = cv2.transform(in_colour(spot), np.diag(colour))
-    sheet += spot * (sheet * rng.uniform(0, 1.2) + rng.uniform(0, 110 if white else 150))
+    sheet += spot * (sheet * rng.uniform(0, 1.2) + rng.uniform(0, 150))
 
 
 def _sparkle(rng: Random, sheet: Array) -> None:
@@ -139,14 +139,17 @@ def photograph(rng: Random, sheet: Array) -> Array:
     """As a camera would give it: with a cast, a tone curve, blur, noise and clipping."""
     if rng.random() < 0.5:
         sheet = cv2.GaussianBlur(sheet, (5, 5), between(rng, 0.35, 1.0))
-    vivid, warmth = between(rng, 0.65, 1.45), rng.gauss(0.03, 0.17)
+    vivid, warmth = between(rng, 0.45, 1.5), rng.gauss(0.03, 0.17)
     cast = np.exp([rng.gauss(-warmth * 1.3, 0.05), rng.gauss(0, 0.05), rng.gauss(warmth, 0.05)])
     colours = np.diag(cast) @ (np.eye(3) * vivid + (1 - vivid) / 3)
+    if rng.random() < 0.3:  # another lamp changes some dyes more than others
+        bleed = np.array([[rng.gauss(0, 0.12) for _ in range(3)] for _ in range(3)])
+        colours += bleed - bleed.mean(axis=1, keepdims=True)
     exposure = between(rng, 0.35, 1.4) if rng.random() < 0.6 else between(rng, 0.85, 1.2)
     level = max(cv2.mean(sheet)[:3]) + 1
     exposure = min(max(exposure, min(_DIMMEST / level, 1.0)), _BRIGHTEST / level)
     sheet = cv2.transform(sheet, colours * exposure)
     sheet = cv2.scaleAdd(noise(rng, *size_of(sheet)), between(rng, 0.5, 5), sheet)
-    flare, gamma = exposure * max(rng.gauss(0, 0.025), -0.03), between(rng, 0.8, 1.3)
+    flare, gamma = exposure * max(rng.gauss(0, 0.025), -0.03), between(rng, 0.72, 1.3)
     curve = (flare + (1 - flare) * np.linspace(0, 1, 256) ** gamma) * 255
     return cv2.LUT(cv2.convertScaleAbs(np.maximum(sheet, 0)), curve.clip(0, 255).astype(np.uint8))

@@ -11,6 +11,9 @@ from vision.geometry import Array, Pose, size_of
 from vision.locating.matching import COARSE, FINE, Lens
 from vision.sheets import LOG, PATCH, PITCH, Plate, cell_map, centres, cut, from_logs, logs, turned
 
+_SAME_EDGE = 0.09
+"""Two cells' edges that differ less than this, as a logarithm, differ only in their light."""
+
 
 @dataclass(frozen=True, eq=False)
 class Example:
@@ -113,7 +116,8 @@ def _guess_unseen(zone: Zone, bare: Array, seen: Array) -> Array:
             uneven = np.minimum(np.abs(gaps - gains), 0.3).mean(axis=(1, 2))
             tint = np.ptp(gains[:, 0], axis=1) + 0.3 * np.abs(gains).mean(axis=(1, 2))
             donor = np.argmin(uneven + tint)
-            paint = from_logs(logs(cells[seen][donor]) - gains[donor].clip(-0.25, 0.25))
+            gain = gains[donor].clip(-0.25, 0.25) * (uneven[donor] < _SAME_EDGE)
+            paint = from_logs(logs(cells[seen][donor]) - gain)
             share = owners[number] == number
         else:
             paint = np.median(cells[number][rim], axis=0)

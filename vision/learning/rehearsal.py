@@ -42,6 +42,7 @@ class _Stage:
     at: Array
     """Each cell's centre."""
     labels: list[str]
+    on_edge: Array
 
 
 def _mean_colours(stage: _Stage) -> Array:
@@ -82,7 +83,10 @@ class Rehearsal:
             lighting.relief(rng, stage.sheet, lamp)
         if LID not in stage.labels:
             self._lay_pieces(plate, stage, lamp)
-        self._disturb(stage, loose)
+        if loose and LID not in stage.labels and rng.random() < 0.12:
+            self._slip(stage)
+        else:
+            self._disturb(stage, loose)
         keep = np.array([label != _UNKNOWN for label in stage.labels])
         flags = np.array([self._alphabet.flags(label) for label in stage.labels])[keep]
         allowed = np.tile(self._alphabet.allowed(plate), (len(flags), 1))
@@ -95,7 +99,7 @@ class Rehearsal:
             x, y = (min(max(rng.gauss(0, slip), -6), 6) for _ in "xy")
             bare = lighting.shifted(stage.bare, x, y)
             at = stage.at[keep] + (round(x) + rng.randint(-1, 1), round(y) + rng.randint(-1, 1))
-            lights = np.tile(light_on(sheet, bare), (len(at), 1))
+            lights = np.tile(light_on(sheet, bare, plate), (len(at), 1))
             yield Samples(cut(cv2.merge([sheet, bare]), at), lights, flags, allowed, sharing)
 
     def _set_stage(self, plate: Plate) -> _Stage:
@@ -122,11 +126,14 @@ class Rehearsal:
         numbers = np.arange(len(labels)).reshape(zone.rows, zone.cols)
         chosen = numbers[top : top + _BLOCK, left : left + _BLOCK].ravel()
         at = centres(zone)[chosen]
-        (x0, y0), (x1, y1) = at.min(axis=0) - PITCH, at.max(axis=0) + PITCH
+        border = PITCH * 3 // 2 - 1 if zone.mount is Mount.LOOSE else PITCH
+        (x0, y0), (x1, y1) = at.min(axis=0) - border, at.max(axis=0) + border
         area = np.s_[y0:y1, x0:x1]
         bare = turned(plate.bare, quarter)[area]
         labels = [labels[number] for number in chosen]
-        return _Stage(sheet[area].astype(np.float32), bare, pieces[area], at - (x0, y0), labels)
+        on_edge = ~np.isin(chosen, numbers[1:-1, 1:-1])
+        sheet = sheet[area].astype(np.float32)
+        return _Stage(sheet, bare, pieces[area], at - (x0, y0), labels, on_edge)
 
     def _lay_pieces(self, plate: Plate, stage: _Stage, lamp: tuple[float, float]) -> None:
         rng = self._rng
@@ -150,6 +157,14 @@ class Rehearsal:
         stage.sheet *= in_colour(light)
         if gain == 1 and rng.random() < 0.35:
             lighting.shade(rng, stage.sheet, pieces, lamp, self._stock.deepest)
+
+    def _slip(self, stage: _Stage) -> None:
+        """Moves a tray by one cell, so that a grid which has slipped is known by its outer row."""
+        step = np.array(self._rng.choice([(1, 0), (-1, 0), (0, 1), (0, -1)]))
+        stage.sheet = lighting.shifted(stage.sheet, *step * PITCH)
+        along = stage.at @ step
+        outer = (along == along.min()) & stage.on_edge
+        stage.labels = [STRANGE if off else _UNKNOWN for off in outer]
 
     def _disturb(self, stage: _Stage, hollows: bool) -> None:
         """Sometimes brings in what does not belong."""

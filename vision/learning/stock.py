@@ -34,6 +34,7 @@ class Stock:
         self.darkest = max(map(_darkest, self._kinds.values()))
         """How far pieces may be shaded, short of making a pale kind look like a dark one."""
         upright = all(len(letters) == 1 for letters in pieces.values())
+        self._colour_tells = upright and self.darkest < 0.7
         self.deepest = self.darkest ** (2.4 if upright else 1.5)
         """How far a part of one may be. Pieces with no heading, like chessmen, are often tall."""
 
@@ -96,6 +97,9 @@ class Stock:
         gain, sheen = rng.gauss(1, 0.08 * play), rng.triangular(-6, 18, 0) * play
         tint = np.diag([*(gain * rng.gauss(1, 0.05 * play) for _ in range(3)), 1])
         tint[:3, 3] = [sheen + rng.gauss(0, 3.5 * play) for _ in range(3)]  # blacks mirror the room
+        if self._colour_tells and rng.random() < 0.15:  # such as a blank among lettered tiles
+            tint[:3, 3] += tint.diagonal()[:3] * cutout.colour
+            tint[:3, :3] = 0
         image = cv2.transform(image, tint)
         for _ in range(rng.choice((0, 0, 0, 0, 1, 3))):  # glints
             x, y = (round(SIDE / 2 - 1 + along + rng.uniform(-5, 5)) for along in spot)

@@ -20,6 +20,9 @@ _REACH = round(0.35 * PITCH)
 _ODD_SHAPE = 0.7
 """The weight of a fit whose cells need not be square on the table, which is the rarer case."""
 
+_NO_GRID = 0.3
+"""Cells that are less alike than this show no grid, only artwork, and a fit to that is chance."""
+
 _BUSY = 0.15
 """The weight of a cell that holds a piece, which is only roughly at its centre."""
 
@@ -93,4 +96,5 @@ def straighten(zone: Zone, picture: Picture, taps: Pose, empty: Array, board: Po
             if cells_apart(zone, pose, taps) < MAX_SLIP:
                 scored.append((doubt * _regularity(windows), pose))
             pose = pose @ _correction(zone, windows, stiffness)
-    return max(scored, key=lambda pair: pair[0])[1]
+    regularity, pose = max(scored, key=lambda pair: pair[0])
+    return pose if regularity > _NO_GRID or cells_apart(zone, plain, taps) > MAX_SLIP else plain

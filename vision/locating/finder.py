@@ -271,5 +271,5 @@ class Finder:
         quarter = round(turn_of(invert(camera @ mark.plate.pose) @ fix.pose) / 90) % 4
         if quarter not in quarters(mark.zone):
             return fix
-        pose = fix.pose @ move(degrees=-90 * quarter)
-        return fix._replace(pose=pose, quarter=(fix.quarter + quarter) % 4)
+        pose, *others = (pose @ move(degrees=-90 * quarter) for pose in (fix.pose, *fix.others))
+        return fix._replace(pose=pose, others=tuple(others), quarter=(fix.quarter + quarter) % 4)

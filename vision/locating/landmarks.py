@@ -32,8 +32,8 @@ _SETTLED = 1.3
 _SLIP = round(1.25 * FINE.pitch)
 """Pixels within which a rival place is looked for: a whole cell, and some to spare."""
 
-_SAME_PLACE = 0.8
-"""Cells by which a loose part's lines may differ from its shape, short of a slip by one."""
+_NEAR_SHAPE = 1.25
+"""Cells by which a tray's shadow may draw its shape away from where it lies."""
 
 MIN_LIKENESS = 0.18
 """Unrelated pictures stay below this, while a zone full of pieces stays above it."""
@@ -65,6 +65,8 @@ class Fix(NamedTuple):
     quarter: int = 0
     """How many times its artwork has been turned clockwise since the lesson."""
     lidded: bool = False
+    others: tuple[Pose, ...] = ()
+    """Where a loose part may lie instead, if its cells make no sense here."""
 
 
 def _trim(features: Array, pixels: int) -> Array:
@@ -168,10 +170,13 @@ class Landmark:
         if score < MIN_SHAPE_LIKENESS or not self.in_view(picture, pose):
             return None
         fix = self.near(picture, pose, 0.45, 4)
-        if fix is None or cells_apart(self.zone, fix.pose, pose) > _SAME_PLACE:
+        if fix is None:
             return Fix(pose, score) if alone and score >= PLAIN_SHAPE_LIKENESS else None
+        steps = [fix.pose @ move(x, y) for x in (0, -1, 1) for y in (0, -1, 1)]
+        others = tuple(step for step in steps if cells_apart(self.zone, step, pose) < _NEAR_SHAPE)
         shifted = project(invert(fix.pose) @ pose, (0, 0))[0] / 2
-        return fix._replace(pose=fix.pose @ shift(shifted * (score >= PLAIN_SHAPE_LIKENESS)))
+        halfway = fix.pose @ shift(shifted.clip(-0.15, 0.15) * (score >= PLAIN_SHAPE_LIKENESS))
+        return fix._replace(pose=halfway, others=(*others, pose))
 
     def lid_at(self, picture: Picture, pose: Pose) -> Fix | None:
         if self.lid is None:
