@@ -38,6 +38,8 @@ class Kind:
     count: int
     colour: str
     picture: str
+    ink: str = ""
+    """The picture's colour. With none it is black or white, whichever stands out."""
     points: int = 0
     weight: int = 0
     movable: bool = False

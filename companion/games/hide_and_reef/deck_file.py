@@ -135,11 +135,11 @@ def _trait(clause: str) -> dict[str, Any]:
         if not name:
             raise BadInput('"with" needs a name and the points, as in "with Key 5"')
         return {"partner": name, "together": _number(f"with {name[:40]}", points, -MAX_NUMBER)}
-    if word == "colour":
+    if word in ("colour", "ink"):
         if not re.fullmatch("#?[0-9a-f]{6}", rest):
-            raise BadInput('a colour is six hexadecimal digits, as in "colour 2a9df4"')
-        return {"colour": f"#{rest[-6:]}"}
-    known = [*_LOWEST, *_FLAGS, *_CHOICES, "with", "colour"]
+            raise BadInput(f'a colour is six hexadecimal digits, as in "{word} 2a9df4"')
+        return {word: f"#{rest[-6:]}"}
+    known = [*_LOWEST, *_FLAGS, *_CHOICES, "with", "colour", "ink"]
     close = difflib.get_close_matches(word[:40], known, 1)
     help_ = f"did you mean {close[0]!r}?" if close else f"use {', '.join(known)}"
     raise BadInput(f"a tile has nothing called {word[:40]!r}; {help_}")

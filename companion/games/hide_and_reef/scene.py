@@ -66,7 +66,7 @@ def _ink(paper: str) -> str:
 
 def tile(kind: Kind) -> Piece:
     """Its worth is written above its picture, and its ways below. A frame means not movable."""
-    ink = _ink(kind.colour)
+    ink = kind.ink or _ink(kind.colour)
     frame = () if kind.movable else (Polygon(_hexagon((0, 0), TILE_RADIUS - 1.2), None, ink, 0.8),)
     captions = (
         Text((0, y), words, min(2.2, CAPTION_WIDTH / len(words)), ink)
