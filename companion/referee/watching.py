@@ -1,6 +1,7 @@
 """What the referee does with a reading."""
 
 from dataclasses import replace
+from itertools import islice
 
 from companion.game import Board, Budget, OutOfBudget
 from companion.referee import games
@@ -47,7 +48,7 @@ def weigh(state: State, sight: Sight, budget: Budget) -> State:
     """Sets a still, clear sight against the game."""
     state = _set_up(state, sight, stuck=False) or state
     if not state.ready:
-        return agreed(state)
+        return _start_in_doubt(state, sight) or agreed(state)
     if not sight.boards:
         return worried(state, Worry.UNCLEAR if sight.doubts else Worry.UNSEEN)
     try:
@@ -118,6 +119,19 @@ def _set_up(state: State, sight: Sight, *, stuck: bool) -> State | None:
         return None
     line = Line.starting(opening.game, opening.position, state.now)
     return agreed(replace(state, game=opening.game, lines=(line,)))
+
+
+def _start_in_doubt(state: State, sight: Sight) -> State | None:
+    """A table that is laid but for a doubtful cell starts if it convinces, or is asked about."""
+    if not (sight.doubts and sight.boards):
+        return None
+    (board, likelihood), game = sight.boards[0], state.game
+    labels, zones = iter(board), (game.scene.part(name).zone for name in game.watched)
+    best = {z.name: tuple(tuple(islice(labels, z.cols)) for _ in range(z.rows)) for z in zones}
+    started = _set_up(state, replace(sight, sure={**sight.sure, **best}), stuck=False)
+    if started is None or not started.ready:
+        return None
+    return started if likelihood >= CONVINCING else worried(state, Worry.UNCLEAR)
 
 
 def _remark(state: State, sight: Sight) -> State:
