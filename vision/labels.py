@@ -19,10 +19,10 @@ LID = " "
 _NEGLIGIBLE = 1e-6
 """Likelihoods below this are left out of a reading."""
 
-_SHARPENING = 1.15
+_SHARPENING = 1.3
 """Training is on harder pictures than a camera gives, which leaves the network too modest."""
 
-_RARITY = 1.5
+_RARITY = 2.0
 """Strange things are this much rarer in play than in training, as a logarithm."""
 
 _TRAY_RARITY = 4.5

@@ -10,7 +10,7 @@ from companion.table import EMPTY, STRANGE, SURE, Mount, Reading, Status, Zone, 
 from vision.geometry import Array, Picture, Pose
 from vision.labels import LID
 from vision.locating.finder import Finder, Survey
-from vision.locating.landmarks import Fix
+from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix
 from vision.memory import Memory
 from vision.network import encode
 from vision.photos import Frame
@@ -36,7 +36,7 @@ _PLAIN = 0.9995
 _GLANCES = np.array([(2, 1), (-1, 2), (-2, -1), (1, -2)])
 """Pixels by which a doubtful cell is shifted for further looks, whose scores are averaged."""
 
-_ALARM = 0.2
+_ALARM = 0.1
 """A cell that is this likely to be strange is taken to be hidden. It could not be `ok` anyway."""
 
 _UNLIKE_TABLE = 0.15
@@ -77,17 +77,17 @@ class Reader:
         """Reads the zones that `survey` found, and says why the others cannot be read."""
         zones, outlines, descriptions = {}, {}, {}
         for plate in self._table.plates:
-            name = plate.zone.name
-            if fix := survey.fixes.get(name):
-                assert survey.camera is not None
-                fix, zones[name], descriptions[name] = self._best_reading(picture, plate, fix)
-                skew = abs(self.finder.off_square(survey.camera, fix.pose))
-                if plate.zone.mount is not Mount.FIXED and skew > MAX_SKEW and not fix.lidded:
-                    advice = f"Straighten the {name}, so that it lies square to the board."
-                    zones[name] = ZoneReading(Status.UNSURE, zones[name].odds, advice)
-                outlines[name] = fix.pose
-            else:
+            name, fix = plate.zone.name, survey.fixes.get(plate.zone.name)
+            attempt = fix and self._best_reading(picture, plate, fix)
+            if attempt is None or survey.camera is None or _is_mistaken(plate.zone, attempt):
                 zones[name] = ZoneReading(self._absence(picture, plate, survey))
+                continue
+            fix, zones[name], descriptions[name] = attempt
+            outlines[name] = fix.pose
+            skew = abs(self.finder.off_square(survey.camera, fix.pose))
+            if plate.zone.mount is not Mount.FIXED and skew > MAX_SKEW and not fix.lidded:
+                advice = f"Straighten the {name}, so that it lies square to the board."
+                zones[name] = ZoneReading(Status.UNSURE, zones[name].odds, advice)
         return Sight(Reading(zones), outlines, descriptions)
 
     def _best_reading(self, picture: Picture, plate: Plate, fix: Fix) -> _Attempt:
@@ -137,6 +137,12 @@ class Reader:
                     cell = self._memory.weigh(plate.zone.name, descriptions[number], cell)
                 odds[number] = cell
         return odds, descriptions
+
+
+def _is_mistaken(zone: Zone, attempt: _Attempt) -> bool:
+    """Whether something else was taken for a loose part: its shape is poor, its cells strange."""
+    poor = zone.mount is Mount.LOOSE and attempt.fix.score < PLAIN_SHAPE_LIKENESS
+    return poor and attempt.reading.status is Status.COVERED
 
 
 def _is_bare_table(picture: Picture, plate: Plate, pose: Pose) -> bool:

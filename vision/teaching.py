@@ -16,7 +16,7 @@ from vision.lesson import Lesson
 from vision.sheets import Plate
 from vision.table import Table
 
-STEPS = 330, 720
+STEPS = 330, 680
 """Of training, for an easy set and for a hard one. The most keeps teaching under 20 seconds."""
 
 RATE = 0.015

@@ -51,7 +51,7 @@ class Watcher:
         """How the cells have looked since the reading last changed. Empty once a hand has come."""
         self._calm = np.empty(0)
         """How they looked when the last movement ended."""
-        self._moved_at = self._restless_from = self._read_at = -np.inf
+        self._moved_at = self._changed_at = self._restless_from = self._read_at = -np.inf
 
     @property
     def outlines(self) -> Mapping[str, Pose]:
@@ -67,8 +67,10 @@ class Watcher:
         sample = self._probe.sample(frame)
         self._note_movement(sample, at)
         if self._known and not np.all([changed(sample, seen) for seen in self._known], 0).any():
-            self._restless_from = at
             return self._read(frame, at) if self._due(frame, at) else self._sights[-1].reading
+        if at - self._changed_at > RESTLESS:
+            self._restless_from = at
+        self._changed_at = at
         if at - self._moved_at >= SETTLE:
             return self._read(frame, at)
         if at - max(self._restless_from, self._read_at) >= RESTLESS:
@@ -98,6 +100,7 @@ class Watcher:
         picture = Picture(frame)
         survey = self._reader.finder.find(picture, self._survey)
         sight = self._reader.study(picture, survey)
+        survey = Survey(survey.camera, {name: survey.fixes[name] for name in sight.outlines})
         if self._aim(survey) or not _same(sight.reading, self._sights[-1].reading):
             self._known.clear()
             self._sights.append(sight)

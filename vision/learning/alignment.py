@@ -79,7 +79,9 @@ def _first_plates(lesson: Lesson, first: _Shot) -> Iterator[Plate]:
         pose = shot.straightened(zone, board)
         board = pose if board is None else board
         example = shot.example(zone, Fix(pose))
-        yield make_plate(pose if shot is first else first.taps[zone.name], [example])
+        if zone.name in photo.corners or shot.picture.size != first.picture.size:
+            pose = first.taps[zone.name] @ invert(shot.taps[zone.name]) @ pose
+        yield make_plate(pose, [example])
 
 
 def _centred(plate: Plate, examples: list[Example], board: Pose | None) -> Plate:

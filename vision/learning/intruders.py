@@ -11,7 +11,7 @@ from vision.geometry import Array, size_of
 from vision.learning.lighting import between, clouds, heading, in_colour, shadow_of
 from vision.sheets import BLACK, PITCH
 
-_UNLIKE = 0.55
+_UNLIKE = 0.65
 """How far in colour, as a logarithm, a piece-sized thing must be from every taught piece."""
 
 
@@ -21,8 +21,8 @@ def _skin(rng: Random) -> Array:
 
 
 def _any_colour(rng: Random) -> Array:
-    vivid, bright = rng.random(), rng.uniform(5, 255)
-    return np.array([bright * (1 - vivid * rng.random()) for _ in range(3)])
+    vivid, bright = min(1.4 * rng.random(), 1), rng.uniform(5, 255)
+    return np.array([bright * (1 - vivid * rng.betavariate(0.6, 0.6)) for _ in range(3)])
 
 
 def _limb(form: Array, start: Array, end: Array, width: float, roundness: float) -> None:
@@ -75,14 +75,15 @@ def intrude(rng: Random, sheet: Array) -> Array:
 
 def drop_oddments(rng: Random, sheet: Array, spots: Array, taught: Sequence[Array]) -> bool:
     """Paints a small thing on each spot, unless its colour is too like one that was `taught`."""
-    colour = _any_colour(rng)
-    for known in taught:
-        gap = np.log(colour + BLACK) - np.log(known + BLACK)
-        if np.hypot(gap.mean() / 2.5, np.ptp(gap)) < _UNLIKE:
-            return False
+    colours = np.array([_any_colour(rng) for _ in range(6)])
+    gaps = np.log(colours + BLACK)[:, None] - np.log(np.reshape(taught, (-1, 3)) + BLACK)
+    unlike = (np.hypot(gaps.mean(axis=2) / 2.5, np.ptp(gaps, axis=2)) > _UNLIKE).all(axis=1)
+    if not unlike.any():
+        return False
+    colour = colours[unlike.argmax()]
     form = np.zeros(sheet.shape[:2], np.float32)
     for spot in spots:
-        sides, radius = rng.choice((3, 4, 4, 6, 16, 16)), PITCH * rng.uniform(0.27, 0.5)
+        sides, radius = rng.choice((3, 4, 4, 6, 16, 16)), PITCH * rng.uniform(0.2, 0.48)
         angles = np.arange(sides) * math.tau / sides + rng.uniform(0, math.tau)
         outline = (
             spot + rng.uniform(-4, 4) + np.column_stack([np.cos(angles), np.sin(angles)]) * radius

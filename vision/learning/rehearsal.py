@@ -72,7 +72,7 @@ class Rehearsal:
         self._stock, self._doubted = Stock(self._pieces, self._plates, trusted, self._rng), cells
 
     def __iter__(self) -> Iterator[Samples]:
-        shares = [min(len(plate.zone.cells), 64) ** 0.5 for plate in self._plates]
+        shares = [min(max(len(plate.zone.cells), 9), 64) ** 0.5 for plate in self._plates]
         while True:
             yield from self._make(self._rng.choices(self._plates, shares)[0])
 
@@ -91,8 +91,8 @@ class Rehearsal:
         flags = np.array([self._alphabet.flags(label) for label in stage.labels])[keep]
         allowed = np.tile(self._alphabet.allowed(plate), (len(flags), 1))
         sharing = np.tile(self._alphabet.sharing(plate), (len(flags), 1))
-        for exposure in range(_EXPOSURES):
-            if exposure:
+        for exposure in range(_EXPOSURES if len(stage.at) > 2 else 2 * _EXPOSURES):
+            if exposure == _EXPOSURES - 1:
                 lighting.relight(rng, stage.sheet)
             sheet = lighting.photograph(rng, stage.sheet)
             slip = rng.choice((0.6, 1.0, 1.8)) * (1.7 if loose else 1)  # the grid is never exact

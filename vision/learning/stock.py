@@ -14,6 +14,9 @@ from vision.learning.cutouts import SIDE, Cutout
 from vision.learning.lighting import between
 from vision.sheets import BLACK, PITCH, Plate
 
+_FILLS = 0.7
+"""A piece that covers more of its cell than this is a tile, which lies square and snug."""
+
 _STRAY = 0.22
 """Cells by which a piece may lie off-centre. A tile has room for only half as much."""
 
@@ -35,7 +38,7 @@ class Stock:
         """How far pieces may be shaded, short of making a pale kind look like a dark one."""
         upright = all(len(letters) == 1 for letters in pieces.values())
         self._colour_tells = upright and self.darkest < 0.7
-        self.deepest = self.darkest ** (2.4 if upright else 1.5)
+        self.deepest = self.darkest ** (2.5 if upright else 1.5)
         """How far a part of one may be. Pieces with no heading, like chessmen, are often tall."""
 
     def _kinds_for(self, plate: Plate, cutouts: Sequence[Cutout]) -> list[list[Cutout]]:
@@ -82,7 +85,7 @@ class Stock:
     def _lay(self, cutout: Cutout, zone: Zone, spot: Array, stray: float) -> tuple[Array, str]:
         rng = self._rng
         degrees, label = self._turn(cutout, zone)
-        if cutout.area > 0.7 or zone.mount is Mount.LOOSE:  # hemmed in, or seated in a hollow
+        if cutout.area > _FILLS or zone.mount is Mount.LOOSE:  # hemmed in, or seated in a hollow
             stray /= 2
         spot = spot + [rng.triangular(-stray, stray) * PITCH for _ in "xy"]
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
@@ -97,7 +100,7 @@ class Stock:
         gain, sheen = rng.gauss(1, 0.08 * play), rng.triangular(-6, 18, 0) * play
         tint = np.diag([*(gain * rng.gauss(1, 0.05 * play) for _ in range(3)), 1])
         tint[:3, 3] = [sheen + rng.gauss(0, 3.5 * play) for _ in range(3)]  # blacks mirror the room
-        if self._colour_tells and rng.random() < 0.15:  # such as a blank among lettered tiles
+        if self._colour_tells and cutout.area > _FILLS and rng.random() < 0.15:  # a blank tile
             tint[:3, 3] += tint.diagonal()[:3] * cutout.colour
             tint[:3, :3] = 0
         image = cv2.transform(image, tint)
@@ -116,7 +119,7 @@ class Stock:
         kinds = [self._kind[letter] for letter in cutout.label]
         if all(len(letters) == 1 for letters in kinds):
             step = 60 if zone.shape is Shape.HEX else 90
-            any_way = rng.random() < (0.15 if cutout.area > 0.7 else 0.5)
+            any_way = rng.random() < (0.15 if cutout.area > _FILLS else 0.5)
             return rng.uniform(0, 360) if any_way else askew + step * rng.randrange(
                 12
             ), cutout.label

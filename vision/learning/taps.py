@@ -88,7 +88,10 @@ def straighten(zone: Zone, picture: Picture, taps: Pose, empty: Array, board: Po
     plain = _without_perspective(zone, taps) if board is None else _laid_flat(zone, taps, board)
     growth = 1 + 0.35 / max(zone.rows, zone.cols)
     rigid = board is not None and zone.mount is Mount.LOOSE
-    scored, stiffnesses = [], [3.0] * 4 if rigid else [0.3, 0.1, 0.02, 0.005, 0.002, 0.002]
+    scored, stiffnesses = (
+        [],
+        [3, 3, 1, 0.1, 0.03, 0.03] if rigid else [0.3, 0.1, 0.02, 0.005, 0.002, 0.002],
+    )
     for start in (plain, plain @ move(scale=growth), plain @ move(scale=1 / growth), taps):
         pose, doubt = start, _ODD_SHAPE if start is taps and board is not None else 1
         for stiffness in stiffnesses:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -25,7 +26,7 @@ from vision.geometry import (
     to_canvas,
     turn_of,
 )
-from vision.locating.landmarks import Fix, Landmark
+from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix, Landmark
 from vision.locating.matching import COARSE, Match, Pattern
 from vision.sheets import MARGIN, Plate, cells_apart, extent, quarters
 
@@ -39,7 +40,7 @@ _PLAY = 12
 """Degrees off square at which a turntable may stop, and a little to spare."""
 
 _PLAIN_LID = 0.9
-"""A likeness to the lid that an open part, with its hollows and pieces, does not reach."""
+"""A likeness to the lid that saves looking for the open part, unless that matches as well."""
 
 _CLOSE_CALL = 0.05
 """A gap in likeness within which a loose part's outline cannot say whether its lid is on."""
@@ -113,7 +114,9 @@ class Finder:
         for mark in reversed(self._board):
             if mark.zone.name in poses:
                 camera = poses[mark.zone.name] @ invert(mark.plate.pose)
-        return Survey(camera if camera is None else self._camera_from(fixes, camera), fixes)
+        if camera is not None:
+            camera = self._camera_from(fixes, camera)
+        return Survey(camera, fixes)
 
     def unmoved(self, first: Survey | None, second: Survey | None) -> bool:
         before, after = (survey.fixes if survey else {} for survey in (first, second))
@@ -148,7 +151,7 @@ class Finder:
         for tried, mark in enumerate(self._anchors):
             name, home = mark.zone.name, camera @ mark.plate.pose
             turns = mark.zone.mount is Mount.TURNTABLE
-            fix = mark.at(picture, known.get(name, home), 2) if name in known or not turns else None
+            fix = mark.at(picture, known.get(name, home), 3) if name in known or not turns else None
             if turns and not fix:
                 fix = mark.near(picture, home, 0.3, _PLAY)
             if fix:
@@ -222,7 +225,7 @@ class Finder:
             return np.array(upright @ plane @ move(degrees=degrees, scale=zoom) @ invert(plane))
 
         yield settle(scene.scan(field, [upright])[0])
-        for turn, zooms in ((rolled, _ZOOMS[:3]), (circled, _ZOOMS[:3]), (rolled, _ZOOMS[3:])):
+        for zooms, turn in product((_ZOOMS[:3], _ZOOMS[3:]), (rolled, circled)):
             found = scene.scan(field, [turn(degrees, zoom) for degrees in _TURNS for zoom in zooms])
             yield from sorted(map(settle, found[:3]), key=lambda match: -match.score)[:2]
 
@@ -230,41 +233,47 @@ class Finder:
         self, picture: Picture, mark: Landmark, board: Survey, last: Pose | None
     ) -> Fix | None:
         assert board.camera is not None
-        home, half = board.camera @ mark.plate.pose, extent(mark.zone) + MARGIN
-        for pose, reach, turn in ((last, 1, 10), (home, half.max(), 20)):
-            if pose is not None:
-                field = COARSE.see(picture, pose, canvas_size(half + reach, COARSE.pitch))
-                if fix := self._search(picture, mark, pose, field, range(-turn, turn + 1, 10)):
-                    return self._squared(mark, fix, board.camera)
-        fix = self._search(picture, mark, *self._anywhere(picture, home, board))
-        return fix and self._squared(mark, fix, board.camera)
+        best = None
+        for pose, half, turn in self._haunts(picture, mark, board.camera @ mark.plate.pose, last):
+            size = canvas_size(half, COARSE.pitch)
+            field = COARSE.see(picture, pose, size)
+            onto = to_canvas(size, COARSE.pitch) @ invert(pose)
+            for name, fix in board.fixes.items():  # the board has grids too, but is not the part
+                outline = project(onto, self.marks[name].corners(fix.pose)).clip(-9999, 9999)
+                cv2.fillConvexPoly(field, outline.round().astype(np.int32), (0, 0, 0))
+            found = self._search(picture, mark, pose, field, range(-turn, turn + 1, 10))
+            if found and (best is None or found.score > best.score):
+                best = found
+            if best and best.score >= PLAIN_SHAPE_LIKENESS:
+                break
+        return best and self._squared(mark, best, board.camera)
 
-    def _anywhere(self, picture: Picture, home: Pose, board: Survey) -> tuple[Pose, Array, range]:
-        """The features of all the table that is in view, except the board."""
+    def _haunts(
+        self, picture: Picture, mark: Landmark, home: Pose, last: Pose | None
+    ) -> Iterator[tuple[Pose, Array, int]]:
+        """Where to look, likeliest first: the centre, the cells round it, and the degrees."""
+        half = extent(mark.zone) + MARGIN
+        if last is not None:
+            yield last, half + 1.5, 10
+        yield home, half + half.max(), 20
         frame = project(to_canvas(picture.size, 1), box(np.array(picture.size) / 2))
         corners = np.clip(project(invert(home), frame), -_MAX_FIELD, _MAX_FIELD)
         low, high = corners.min(axis=0), corners.max(axis=0)
-        pose = home @ move(*(low + high) / 2)
-        size = canvas_size((high - low) / 2 + 1, COARSE.pitch)
-        field = COARSE.see(picture, pose, size)
-        onto = to_canvas(size, COARSE.pitch) @ invert(pose)
-        for name, fix in board.fixes.items():
-            outline = project(onto, self.marks[name].corners(fix.pose))
-            cv2.fillConvexPoly(field, outline.round().astype(np.int32), (0, 0, 0))
-        return pose, field, range(-40, 50, 10)
+        yield home @ shift((low + high) / 2), np.maximum((high - low) / 2, half) + 2, 40
 
     def _search(
         self, picture: Picture, mark: Landmark, pose: Pose, field: Array, turns: range
     ) -> Fix | None:
         sideways = (0, 90) if quarters(mark.zone) == (0, 2) else (0,)
         shapes = [move(degrees=turn + side) for turn in turns for side in sideways]
-        opened = mark.shape.scan(field, shapes)
-        shut = mark.lid.scan(field, shapes)[0] if mark.lid else Match(-1, move())
-        for match in opened[: 2 if shut.score < _PLAIN_LID else 0]:
+        opened = mark.shape.scan(field, shapes, within=True)
+        shut = mark.lid.scan(field, shapes, within=True)[0] if mark.lid else Match(-1, move())
+        plain_lid = shut.score > max(_PLAIN_LID, opened[0].score + _CLOSE_CALL)
+        for match in [] if plain_lid else opened[:2]:
             alone = match.score > shut.score - _CLOSE_CALL
-            if fix := mark.open_at(picture, pose @ match.pose, alone):
+            if match.score and (fix := mark.open_at(picture, pose @ match.pose, alone)):
                 return fix
-        return mark.lid_at(picture, pose @ shut.pose)
+        return mark.lid_at(picture, pose @ shut.pose) if shut.score > 0 else None
 
     def _squared(self, mark: Landmark, fix: Fix, camera: Pose) -> Fix:
         """The same fix with its rows the way the table lies, and not the way the part does."""

@@ -62,6 +62,7 @@ class Fix(NamedTuple):
 
     pose: Pose
     score: float = 0.0
+    """How well its lines match, or a loose part's shape."""
     quarter: int = 0
     """How many times its artwork has been turned clockwise since the lesson."""
     lidded: bool = False
@@ -90,7 +91,7 @@ class Landmark:
         if self._loose:  # a low lamp moves a tray's walls and their shadows
             art = 0.25 * art + 0.75 * np.pad(_trim(art, _RIM + 1), _RIM + 1)
         self._art = {quarter: turned(art, quarter) for quarter in quarters(plate.zone)}
-        stiffness = _RIGID if self._loose else _RIGID / len(plate.zone.cells) ** 1.5
+        stiffness = 3 * _RIGID if self._loose else _RIGID / len(plate.zone.cells) ** 1.5
         self.grid = Pattern(self._any_way_round(art), FINE, stiffness)
         around = np.pad(self.grid.features, _SLIP)
         self._lead = 1 - _rival(cv2.matchTemplate(around, self.grid.features, cv2.TM_CCORR))
@@ -176,7 +177,7 @@ class Landmark:
         others = tuple(step for step in steps if cells_apart(self.zone, step, pose) < _NEAR_SHAPE)
         shifted = project(invert(fix.pose) @ pose, (0, 0))[0] / 2
         halfway = fix.pose @ shift(shifted.clip(-0.15, 0.15) * (score >= PLAIN_SHAPE_LIKENESS))
-        return fix._replace(pose=halfway, others=(*others, pose))
+        return fix._replace(pose=halfway, score=score, others=(*others, pose))
 
     def lid_at(self, picture: Picture, pose: Pose) -> Fix | None:
         if self.lid is None:

@@ -197,10 +197,11 @@ class Pattern:
                 break
         return Match(likeness(self.see(picture, pose), self.features), pose)
 
-    def scan(self, field: Array, shapes: Iterable[Pose]) -> list[Match]:
+    def scan(self, field: Array, shapes: Iterable[Pose], within: bool = False) -> list[Match]:
         """Slides the pattern over `field` in each shape, and gives each one's best place.
 
         Shapes and results lead from the pattern's units to those of the field. Best first.
+        If it must lie `within` the field, and is best at its very edge, all score nothing.
         """
         pitch, matches = self.lens.pitch, []
         from_pattern = invert(to_canvas(self.size, pitch))
@@ -211,5 +212,8 @@ class Pattern:
             onto = to_canvas((width, height), pitch) @ shape @ from_pattern
             stamp = cv2.warpPerspective(self.features, onto, (width, height))
             surface = cv2.matchTemplate(field, stamp, cv2.TM_CCORR_NORMED)
-            matches.append(Match(float(surface.max()), shift(summit(surface) / pitch) @ shape))
-        return sorted(matches, key=lambda match: -match.score)
+            score = float(surface.max())
+            beyond = within and score > surface[1:-1, 1:-1].max()
+            matches.append((Match(score, shift(summit(surface) / pitch) @ shape), beyond))
+        matches.sort(key=lambda pair: -pair[0].score)
+        return [Match(0, match.pose) if matches[0][1] else match for match, _ in matches]
