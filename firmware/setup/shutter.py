@@ -1,22 +1,24 @@
 """Takes a photo by itself each time that hands have left the table."""
 
-import numpy as np
+import cv2
 
 from firmware.devices import Devices
 from hardware.buttons import Press
 from hardware.strip import OFF
 from vision.motion import Probe, changed
-from vision.photos import Frame, size_of
+from vision.photos import Frame
 
 STILL_SECONDS = 1.0
 """A hand at work never rests this long."""
 
+COMPARED_SIZE = (192, 144)
+"""Small enough to average a dim room's noise away, while a piece is still several pixels."""
+
 
 def differ(frame: Frame, other: Frame) -> bool:
-    if frame.shape != other.shape:
-        return True
-    probe = Probe.everywhere(size_of(frame))
-    return bool(np.any(changed(probe.sample(frame), probe.sample(other))))
+    probe = Probe.everywhere(COMPARED_SIZE)
+    small = (cv2.resize(one, COMPARED_SIZE, interpolation=cv2.INTER_AREA) for one in (frame, other))
+    return frame.shape != other.shape or bool(changed(*map(probe.sample, small)).any())
 
 
 class Shutter:

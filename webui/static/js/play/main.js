@@ -98,8 +98,9 @@ function showBanners() {
   redraw(byId("banners"), [stale, health, lost], () => [
     stale &&
       html("p.banner.bad", {}, "No word from the box, so this may be out of date. Reconnecting…"),
-    !health.saved && html("p.banner.bad", {}, "Not saved: the game goes on in memory."),
-    Object.values(health.faults).map((fault) => html("p.banner.warn", {}, fault)),
+    Object.entries(health.faults).map(([part, fault]) =>
+      html(`p.banner.${part === "journal" && !health.saved ? "bad" : "warn"}`, {}, fault),
+    ),
     lost &&
       html(
         "p.banner.warn",

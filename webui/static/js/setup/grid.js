@@ -203,7 +203,8 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
   }
 
   function turn() {
-    finish([...points().slice(1), points()[0]]);
+    const quarters = main.shape === "square" && main.rows === main.cols ? 1 : 2;
+    finish([...points().slice(quarters), ...points().slice(0, quarters)]);
     return settle();
   }
 

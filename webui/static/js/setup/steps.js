@@ -101,7 +101,6 @@ export function photos(setup, status, game) {
     "div.card.stack",
     {},
     shutter,
-    livePicture("setup/cameras/0.jpg", "The camera's picture"),
     html(
       "div.row",
       {},
@@ -109,6 +108,7 @@ export function photos(setup, status, game) {
         button("Lay out the simulated table", () => post("simulator/lay", { layout }), "slim"),
       button("Take it now", () => setup.act("snap"), "slim.plain"),
     ),
+    livePicture("setup/cameras/0.jpg", "The camera's picture"),
   );
   function update(now) {
     redraw(shutter, shutterWords(now), () => shutterWords(now));
