@@ -42,7 +42,6 @@ class Play(Protocol):
 
 class Judgement(NamedTuple):
     game: AnyGame
-    status: str
     layout: Layout
     doubts: Sequence[Cell]
     text: str
@@ -53,6 +52,7 @@ class Pictures(Protocol):
         """A JPEG of the table and no more of the room, with any troubled cells marked."""
 
     def judge(self, photo: bytes) -> Judgement: ...
+    def correct_photo(self, cell: Cell, label: str) -> Judgement: ...
 
     def start_from_photo(self, seat: int, actions_left: int, revision: int) -> None:
         """Begins a game at the position of the photo that was judged last."""

@@ -1,12 +1,15 @@
 """The camera's picture for the page, and the reading of photos that players upload."""
 
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 
+from companion.game import AnyGame
 from companion.referee.events import NewGame
-from companion.table import BadInput, Meaning, Status
+from companion.table import EMPTY, BadInput, Cell, Layout, Meaning, Status, label_of
 from firmware.box import Box
 from firmware.page.play import BoxPlay
+from firmware.setup.draft import check_label
 from firmware.setup.thumbnails import thumbnail
 from vision import overlay
 from vision.photos import decode_photo
@@ -16,7 +19,6 @@ from webui.needs import Judgement
 _COLOURS = {Meaning.MISMATCH: overlay.MAGENTA, Meaning.DOUBT: overlay.AMBER}
 
 _WHY_NOT = {
-    Status.UNSURE: "The marked places are not certain, so this is a best guess.",
     Status.COVERED: "Something is in the way. Take another photo with the table clear.",
     Status.LOST: "The table is not all in this photo. Take another from above, with all in view.",
 }
@@ -49,23 +51,29 @@ class BoxPictures:
             raise BadInput(f"No table has been taught for {game.title}. Set one up first.")
         with self._reading:  # one big photo at a time is all that a Pi has memory for
             reading = Reader(table).read(decode_photo(photo, "that was sent"))
-        text, self._judged = _WHY_NOT.get(reading.status, ""), None
-        readable = all(
-            reading.zones[zone].status in (Status.OK, Status.UNSURE) and reading.zones[zone].odds
-            for zone in game.watched
-        )
-        if not readable:
-            raise BadInput(text or _WHY_NOT[Status.COVERED])
-        if reading.status in (Status.COVERED, Status.LOST):
-            text = "What lies beside the board cannot be made out."
-        with suppress(BadInput):  # not every game can be judged from one photo
-            text = f"{game.judge(reading.layout).text.splitlines()[-1]} {text}".strip()
-        self._judged = Judgement(game, reading.status, reading.layout, reading.doubts, text)
+        self._judged = None
+        for zone in map(reading.zones.__getitem__, game.watched):
+            if zone.status in _WHY_NOT or not zone.odds:
+                raise BadInput(_WHY_NOT.get(zone.status, _WHY_NOT[Status.COVERED]))
+        # A part that has advice, such as a tray lying askew, cannot be trusted in any cell.
+        for zone in reading.zones.values():
+            if zone.advice:
+                raise BadInput(f"{zone.advice} Then take another photo.")
+        self._judged = _judgement(game, reading.layout, reading.doubts)
+        return self._judged
+
+    def correct_photo(self, cell: Cell, label: str) -> Judgement:
+        game, layout, doubts, _ = self._last_judged()
+        check_label(game.scene, cell, label)
+        zone = game.scene.part(cell.zone).zone
+        rows = [list(row) for row in layout[cell.zone] or [[EMPTY] * zone.cols] * zone.rows]
+        rows[cell.row][cell.col] = label_of(label)
+        corrected = {**layout, cell.zone: tuple(map(tuple, rows))}
+        self._judged = _judgement(game, corrected, [other for other in doubts if other != cell])
         return self._judged
 
     def start_from_photo(self, seat: int, actions_left: int, revision: int) -> None:
-        if (judged := self._judged) is None:
-            raise BadInput("Have a photo judged first.")
+        judged = self._last_judged()
         game, position = judged.game, judged.game.opening()
         if seat not in range(len(game.seats)):
             raise BadInput(f"There is no seat {seat}.")
@@ -75,3 +83,15 @@ class BoxPictures:
         position = game.accept(position, game.board(judged.layout), seat, actions_left)
         start = NewGame(game.name, game.options, position=game.save(position))
         BoxPlay(self._box).send(start, revision)
+
+    def _last_judged(self) -> Judgement:
+        if (judged := self._judged) is None:
+            raise BadInput("Have a photo judged first.")
+        return judged
+
+
+def _judgement(game: AnyGame, layout: Layout, doubts: Sequence[Cell]) -> Judgement:
+    text = "This is only a guess until you say what stands on each marked place." if doubts else ""
+    with suppress(BadInput):  # not every game can be judged from one photo
+        text = f"{game.judge(layout).text.splitlines()[-1]} {text}".strip()
+    return Judgement(game, layout, doubts, text)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from companion.game import AnyGame
-from companion.table import EMPTY, BadInput, Layout, Scene, Zone
+from companion.table import EMPTY, BadInput, Cell, Layout, Scene, Zone
 from companion.table.files import write_atomically
 from vision.corners import proposed
 from vision.lesson import Corners, Lesson, Photo
@@ -36,11 +36,13 @@ def check_layout(scene: Scene, layout: Layout) -> None:
             raise BadInput(f"{name} has no lid")
         if rows is not None and list(map(len, rows)) != [zone.cols] * zone.rows:
             raise BadInput(f"{name} has {zone.rows} rows of {zone.cols} cells")
-        for label in {label for row in rows or () for label in row}:
-            check_label(scene, zone, label)
+        for cell in zone.cells if rows else ():
+            check_label(scene, cell, (rows or ())[cell.row][cell.col])
 
 
-def check_label(scene: Scene, zone: Zone, label: str) -> None:
+def check_label(scene: Scene, cell: Cell, label: str) -> None:
+    if (zone := next((part.zone for part in scene.parts if cell in part.zone.cells), None)) is None:
+        raise BadInput("That is not a place on the table.")
     letters = {letter for piece in scene.pieces for letter in piece.letters}
     if label != EMPTY and not (0 < len(label) <= zone.holds and letters.issuperset(label)):
         raise BadInput(f"{label[:20]!r} is not something that can stand on {zone.name}")

@@ -130,9 +130,7 @@ class Session:
 
     def label(self, cell: Cell, label: str) -> None:
         with self._at(Stage.PIECES):
-            if not (zones := [zone for zone in self._draft.zones if cell in zone.cells]):
-                raise BadInput("That is not a place on the table.")
-            check_label(self._draft.game.scene, zones[0], label)
+            check_label(self._draft.game.scene, cell, label)
             self._examples.name(cell, label_of(label))
 
     def next(self, step: int) -> None:

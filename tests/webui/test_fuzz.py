@@ -54,6 +54,7 @@ BODIES = {
     "simulator/press": {"button": "next", "held": False},
     "simulator/light": {"light": "dim"},
     "simulator/plug": {"device": "strip", "plugged": True},
+    "judge/correct": {"cell": ["pool", 0, 0], "label": "N"},
     "judge/start": {"seat": 0, "actions_left": 3, "revision": 0},
     "games/fysh": {"pool": 6, "push": "line"},
     "pair": {"code": "1234 5678", "name": "A phone"},

@@ -166,6 +166,7 @@ def test_every_answer_has_a_strict_content_security_policy(site, path):
 def test_a_first_run_leads_to_set_up_but_the_board_can_still_be_reached(site):
     page = site(camera="pictures")
     page.post("tables/delete", name=page.table.box.table_name)
+    page.table.advance(0.1)
     client = page.client
     assert client.get("/").location == "/setup"
     assert client.get("/", headers={"Referer": "http://localhost/setup"}).status_code == 200

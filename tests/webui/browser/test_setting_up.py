@@ -104,6 +104,13 @@ def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, t
     visitor.tap("All correct: learn the table")
 
     visitor.upload("Judge a photo", tmp_path / "second.jpg")
+    visitor.sees("What the photo says")
+    doubted = visitor.page.locator(".doubt").evaluate_all("all => all.map((one) => one.dataset.at)")
+    assert len(doubted) <= 3
+    for name in {"a10", *doubted}:
+        visitor.square(name, "dialog").click()
+        visitor.tap(words_for(game, second)[name].capitalize())
+        expect(visitor.page.locator("dialog .palette")).to_have_count(0)
     visitor.sees("White holds the formation")
     visitor.audits()
     visitor.tap("Start a game from here")
@@ -111,15 +118,19 @@ def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, t
     assert table.box.view.layout == second
 
 
-def name_the_pieces(visitor, game, layout):
-    """Corrects the first wrong guess until there is none, and counts the corrections."""
+def words_for(game, layout):
+    """What stands on each cell, by the cell's name."""
     names = {
         game.cell_name(cell): layout[cell.zone][cell.row][cell.col]
         for part in game.scene.parts
         for cell in part.zone.cells
     }
-    truth = {n: "empty" if label == "." else game.label_name(label) for n, label in names.items()}
-    before = visitor.taps
+    return {n: "empty" if label == "." else game.label_name(label) for n, label in names.items()}
+
+
+def name_the_pieces(visitor, game, layout):
+    """Corrects the first wrong guess until there is none, and counts the corrections."""
+    truth, before = words_for(game, layout), visitor.taps
     for _ in truth:
         shown = visitor.page.locator(".cell").evaluate_all("all => all.map((c) => c.ariaLabel)")
         wrong = [name for name in truth if f"{name}: {truth[name]}" not in shown]

@@ -1,22 +1,34 @@
-// Shows what an uploaded photo says, and can start a game from it.
+// Shows what an uploaded photo says, lets it be put right, and can start a game from it.
 
 import { get, post } from "../api.js";
 import { Board } from "../board.js";
-import { dialog, html } from "../dom.js";
+import { dialog, fill, html } from "../dom.js";
 import { form } from "../forms.js";
+import { palette } from "../palette.js";
 import { turnFields } from "./overrule.js";
 
 /** `leaving` is awaited before the play page is opened. */
 export async function judgePhoto(file, leaving = () => {}) {
-  const { game, layout, doubts, text } = await post("judge", file);
-  const board = new Board(game.scene, { label: "What the photo shows" });
-  const turn = turnFields(
-    game,
-    game.seats.map((seat) => seat.name),
-  );
-  board.node.classList.add("inset");
-  board.show(layout);
-  board.mark(doubts.map((cell) => [cell, "doubt"]));
+  const judged = await post("judge", file);
+  const { scene, seats } = judged.game;
+  const [verdict, mending] = [html("div", { role: "status" }), html("div.stack")];
+  const board = new Board(scene, { label: "What the photo shows", onTap: mend });
+  const names = seats.map((seat) => seat.name);
+  const turn = turnFields(judged.game, names);
+
+  function show({ layout, doubts, text }) {
+    board.show(layout);
+    board.mark(doubts.map((cell) => [cell, "doubt"]));
+    fill(verdict, text && html("p.banner", {}, html("b", {}, text)));
+    fill(mending);
+  }
+
+  function mend(cell) {
+    const correct = async (label) => show(await post("judge/correct", { cell, label }));
+    const question = html("p", {}, `What really stands on ${board.spot(cell).name}?`);
+    fill(mending, question, palette(scene, correct));
+    mending.scrollIntoView({ block: "nearest" });
+  }
 
   async function start() {
     const { revision } = await get("state");
@@ -25,6 +37,8 @@ export async function judgePhoto(file, leaving = () => {}) {
     location.assign("/");
   }
 
-  const verdict = text && html("p.banner", {}, html("b", {}, text));
-  dialog("What the photo says", verdict, form("Start a game from here", start, board.node, turn));
+  board.node.classList.add("inset");
+  show(judged);
+  const starting = form("Start a game from here", start, turn);
+  dialog("What the photo says", verdict, board.node, mending, starting);
 }
