@@ -8,6 +8,7 @@ import numpy as np
 
 from companion.table import EMPTY, STRANGE, SURE, Mount, Reading, Status, Zone, ZoneReading
 from vision.geometry import Array, Picture, Pose
+from vision.hiding import is_bare_table, reached_cells
 from vision.labels import LID
 from vision.locating.finder import Finder, Survey
 from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix
@@ -18,9 +19,7 @@ from vision.sheets import (
     Plate,
     centres,
     cut,
-    extent,
     light_on,
-    logs,
     recoloured,
     take_sheet,
     turned,
@@ -39,8 +38,11 @@ _GLANCES = np.array([(2, 1), (-1, 2), (-2, -1), (1, -2)])
 _ALARM = 0.1
 """A cell that is this likely to be strange is taken to be hidden. It could not be `ok` anyway."""
 
-_UNLIKE_TABLE = 0.15
-"""A difference in colour, as a logarithm, beyond what uneven light makes."""
+_REACHED = 4.5
+"""How much likelier a cell is to be hidden when the rim beside it is, as a logarithm."""
+
+_LID, _LID_CELL = 0.8, 0.3
+"""The likelihood of a lid over the whole zone, and on its worst cell, which is much like cloth."""
 
 CellOdds = dict[str, float]
 
@@ -111,7 +113,7 @@ class Reader:
         if not self.finder.marks[plate.zone.name].in_view(picture, fix.pose):
             return Status.LOST
         if plate.zone.mount is Mount.LOOSE:
-            return Status.LOST if _is_bare_table(picture, plate, fix.pose) else Status.COVERED
+            return Status.LOST if is_bare_table(picture, plate, fix.pose) else Status.COVERED
         status = _verdict(plate.zone, fix, self._odds(picture, plate, fix)[0]).status
         return Status.COVERED if status is Status.COVERED else Status.LOST
 
@@ -124,14 +126,16 @@ class Reader:
             return network.describe(encode(patches, light_on(sheet, bare, plate)))
 
         descriptions = look(sheet, at)
-        odds = self._alphabet.odds(network.score(descriptions), plate)
+        suspicion = np.outer(reached_cells(sheet, plate), self._alphabet.flags(STRANGE)) * _REACHED
+        odds = self._alphabet.odds(network.score(descriptions) + suspicion, plate)
         again = [n for n, cell in enumerate(odds) if max(cell.values()) < _PLAIN]
         if again:
             empty = at[[cell.get(EMPTY, 0) > 0.5 for cell in odds]]
             more = look(recoloured(sheet, bare, empty), (at[again, None] + _GLANCES).reshape(-1, 2))
             descriptions[again] += more.reshape(len(again), len(_GLANCES), -1).sum(axis=1)
             descriptions[again] /= len(_GLANCES) + 1
-            second = self._alphabet.odds(network.score(descriptions[again]), plate)
+            scores = network.score(descriptions[again]) + suspicion[again]
+            second = self._alphabet.odds(scores, plate)
             for number, cell in zip(again, second, strict=True):
                 if self._memory:
                     cell = self._memory.weigh(plate.zone.name, descriptions[number], cell)
@@ -145,20 +149,10 @@ def _is_mistaken(zone: Zone, attempt: _Attempt) -> bool:
     return poor and attempt.reading.status is Status.COVERED
 
 
-def _is_bare_table(picture: Picture, plate: Plate, pose: Pose) -> bool:
-    """Whether a loose part's usual spot has the colours of the table far round it."""
-    side = 30
-    around = logs(picture.view(pose, (side, side), side / (7 * extent(plate.zone).max())))
-    gaps = around - np.median(around, axis=(0, 1))
-    distance = np.abs(gaps.mean(axis=2)) / 2 + np.ptp(gaps, axis=2)
-    spot = distance[side // 2 - 4 : side // 2 + 4, side // 2 - 4 : side // 2 + 4]
-    return bool(np.median(spot) < _UNLIKE_TABLE + 1.5 * np.percentile(distance, 35))
-
-
 def _verdict(zone: Zone, fix: Fix, odds: list[CellOdds]) -> ZoneReading:
     lids = [cell.pop(LID, 0.0) for cell in odds]
     hidden = [lid + cell.get(STRANGE, 0) for cell, lid in zip(odds, lids, strict=True)]
-    if min(hidden) > 0.8 and np.mean(lids) > 0.8 and min(lids) > 0.3:  # a bit of lid is like cloth
+    if min(*hidden, sum(lids) / len(lids)) > _LID and min(lids) > _LID_CELL:
         return ZoneReading(Status.OK)
     plainly_open = min(hidden) < 1 - SURE  # and a lid hides every cell or none
     for cell, lid in zip(odds, lids, strict=True):

@@ -105,6 +105,7 @@ def cut(sheet: Array, at: Array, side: int = PATCH) -> Array:
     return squares.reshape(len(at), side, side, *sheet.shape[2:])
 
 
+@lru_cache(maxsize=64)
 def cell_map(zone: Zone) -> Array:
     """For each pixel of the sheet, the number of its cell, or -1 beyond the zone."""
     width, height = sheet_size(zone)

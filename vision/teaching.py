@@ -28,6 +28,9 @@ _TILE = 0.5
 _CHECK_AT = 0.3
 """By this share of training the pieces are known, but a wrong label is not yet learnt by heart."""
 
+_SUSPECT = 0.4
+"""A label less likely than this is set aside then. Being trained on has been propping it up."""
+
 _MOST_DISPUTES = 6
 """Squares that are named. More would not be read."""
 
@@ -91,7 +94,7 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Table:
     for done in train(network, iter(rehearsal), STEPS, RATE):
         tell(0.15 + 0.8 * done, "learning the pieces")
         if done > _CHECK_AT and not checked:
-            rehearsal.leave_out({(d.example, d.cell) for d in examiner.disputes(network)})
+            rehearsal.leave_out({(d.example, d.cell) for d in examiner.disputes(network, _SUSPECT)})
             checked = True
     tell(0.95, "checking the lesson")
     alike = examiner.too_alike(network, iter(rehearsal))

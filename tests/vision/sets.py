@@ -27,8 +27,8 @@ def fysh_layouts():
     return registry.create("fysh", {}).lesson()
 
 
-def lesson_of(table, layouts, folder, game=None):
-    return Lesson.load(write_lesson(table, layouts, folder, game, slop=0.25))
+def lesson_of(table, layouts, folder, game=None, slop=0.25):
+    return Lesson.load(write_lesson(table, layouts, folder, game, slop))
 
 
 def fysh_lesson(folder):

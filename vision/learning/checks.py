@@ -58,13 +58,13 @@ class Examiner:
                 chosen = np.where(example.empty[:, None, None, None], *patches)
                 self._papers.append((plate, example, chosen, light_on(example.sheet, own, plate)))
 
-    def disputes(self, network: Network) -> Iterator[Dispute]:
+    def disputes(self, network: Network, below: float = _DENIED) -> Iterator[Dispute]:
         for plate, example, patches, light in self._papers:
             scores = network.score(network.describe(encode(patches, light)))
             for cell, odds in enumerate(self._alphabet.odds(scores, plate)):
                 seen = max(odds, key=odds.__getitem__)
                 likelihood = odds.get(label_of(set(example.labels[cell])), 0)
-                if likelihood < _DENIED and odds[seen] > 0.7 and seen not in (STRANGE, LID):
+                if likelihood < below and odds[seen] > 0.55 and seen not in (STRANGE, LID):
                     dispute = Dispute(example, cell, seen, likelihood)
                     if self._is_rigid(dispute) or not self._may_be_artwork(example, cell):
                         yield dispute

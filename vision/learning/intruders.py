@@ -16,7 +16,7 @@ _UNLIKE = 0.65
 
 
 def _skin(rng: Random) -> Array:
-    red, tan = rng.uniform(60, 245), rng.uniform(0.08, 0.33)
+    red, tan = between(rng, 55, 245), rng.uniform(0.08, 0.33)
     return np.array([red * (1 - tan * rng.uniform(1.1, 1.7)), red * (1 - tan), red])
 
 
@@ -33,7 +33,7 @@ def _limb(form: Array, start: Array, end: Array, width: float, roundness: float)
 
 
 def _arm(rng: Random, form: Array, at: Array, fingers: int) -> None:
-    along, roundness = np.array(heading(rng)), rng.uniform(0.05, 0.5)
+    along, roundness = np.array(heading(rng)), rng.uniform(0.05, 0.75)
     across, width = np.array([-along[1], along[0]]), PITCH * between(rng, 1.3, 3.5)
     _limb(form, at - along * 8 * PITCH, at, width, roundness)
     for finger in range(fingers):

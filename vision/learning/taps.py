@@ -20,7 +20,10 @@ _REACH = round(0.35 * PITCH)
 _ODD_SHAPE = 0.7
 """The weight of a fit whose cells need not be square on the table, which is the rarer case."""
 
-_NO_GRID = 0.3
+_PULL = 0.12
+"""The regularity that a fit must gain for each cell it strays, as faint lines let it drift."""
+
+_NO_GRID = 0.28
 """Cells that are less alike than this show no grid, only artwork, and a fit to that is chance."""
 
 _BUSY = 0.15
@@ -31,7 +34,7 @@ def _edges(sheet: Array) -> Array:
     """Edges of either sign, so that light and dark squares look the same."""
     smooth = cv2.GaussianBlur(logs(sheet), (0, 0), 0.8)
     slope = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)).sum(axis=2)
-    edges = cv2.GaussianBlur(slope / (slope + 2 * np.mean(slope) + 1e-6), (0, 0), 1.0)
+    edges = cv2.GaussianBlur(slope / (slope + np.mean(slope) + 1e-6), (0, 0), 1.0)
     centred: Array = edges - cv2.blur(edges, (PITCH, PITCH))
     return centred
 
@@ -68,7 +71,10 @@ def _laid_flat(zone: Zone, pose: Pose, board: Pose) -> Pose:
     corners = box(extent(zone) - 0.5)
     here, there = (points @ (1, 1j) for points in (corners, project(invert(board) @ pose, corners)))
     turn, centre = np.vdot(here, there) / np.vdot(here, here), there.mean()
-    flat = move(centre.real, centre.imag, float(np.angle(turn, deg=True)), float(abs(turn)))
+    size = float(abs(turn))
+    if zone.mount is not Mount.LOOSE and abs(size - 1) * corners.max() < 0.7 * MAX_SLIP:
+        size = 1  # the zones of one board mostly have cells of one size
+    flat = move(centre.real, centre.imag, float(np.angle(turn, deg=True)), size)
     return np.array(board @ flat)
 
 
@@ -97,7 +103,9 @@ def straighten(zone: Zone, picture: Picture, taps: Pose, empty: Array, board: Po
         for stiffness in stiffnesses:
             windows = _windows(zone, picture, pose, empty)
             if cells_apart(zone, pose, taps) < MAX_SLIP:
-                scored.append((doubt * _regularity(windows), pose))
+                scored.append(
+                    (doubt * _regularity(windows) - _PULL * cells_apart(zone, pose, plain), pose)
+                )
             pose = pose @ _correction(zone, windows, stiffness)
     regularity, pose = max(scored, key=lambda pair: pair[0])
     return pose if regularity > _NO_GRID or cells_apart(zone, plain, taps) > MAX_SLIP else plain

@@ -130,9 +130,10 @@ class Finder:
         return (turn_of(invert(camera @ self._plane) @ pose) + 45) % 90 - 45
 
     def _find_board(self, picture: Picture, guess: Pose, known: Mapping[str, Pose]) -> Survey:
-        best, best_merit = self._where_they_were(picture, guess, known), _LIKELY_SCENE
-        if best.camera is not None:
-            return best
+        near, steady = self._where_they_were(picture, guess, known)
+        if steady:
+            return self._complete(picture, guess, steady)
+        best, best_merit = Survey(None, {}), _LIKELY_SCENE
         for score, camera in self._cameras(picture, guess):
             if score < _LIKELY_SCENE / 2:
                 continue
@@ -143,11 +144,16 @@ class Finder:
             whole = len(survey.fixes) == len(self._anchors)
             if survey.fixes and score > (_SURE_SCENE - 0.1 if whole else _SURE_SCENE):
                 break
+        if len(best.fixes) < len(near) == len(self._anchors):
+            return Survey(self._camera_from(near, guess), near)
         return best
 
-    def _where_they_were(self, picture: Picture, camera: Pose, known: Mapping[str, Pose]) -> Survey:
-        """The quick way, which is enough unless the camera has moved."""
-        fixes, unmoved = {}, False
+    def _where_they_were(
+        self, picture: Picture, camera: Pose, known: Mapping[str, Pose]
+    ) -> tuple[dict[str, Fix], dict[str, Fix]]:
+        """The anchors that are near their old places, and those to keep if the camera is steady."""
+        near: dict[str, Fix] = {}
+        moved = set()
         for tried, mark in enumerate(self._anchors):
             name, home = mark.zone.name, camera @ mark.plate.pose
             turns = mark.zone.mount is Mount.TURNTABLE
@@ -155,13 +161,14 @@ class Finder:
             if turns and not fix:
                 fix = mark.near(picture, home, 0.3, _PLAY)
             if fix:
-                fixes[name] = fix
-                unmoved |= not turns and cells_apart(mark.zone, fix.pose, home) < 2 * _UNMOVED
-            elif tried and not fixes:
+                near[name] = fix
+                if not turns and cells_apart(mark.zone, fix.pose, home) > 2 * _UNMOVED:
+                    moved.add(name)
+            elif tried and not near:
                 break
-        if unmoved or len(fixes) == len(self._anchors):
-            return self._complete(picture, camera, fixes)
-        return Survey(None, {})
+        kept = {name: fix for name, fix in near.items() if name not in moved}
+        witness = any(self.marks[name].zone.mount is Mount.FIXED for name in kept)
+        return near, kept if witness or len(kept) == len(self._anchors) else {}
 
     def _complete(self, picture: Picture, camera: Pose, found: Mapping[str, Fix]) -> Survey:
         """Looks for each anchor that is not yet `found`, round where this camera would see it."""
