@@ -55,19 +55,21 @@ def through(points: Array, targets: Array) -> Pose:
 
 
 def _axes(pose: Pose) -> Array:
-    left, right, up, down = project(pose, [(-0.5, 0), (0.5, 0), (0, -0.5), (0, 0.5)])
-    return np.array([right - left, down - up])
+    """Where a step right and a step down from the origin lead, one to a row."""
+    depth = pose[2, 2] or 1
+    axes: Array = (pose[:2, :2] - pose[:2, 2:] * pose[2, :2] / depth).T / depth
+    return axes
 
 
 def scale_of(pose: Pose) -> float:
     """The length of one unit at the origin."""
-    (a, b), (c, d) = _axes(pose)
+    (a, b), (c, d) = _axes(pose).tolist()
     return math.sqrt(abs(a * d - b * c))
 
 
 def turn_of(pose: Pose) -> float:
     """The clockwise turn at the origin, in degrees."""
-    (a, b), (c, d) = _axes(pose)
+    (a, b), (c, d) = _axes(pose).tolist()
     return math.degrees(math.atan2(b - c, a + d))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from companion.table import Mount
 from vision.geometry import Array, Picture, Pose
-from vision.sheets import PITCH, Plate, cell_map, centres, extent, light_on, logs
+from vision.sheets import PITCH, Plate, cell_map, centres, extent, logs
 
 _OTHER_HUE = 0.22
 """A change of hue, as a logarithm, beyond what most shadows make."""
@@ -20,7 +20,7 @@ _TINTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -1, 0], [1, 0, -1]], n
 """Brightness, and the difference between each two colours."""
 
 
-def reached_cells(sheet: Array, plate: Plate) -> Array:
+def reached_cells(sheet: Array, plate: Plate, light: Array) -> Array:
     """Flags the cells beside which the rim is darker and of another hue, as under an arm.
 
     The strip's glow changes the hue too, but brightens. A part that turns has no steady rim.
@@ -29,8 +29,7 @@ def reached_cells(sheet: Array, plate: Plate) -> Array:
     if plate.zone.mount is not Mount.FIXED:
         return np.zeros(len(xs), bool)
     gaps = logs(sheet[::2, ::2]) - logs(plate.bare[::2, ::2])
-    light = _TINTS @ light_on(sheet, plate.bare, plate)[:3]
-    bright, *hues = cv2.split(cv2.transform(gaps, np.column_stack([_TINTS, -light])))
+    bright, *hues = cv2.split(cv2.transform(gaps, np.column_stack([_TINTS, -_TINTS @ light[:3]])))
     rim = cell_map(plate.zone)[::2, ::2] < 0
     changed = rim & (bright < 0) & (np.abs(hues).max(axis=0) > _OTHER_HUE)
     near = (PITCH * 7 // 8,) * 2

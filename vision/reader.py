@@ -29,7 +29,7 @@ from vision.table import Table
 MAX_SKEW = 25
 """Degrees off square beyond which players might disagree on which way a loose part lies."""
 
-_PLAIN = 0.9995
+_PLAIN = 0.999
 """A first look at a cell that is this sure is not worth repeating."""
 
 _GLANCES = np.array([(2, 1), (-1, 2), (-2, -1), (1, -2)])
@@ -121,17 +121,18 @@ class Reader:
         sheet, bare = take_sheet(picture, plate.zone, fix.pose), turned(plate.bare, fix.quarter)
         network, at = self._table.network, centres(plate.zone)
 
-        def look(sheet: Array, spots: Array) -> Array:
-            patches = cut(cv2.merge([sheet, bare]), spots)
-            return network.describe(encode(patches, light_on(sheet, bare, plate)))
+        def look(sheet: Array, light: Array, spots: Array) -> Array:
+            return network.describe(encode(cut(cv2.merge([sheet, bare]), spots), light))
 
-        descriptions = look(sheet, at)
-        suspicion = np.outer(reached_cells(sheet, plate), self._alphabet.flags(STRANGE)) * _REACHED
+        descriptions = look(sheet, light := light_on(sheet, bare, plate), at)
+        reached = reached_cells(sheet, plate, light)
+        suspicion = np.outer(reached, self._alphabet.flags(STRANGE)) * _REACHED
         odds = self._alphabet.odds(network.score(descriptions) + suspicion, plate)
         again = [n for n, cell in enumerate(odds) if max(cell.values()) < _PLAIN]
-        if again:
+        if again and sum(cell.get(STRANGE, 0) > SURE for cell in odds) < 2:  # or it is covered
             empty = at[[cell.get(EMPTY, 0) > 0.5 for cell in odds]]
-            more = look(recoloured(sheet, bare, empty), (at[again, None] + _GLANCES).reshape(-1, 2))
+            sheet, spots = recoloured(sheet, bare, empty), at[again, None] + _GLANCES
+            more = look(sheet, light_on(sheet, bare, plate), spots.reshape(-1, 2))
             descriptions[again] += more.reshape(len(again), len(_GLANCES), -1).sum(axis=1)
             descriptions[again] /= len(_GLANCES) + 1
             scores = network.score(descriptions[again]) + suspicion[again]

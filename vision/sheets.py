@@ -133,7 +133,8 @@ def recoloured(sheet: Array, bare: Array, empty: Array) -> Array:
     """`sheet` with its colours mixed to match the plate's on the `empty` cells' centres."""
     if len(empty) < 8:
         return sheet
-    seen, taught = (cut(s, empty, PITCH // 2).mean(axis=(1, 2)) + BLACK for s in (sheet, bare))
+    xs, ys = empty.T
+    seen, taught = (cv2.blur(s, (PITCH // 2,) * 2)[ys, xs] + float(BLACK) for s in (sheet, bare))
     seen, taught = (colours / colours.sum(axis=1, keepdims=True) for colours in (seen, taught))
     cast = np.diag(taught.mean(axis=0) / seen.mean(axis=0))
     prior = len(empty) * _HUE_NOISE**2

@@ -43,6 +43,7 @@ class _Stage:
     """Each cell's centre."""
     labels: list[str]
     on_edge: Array
+    """Flags the cells of the zone's outer rows and columns."""
 
 
 def _mean_colours(stage: _Stage) -> Array:
@@ -175,15 +176,13 @@ class Rehearsal:
             hidden = cv2.blur(intruders.intrude(rng, stage.sheet), (PITCH, PITCH))[ys, xs]
             gaps = _mean_colours(stage) - before
             # A dim tray is as blank as cloth of its own colour, which its shape gives away instead.
-            seen = (hidden > _HIDDEN) & (
-                (np.ptp(gaps, axis=1) + gaps.mean(axis=1) / 3 > 0.1) | (not hollows)
-            )
+            unlike = np.ptp(gaps, axis=1) + gaps.mean(axis=1) / 3 > 0.1
+            seen = (hidden > _HIDDEN) & (unlike | (not hollows))
             for number in np.flatnonzero(hidden > _CLEAR).tolist():
                 stage.labels[number] = STRANGE if seen[number] else _UNKNOWN
         elif draw < 0.36 and not hollows:  # a hollow in shadow would pass for an oddment
-            free = [n for n, label in enumerate(stage.labels) if label == EMPTY][
-                :: rng.randint(2, 3)
-            ]
+            free = [n for n, label in enumerate(stage.labels) if label == EMPTY]
+            free = free[:: rng.randint(2, 3)]
             known = self._stock.colours + [stage.bare[y, x] * 1.0 for x, y in stage.at[free]]
             if intruders.drop_oddments(rng, stage.sheet, stage.at[free], known):
                 for number in free:

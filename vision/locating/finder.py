@@ -157,7 +157,7 @@ class Finder:
         for tried, mark in enumerate(self._anchors):
             name, home = mark.zone.name, camera @ mark.plate.pose
             turns = mark.zone.mount is Mount.TURNTABLE
-            fix = mark.at(picture, known.get(name, home), 3) if name in known or not turns else None
+            fix = mark.at(picture, known.get(name, home), 2) if name in known or not turns else None
             if turns and not fix:
                 fix = mark.near(picture, home, 0.3, _PLAY)
             if fix:
@@ -234,7 +234,7 @@ class Finder:
         yield settle(scene.scan(field, [upright])[0])
         for zooms, turn in product((_ZOOMS[:3], _ZOOMS[3:]), (rolled, circled)):
             found = scene.scan(field, [turn(degrees, zoom) for degrees in _TURNS for zoom in zooms])
-            yield from sorted(map(settle, found[:3]), key=lambda match: -match.score)[:2]
+            yield from sorted(map(settle, found), key=lambda match: -match.score)[:2]
 
     def _find_loose(
         self, picture: Picture, mark: Landmark, board: Survey, last: Pose | None

@@ -32,7 +32,7 @@ _SETTLED = 1.3
 _SLIP = round(1.25 * FINE.pitch)
 """Pixels within which a rival place is looked for: a whole cell, and some to spare."""
 
-_NEAR_SHAPE = 1.0
+_NEAR_SHAPE = 1.25
 """Cells by which a tray's shadow may draw its shape away from where it lies."""
 
 MIN_LIKENESS = 0.18

@@ -19,7 +19,6 @@ from vision.geometry import (
     box,
     canvas_size,
     invert,
-    move,
     project,
     rescaled,
     shift,
@@ -44,6 +43,9 @@ _BENDS = np.array(
     ]
 )
 """The ways in which a homography's eight numbers can bend a shape, by how unlikely they are."""
+
+_BEST_FEW = 3
+"""Shapes whose places a scan gives. Each costs a closer look."""
 
 _BLOCKS = 4
 """Blocks along a pattern's shorter side: enough to fix a homography with half of them hidden."""
@@ -134,7 +136,7 @@ def fit_shifts(points: Array, surfaces: Array, stiffness: float) -> tuple[Pose, 
     offsets = np.arange(surfaces.shape[1]) - (surfaces.shape[1] - 1) / 2
     typical = max(float(surfaces.max(axis=(1, 2)).mean()), 1e-6)
     expected = np.zeros_like(points)
-    for slack in (5.0, 2.5, 1.5, 1.0):
+    for slack in (4.5, 2.0, 1.1):
         far = ((offsets - expected[:, :, None]) / slack) ** 2 * (0.15 * typical)
         shifts, sharpness = _summits(surfaces, surfaces - far[:, 0, None] - far[:, 1, :, None])
         trust = np.minimum(sharpness / sharpness.mean(), 1.5)
@@ -198,22 +200,27 @@ class Pattern:
         return Match(likeness(self.see(picture, pose), self.features), pose)
 
     def scan(self, field: Array, shapes: Iterable[Pose], within: bool = False) -> list[Match]:
-        """Slides the pattern over `field` in each shape, and gives each one's best place.
+        """Slides the pattern over `field` in each shape, and gives the best few places.
 
         Shapes and results lead from the pattern's units to those of the field. Best first.
         If it must lie `within` the field, and is best at its very edge, all score nothing.
         """
-        pitch, matches = self.lens.pitch, []
-        from_pattern = invert(to_canvas(self.size, pitch))
+        pitch, tries = self.lens.pitch, []
+        from_pattern, corners = invert(to_canvas(self.size, pitch)), box(self.half)
         for shape in shapes:
-            shape = move(*-project(shape, (0, 0))[0]) @ shape
-            reach = np.abs(project(shape, box(self.half))).max(axis=0) * pitch
-            width, height = np.clip(2 * np.rint(reach), 2, np.array(size_of(field)) - 2).astype(int)
+            shape = shift(-shape[:2, 2] / shape[2, 2]) @ shape
+            reach = np.abs(project(shape, corners)).max(axis=0).tolist()
+            width, height = (
+                min(max(2 * round(half * pitch), 2), side - 2)
+                for half, side in zip(reach, size_of(field), strict=True)
+            )
             onto = to_canvas((width, height), pitch) @ shape @ from_pattern
             stamp = cv2.warpPerspective(self.features, onto, (width, height))
             surface = cv2.matchTemplate(field, stamp, cv2.TM_CCORR_NORMED)
-            score = float(surface.max())
-            beyond = within and score > surface[1:-1, 1:-1].max()
-            matches.append((Match(score, shift(summit(surface) / pitch) @ shape), beyond))
-        matches.sort(key=lambda pair: -pair[0].score)
-        return [Match(0, match.pose) if matches[0][1] else match for match, _ in matches]
+            tries.append((cv2.minMaxLoc(surface)[1], surface, shape))
+        tries = sorted(tries, key=lambda found: -found[0])[:_BEST_FEW]
+        beyond = within and tries[0][0] > tries[0][1][1:-1, 1:-1].max()
+        return [
+            Match(0 if beyond else score, shift(summit(surface) / pitch) @ shape)
+            for score, surface, shape in tries
+        ]
