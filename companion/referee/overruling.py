@@ -51,7 +51,7 @@ def correct(state: State, event: Correct) -> State:
     corrections = {**eyes.corrections, cell: (misread, label)}
     state = replace(state, eyes=replace(eyes, corrections=corrections, weighed=False))
     # Where the camera and the game differ, the next reading settles it. Here both are wrong.
-    if eyes.sight.guess[index] == expected[index] != label and state.ready:
+    if eyes.sight.guess[index] == expected[index] != label != misread and state.ready:
         return _overrule(state, board, None, None)
     return state
 

@@ -5,7 +5,7 @@ import pytest
 from companion.games.fysh.game import Fysh
 from companion.referee import events
 from companion.referee.mishaps import SORRY, step_safely
-from companion.table import Button
+from companion.table import Button, Cell, Reading
 from tests.companion.playing import after, fysh, seen
 
 TWO_TURNS = ("c2F", "d2F", "b9F", "e9F", "a9F")
@@ -44,6 +44,18 @@ def test_a_win_that_was_only_a_fish_in_the_hand_is_reopened_when_it_comes_down(s
     state = after(won, events.Tick(seconds), seen(start, "a1L"))
     assert state.outcome == result
     assert state.shown.steps[-1].action == ("e5F" if result else "a1L")
+
+
+def test_a_corrected_square_that_comes_true_is_corrected_back_in_one_tap():
+    start, c3 = fysh(), Cell("pool", 5, 2)
+    moved = seen(start, "c2F")
+    phantom = events.Seen(
+        Reading.of({**start.game.layout(start.position), "pool": moved.reading.layout["pool"]})
+    )
+    state = after(start, phantom, events.Correct(c3, "."), phantom, moved)
+    assert state.position == start.position  # the correction hides the fish that has come
+    state = after(state, events.Correct(c3, "N"), moved)
+    assert state.history == fysh("c2F").history
 
 
 def test_a_search_that_fails_ends_in_an_offer_of_the_board(monkeypatch):
