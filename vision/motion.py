@@ -30,6 +30,8 @@ class Probe:
     """Samples the cells of some zones, or of a grid laid over the whole frame."""
 
     def __init__(self, zones: Iterable[tuple[Zone, Pose]]) -> None:
+        zones = list(zones)
+        self._owners = np.array([zone.name for zone, _ in zones for _ in zone.cells])
         steps = ((np.arange(2 * _SPOTS) + 0.5) / (2 * _SPOTS) - 0.5) * _SPAN
         within = np.stack(np.meshgrid(steps, steps), axis=-1)
         points = np.vstack([project(p, places(zone)[:, None, None] + within) for zone, p in zones])
@@ -40,6 +42,10 @@ class Probe:
         grid = Zone("frame", rows=6, cols=8)
         stretch = np.diag([size[0] / grid.cols, size[1] / grid.rows, 1])
         return cls([(grid, move(size[0] / 2, size[1] / 2) @ stretch)])
+
+    def zones_of(self, flags: Array) -> set[str]:
+        """The names of the zones that have a flagged cell."""
+        return set(self._owners[flags].tolist())
 
     def sample(self, frame: Frame) -> Array:
         """A row for each cell, less its mean colour, which light alone can change."""

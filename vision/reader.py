@@ -1,6 +1,6 @@
 """Reads one picture of a taught table: what stands on each cell, and how sure that is."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 import cv2
@@ -75,10 +75,10 @@ class Reader:
         picture = Picture(frame)
         return self.study(picture, self.finder.find(picture))
 
-    def study(self, picture: Picture, survey: Survey) -> Sight:
+    def study(self, picture: Picture, survey: Survey, skip: Set[str] = frozenset()) -> Sight:
         """Reads the zones that `survey` found, and says why the others cannot be read."""
         zones, outlines, descriptions = {}, {}, {}
-        for plate in self._table.plates:
+        for plate in (plate for plate in self._table.plates if plate.zone.name not in skip):
             name, fix = plate.zone.name, survey.fixes.get(plate.zone.name)
             attempt = fix and self._best_reading(picture, plate, fix)
             if attempt is None or survey.camera is None or _is_mistaken(plate.zone, attempt):

@@ -1,11 +1,12 @@
 """Reads a video or a live camera: waits for the table to be still, then reads it once."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
+from typing import TypeVar
 
 import numpy as np
 
-from companion.table import Layout, Reading, Status
+from companion.table import Layout, Mount, Reading, Status
 from vision.geometry import Array, Picture, Pose, Size, size_of
 from vision.lesson import Corners, outline
 from vision.locating.finder import Survey
@@ -30,6 +31,8 @@ REFRESH = 10.0
 _FEW_CELLS = 0.2
 """The share of the cells that the strip's glow may reach. An arm crosses more as it moves."""
 
+_T = TypeVar("_T")
+
 MOVING = Reading({}, still=False)
 
 
@@ -49,6 +52,8 @@ class Watcher:
         """The whole frame when it was read, kept only while a zone is missing."""
         self._known: deque[Array] = deque(maxlen=6)
         """How the cells have looked since the reading last changed. Empty once a hand has come."""
+        self._quiet: set[str] = set()
+        """Zones that were plain when last read, and that nothing has passed over since."""
         self._calm = np.empty(0)
         """How they looked when the last movement ended."""
         self._moved_at = self._changed_at = self._restless_from = self._read_at = -np.inf
@@ -65,9 +70,11 @@ class Watcher:
         if self._probe is None:
             return self._read(frame, at)
         sample = self._probe.sample(frame)
-        self._note_movement(sample, at)
+        self._note_movement(self._probe, sample, at)
         if self._known and not np.all([changed(sample, seen) for seen in self._known], 0).any():
             return self._read(frame, at) if self._due(frame, at) else self._sights[-1].reading
+        if self._known:  # the change may have been too slow to count as movement
+            self._quiet -= self._probe.zones_of(changed(sample, self._known[-1]))
         if at - self._changed_at > RESTLESS:
             self._restless_from = at
         self._changed_at = at
@@ -77,10 +84,11 @@ class Watcher:
             return self._read(frame, at)
         return MOVING
 
-    def _note_movement(self, sample: Array, at: float) -> None:
+    def _note_movement(self, probe: Probe, sample: Array, at: float) -> None:
         moved = changed(sample, self._calm)
         if moved.any():
             self._calm, self._moved_at = sample, at
+            self._quiet -= probe.zones_of(moved)
         if moved.mean() > _FEW_CELLS:
             self._restless_from = at
             self._known.clear()
@@ -98,8 +106,17 @@ class Watcher:
 
     def _read(self, frame: Frame, at: float) -> Reading:
         picture = Picture(frame)
-        survey = self._reader.finder.find(picture, self._survey)
-        sight = self._reader.study(picture, survey)
+        quiet = self._quiet if at - self._read_at < REFRESH else set()
+        survey = self._reader.finder.find(picture, self._survey, quiet)
+        quiet = quiet & survey.fixes.keys()
+        sight = self._reader.study(picture, survey, quiet)
+        if quiet and self._has_lost_the_board(sight):
+            self._quiet.clear()  # a blank zone can look unchanged though the camera has moved
+            return self._read(frame, at)
+        if quiet:
+            sight = _completed(sight, self._sights[-1], quiet)
+        zones = sight.reading.zones
+        self._quiet = {name for name in zones if zones[name].status is Status.OK}
         survey = Survey(survey.camera, {name: survey.fixes[name] for name in sight.outlines})
         if self._aim(survey) or not _same(sight.reading, self._sights[-1].reading):
             self._known.clear()
@@ -110,6 +127,10 @@ class Watcher:
         missing = len(survey.fixes) < len(self._table.plates)
         self._room = Probe.everywhere(self._size).sample(frame) if missing else None
         return self._sights[-1].reading
+
+    def _has_lost_the_board(self, sight: Sight) -> bool:
+        lost = {name for name, zone in sight.reading.zones.items() if zone.status is Status.LOST}
+        return any(z.name in lost and z.mount is not Mount.LOOSE for z in self._table.zones)
 
     def _aim(self, survey: Survey) -> bool:
         """Points the probe at the zones, and says whether they have moved."""
@@ -141,12 +162,30 @@ class Watcher:
     def forget(self) -> None:
         """Drops what was learnt last, after an undo or an overrule."""
         self._memory.forget(RECENT)
-        self._known.clear()
+        self._doubt_all()
 
     def restore(self) -> None:
         """Drops all that was learnt in play, which leaves the lesson."""
         self._memory.forget(MAX_POSITIONS)
+        self._doubt_all()
+
+    def _doubt_all(self) -> None:
         self._known.clear()
+        self._quiet.clear()
+
+
+def _completed(sight: Sight, last: Sight, kept: Set[str]) -> Sight:
+    """`sight`, with the `kept` zones as they were in the `last`."""
+
+    def merged(new: Mapping[str, _T], old: Mapping[str, _T]) -> dict[str, _T]:
+        return {name: old[name] for name in kept} | dict(new)
+
+    zones = merged(sight.reading.zones, last.reading.zones)
+    return Sight(
+        Reading({name: zones[name] for name in last.reading.zones}),
+        merged(sight.outlines, last.outlines),
+        merged(sight.descriptions, last.descriptions),
+    )
 
 
 def _same(reading: Reading, other: Reading) -> bool:

@@ -1,7 +1,7 @@
 """Finds each zone in a frame: where it last was, or else wherever it has gone."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -84,11 +84,15 @@ class Finder:
         self._anchors = [m for m in self._board if len(m.zone.cells) >= _FEW_CELLS] or self._board
         self._plane = marks[0].plate.pose
 
-    def find(self, picture: Picture, last: Survey | None = None) -> Survey:
-        """`last` is the survey of an earlier frame from the same camera."""
-        known = {name: fix.pose for name, fix in last.fixes.items()} if last else {}
+    def find(
+        self, picture: Picture, last: Survey | None = None, quiet: Set[str] = frozenset()
+    ) -> Survey:
+        """`last` is from an earlier frame, and the `quiet` zones have not changed since."""
+        known = last.fixes if last else {}
         guess = last.camera if last and last.camera is not None else self.resized(picture.size)
-        survey = self._find_board(picture, guess, known) if self._board else Survey(guess, {})
+        survey = (
+            self._find_board(picture, guess, known, quiet) if self._board else Survey(guess, {})
+        )
         if survey.camera is None:
             return survey
         fixes = dict(survey.fixes)
@@ -97,7 +101,10 @@ class Finder:
             if mark not in self._anchors and fixes and mark.in_view(picture, pose):
                 fixes[mark.zone.name] = Fix(pose)
         for mark in self._loose:
-            if fix := self._find_loose(picture, mark, survey, known.get(mark.zone.name)):
+            fix = known.get(mark.zone.name)
+            if mark.zone.name not in quiet:
+                fix = self._find_loose(picture, mark, survey, fix.pose if fix else None)
+            if fix:
                 fixes[mark.zone.name] = fix
         return Survey(survey.camera, fixes)
 
@@ -129,8 +136,10 @@ class Finder:
         """The degrees by which a zone is turned from the table's own grid."""
         return (turn_of(invert(camera @ self._plane) @ pose) + 45) % 90 - 45
 
-    def _find_board(self, picture: Picture, guess: Pose, known: Mapping[str, Pose]) -> Survey:
-        near, steady = self._where_they_were(picture, guess, known)
+    def _find_board(
+        self, picture: Picture, guess: Pose, known: Mapping[str, Fix], quiet: Set[str]
+    ) -> Survey:
+        near, steady = self._where_they_were(picture, guess, known, quiet)
         if steady:
             return self._complete(picture, guess, steady)
         best, best_merit = Survey(None, {}), _LIKELY_SCENE
@@ -149,7 +158,7 @@ class Finder:
         return best
 
     def _where_they_were(
-        self, picture: Picture, camera: Pose, known: Mapping[str, Pose]
+        self, picture: Picture, camera: Pose, known: Mapping[str, Fix], quiet: Set[str]
     ) -> tuple[dict[str, Fix], dict[str, Fix]]:
         """The anchors that are near their old places, and those to keep if the camera is steady."""
         near: dict[str, Fix] = {}
@@ -157,7 +166,9 @@ class Finder:
         for tried, mark in enumerate(self._anchors):
             name, home = mark.zone.name, camera @ mark.plate.pose
             turns = mark.zone.mount is Mount.TURNTABLE
-            fix = mark.at(picture, known.get(name, home), 2) if name in known or not turns else None
+            fix = known.get(name)
+            if name not in quiet and (fix or not turns):
+                fix = mark.at(picture, fix.pose if fix else home, 2)
             if turns and not fix:
                 fix = mark.near(picture, home, 0.3, _PLAY)
             if fix:
