@@ -11,29 +11,28 @@ Nothing here starts a thread, so a test can drive a whole box from one.
 import logging
 import secrets
 import threading
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from companion import referee
 from companion.games import registry
 from companion.journal import Journal
-from companion.referee import Camera, Ruling, State, events
+from companion.referee import Camera, Ruling, events
 from companion.referee.mishaps import SORRY, step_safely
-from companion.table import BadInput, Button, Lights, Signal, Sound
-from companion.view import Health, View, view_of
+from companion.table import BadInput, Button, Signal, Sound
+from companion.view import Health, View
 from firmware import report, resuming, tables
-from firmware.bulletin import Bulletin
 from firmware.devices import Devices
 from firmware.inbox import Inbox, Job
 from firmware.learning import Tutor
 from firmware.lookout import Lookout
 from firmware.pi.system import shut_down_pi
+from firmware.presenter import Borrower, Presenter
 from firmware.settings import Settings, save_settings, table_folder
 from firmware.thinker import Thinker
 from hardware.buttons import OnPress, Press
@@ -43,19 +42,6 @@ from vision.watcher import Watcher
 
 REPLY_SECONDS = 15.0
 """Several times the longest search on a Pi."""
-
-SAID = 12
-"""Rulings kept in the view: more than one event gives, so that a page misses none."""
-
-NAMING_SECONDS = 3.0
-"""How long the strip counts out which game a long hold has chosen."""
-
-_SOUNDS = {
-    "result": Sound.WON,
-    **dict.fromkeys(("refused", "mismatch"), Sound.REFUSED),
-    **dict.fromkeys(("action", "undo", "overrule", "new"), Sound.ACCEPTED),
-}
-"""Where one event has several rulings, the first of these is heard."""
 
 T = TypeVar("T")
 
@@ -68,13 +54,6 @@ class Stale(BadInput):
 
 class Busy(BadInput):
     """The game's thread did not get to a command, which was dropped."""
-
-
-class Borrower(Protocol):
-    """Has the buttons and the strip for a while, as during set-up. Called on the game's thread."""
-
-    def press(self, press: Press) -> None: ...
-    def light(self, devices: Devices) -> None: ...
 
 
 class Box:
@@ -96,9 +75,6 @@ class Box:
         self.claim: Callable[[Press], bool] = lambda press: False
         """Sees each press first, and may keep it from the game, as to pair a phone."""
         self._inbox, self._tutor = Inbox(), Tutor()
-        self._said: deque[tuple[int, Ruling]] = deque(maxlen=SAID)
-        self._borrower: Borrower | None = None
-        self._naming_until = clock()
         self._owner = threading.get_ident()
         self.journal, self._recorder = Journal(data), report.Recorder()
         seed = secrets.randbits(63) if seed is None else seed
@@ -109,18 +85,17 @@ class Box:
         self.devices = open_devices(self._on_press)
         self.lookout = Lookout(self.devices.camera, clock, self._inbox.show, self._recorder.film)
         self.find_table()
-        self._bulletin = Bulletin(self._view(self.state))
-        self._posted = self.state
+        self._presenter = Presenter(self.devices, clock, self.state, self._health())
 
     # For any thread.
 
     @property
     def view(self) -> View:
-        return self._bulletin.view
+        return self._presenter.view
 
     def wait_for_view(self, newer_than: int, timeout: float) -> tuple[int, View]:
         """The latest view and its number, which counts from 1 and rises with every change."""
-        return self._bulletin.wait(newer_than, timeout)
+        return self._presenter.wait(newer_than, timeout)
 
     def send(self, command: events.Event, revision: int | None = None) -> list[Ruling]:
         """Returns once the command is saved and shown. Raises BadInput if it is refused."""
@@ -140,7 +115,7 @@ class Box:
 
     def borrow(self, borrower: Borrower | None) -> None:
         """None gives the buttons and the strip back to the game."""
-        self._borrower = borrower
+        self._presenter.borrower = borrower
 
     def change_settings(self, change: Callable[[Settings], Settings]) -> None:
         """Saves the changed settings, and reopens the devices that they touch."""
@@ -171,7 +146,7 @@ class Box:
         """Saves the last half minute as a misread report in the data folder."""
 
         def work() -> report.Report:
-            self._step(events.Tick(self.clock() - self._epoch))
+            self._tick()
             # The report gives the seed away, so the cards to come get another.
             self.state = replace(self.state, seed=secrets.randbits(63))
             self.journal.keep(self.state)
@@ -181,8 +156,7 @@ class Box:
 
     def alarm(self) -> None:
         """Shows `faults` on the pages while the game's thread cannot."""
-        if self.view.health != (health := self._health()):
-            self._bulletin.post(replace(self.view, health=health))
+        self._presenter.alarm(self._health())
 
     def _on_press(self, press: Press) -> None:
         self._inbox.post(Job(partial(self._press, press), events.Pressed(*press)))
@@ -197,7 +171,7 @@ class Box:
         if isinstance(taken, Job):
             self._do(taken)
             return True
-        self._step(events.Tick(self.clock() - self._epoch))
+        self._tick()
         if taken:
             self._see(taken)
         if thought := self.thinker.event(self.state):
@@ -230,25 +204,25 @@ class Box:
             name = registry.game_class(command.game or "").name
             house = tables.house_game(self.settings, self.data, name).options
             command = replace(command, game=name, options={**house, **command.options})
-        self._step(events.Tick(self.clock() - self._epoch))
+        self._tick()
         rulings = self._step(command)
         if rulings and rulings[0].kind == "refused":
             raise BadInput(rulings[0].text)
         return rulings
 
     def _press(self, press: Press) -> None:
-        self._step(events.Tick(self.clock() - self._epoch))
+        self._tick()
         if self.claim(press):
             self.devices.play(Sound.ACCEPTED)
-        elif self._borrower:
-            self._borrower.press(press)
+        elif borrower := self._presenter.borrower:
+            borrower.press(press)
         elif press == Press(Button.HINT, held=True):
             self.state = replace(self.state, notice=shut_down_pi())
         elif press == Press(Button.UNDO, held=True) and self._just_begun():
             names = list(registry.GAMES)
             after = names[(names.index(self.state.game.name) + 1) % len(names)]
             self._command(events.NewGame(after), None)
-            self._naming_until = self.clock() + NAMING_SECONDS
+            self._presenter.count_out(names.index(after) + 1)
         else:
             self._step(events.Pressed(*press))
 
@@ -260,6 +234,9 @@ class Box:
         self._step(seen)
         if seen.reading and (settled := self._tutor.settled(self.state, seen.reading)):
             self.lookout.tell(lambda watcher: watcher.learn(*settled))
+
+    def _tick(self) -> None:
+        self._step(events.Tick(self.clock() - self._epoch))
 
     def _step(self, event: events.Event) -> list[Ruling]:
         before = self.state
@@ -277,7 +254,9 @@ class Box:
             self.find_table()
         if self._tutor.doubts(rulings) or isinstance(event, events.Correct):
             self.lookout.tell(Watcher.forget)
-        self._tell(rulings, aloud=isinstance(event, events.Pressed))
+        # A page's refused command is that page's business alone.
+        aloud = isinstance(event, events.Pressed)
+        self._presenter.tell([ruling for ruling in rulings if aloud or ruling.kind != "refused"])
         return rulings
 
     def _new_game(self) -> None:
@@ -287,15 +266,6 @@ class Box:
             with suppress(BadInput, OSError):
                 self.change_settings(lambda settings: replace(settings, game=name))
 
-    def _tell(self, rulings: Sequence[Ruling], aloud: bool) -> None:
-        """A page's refused command is that page's business alone."""
-        heard = [ruling for ruling in rulings if aloud or ruling.kind != "refused"]
-        for ruling in heard:
-            self._said.append((self._said[-1][0] + 1 if self._said else 1, ruling))
-        kinds = {ruling.kind for ruling in heard}
-        if sound := next((sound for kind, sound in _SOUNDS.items() if kind in kinds), None):
-            self.devices.play(sound)
-
     def _meanwhile(self) -> None:
         """During a search, the strip shows the choices that are waiting. They count afterwards."""
         state = self.state
@@ -304,9 +274,8 @@ class Box:
             if not (isinstance(job.event, events.Choose) or job.event in steps) or not job.event:
                 break
             state = referee.step(state, job.event)[0]
-        if state.focus != self._posted.focus and not self._borrower:
-            self._post(state)
-            self.devices.light(self.view.lights)
+        if state is not self.state:
+            self._presenter.show(state, self._health())
 
     def find_table(self) -> None:
         """Watches the first table that the game fits. With none, play goes by buttons and page."""
@@ -328,42 +297,12 @@ class Box:
         faults = self.devices.faults() | self.faults | {k: v for k, v in own.items() if v}
         return Health(Signal.NEEDS_SETUP if untaught else None, self.journal.saved, faults)
 
-    def _view(self, state: State) -> View:
-        return view_of(state, self._health(), self._said)
-
-    def _post(self, state: State) -> None:
+    def _publish(self) -> None:
         try:
-            view = self._view(state)
+            self._presenter.show(self.state, self._health())
         except Exception:  # a game that cannot be shown cannot be played, so it goes back a step
             log.exception("the game could not be shown")
-            state = replace(self._posted, now=state.now, revision=state.revision + 1, notice=SORRY)
-            self.state, view = state, self._view(state)
-            self.journal.keep(state)
-        self._posted = state
-        self._bulletin.post(view)
-
-    def _publish(self) -> None:
-        view = self.view
-        said = tuple(self._said)
-        if _gist(self.state) != _gist(self._posted) or (self._health(), said) != (
-            view.health,
-            view.said,
-        ):
-            self._post(self.state)
-        if self._borrower:
-            self._borrower.light(self.devices)
-        elif self.clock() < self._naming_until:
-            number = list(registry.GAMES).index(self.state.game.name) + 1
-            grid = self.state.game.scene.grid
-            self.devices.light(
-                Lights(Signal.PLAYING, *grid, seats=("#ffffff",), actions_left=number)
-            )
-        else:
-            self.devices.light(self.view.lights)
-
-
-def _gist(state: State) -> tuple[object, ...]:
-    """All that a view shows, which leaves out the passing of time."""
-    eyes = state.eyes
-    shown = (state.revision, state.focus, state.notice, state.counsel)
-    return (*shown, eyes.camera, eyes.sight, eyes.worry, eyes.stale, eyes.weighed)
+            now, revision = self.state.now, self.state.revision + 1
+            self.state = replace(self._presenter.shown, now=now, revision=revision, notice=SORRY)
+            self.journal.keep(self.state)
+            self._presenter.show(self.state, self._health())

@@ -66,6 +66,12 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
     return parser
 
 
+def complain(error: Exception) -> int:
+    """Says what is wrong in one line, and gives the exit status for bad input."""
+    print("shoalwatch:", " ".join(str(error).splitlines()), file=sys.stderr)
+    return 2
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     try:
@@ -75,7 +81,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (BadInput, OSError) as error:
-        print("shoalwatch:", " ".join(str(error).splitlines()), file=sys.stderr)
-        return 2
+        return complain(error)
     except KeyboardInterrupt:
         return 130

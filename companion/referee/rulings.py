@@ -35,7 +35,9 @@ def verdict(state: State) -> str:
     if state.outcome == "draw":
         return f"A draw: {result.reason}."
     names = [state.terms.name(seat) or state.game.seats[seat].name for seat in result.winners]
-    return f"{' and '.join(names)} {'wins' if len(names) == 1 else 'win'}: {result.reason}."
+    teams = not state.terms.name(result.winners[0]) and names[0].endswith("s")
+    plural = len(names) > 1 or teams
+    return f"{' and '.join(names)} {'win' if plural else 'wins'}: {result.reason}."
 
 
 def trouble(state: State) -> Trouble | None:

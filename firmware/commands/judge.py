@@ -6,14 +6,12 @@ only a guess, and says so.
 
 import argparse
 import json
-import sys
-from pathlib import Path
 
-from companion.table import BadInput
 from firmware.judging import judge_reading
 from firmware.lines import add_option_flag
+from firmware.photo_files import add_photo_arguments, answer_each
 from firmware.tables import game_on
-from vision.photos import load_photo
+from vision.photos import Frame
 from vision.reader import Reader
 from vision.table import Table
 
@@ -23,23 +21,19 @@ EXAMPLES = """\
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("photos", nargs="+", metavar="PHOTO", help="JPEG, PNG, WebP or HEIC")
-    parser.add_argument("--table", type=Path, required=True, help="the folder that `teach` wrote")
+    add_photo_arguments(parser)
     add_option_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     table = Table.load(args.table)
-    game, reader, status = game_on(table, dict(args.option)), Reader(table), 0
-    for file in args.photos:
-        try:
-            frame = load_photo(Path(file))
-        except BadInput as error:
-            print("shoalwatch:", " ".join(str(error).splitlines()), file=sys.stderr)
-            status = 2
-            continue
+    game, reader = game_on(table, dict(args.option)), Reader(table)
+
+    def answer(file: str, frame: Frame) -> str:
         reading = reader.read(frame)
         text, figures = judge_reading(game, reading)
-        answer = json.dumps({"file": file, "status": reading.status, **figures})
-        print(answer if args.json else f"{file}: {reading.status}\n{text}", flush=True)
-    return status
+        if args.json:
+            return json.dumps({"file": file, "status": reading.status, **figures})
+        return f"{file}: {reading.status}\n{text}"
+
+    return answer_each(args.photos, answer)

@@ -11,16 +11,16 @@ A photo that cannot be opened gets a line on standard error, and the rest are st
 
 import argparse
 import json
-import sys
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from companion.games import registry
-from companion.table import BadInput, Cell, Reading, Status, layout_to_json
+from companion.table import Cell, Reading, Status, layout_to_json
+from firmware.photo_files import add_photo_arguments, answer_each
 from vision.overlay import annotate
-from vision.photos import encode_jpeg, load_photo
+from vision.photos import Frame, encode_jpeg
 from vision.reader import Reader
 from vision.table import Table
 
@@ -33,8 +33,7 @@ MOST_DOUBTS_SHOWN = 12
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("photos", nargs="+", metavar="PHOTO", help="JPEG, PNG, WebP or HEIC")
-    parser.add_argument("--table", type=Path, required=True, help="the folder that `teach` wrote")
+    add_photo_arguments(parser)
     parser.add_argument(
         "--overlay",
         type=Path,
@@ -45,17 +44,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     table = Table.load(args.table)
-    reader, status = Reader(table), 0
+    reader = Reader(table)
     taken = {Path(file).resolve() for file in args.photos}  # so that none is written over
     if args.overlay:
         args.overlay.mkdir(parents=True, exist_ok=True)
-    for file in args.photos:
-        try:
-            frame = load_photo(Path(file))
-        except BadInput as error:
-            print("shoalwatch:", " ".join(str(error).splitlines()), file=sys.stderr)
-            status = 2
-            continue
+
+    def answer_for(file: str, frame: Frame) -> str:
         sight = reader.sight(frame)
         answer = {"file": file, **_answer(table, sight.reading)}
         if args.overlay:
@@ -64,8 +58,9 @@ def run(args: argparse.Namespace) -> int:
                 encode_jpeg(annotate(frame, table.zones, sight.outlines, sight.reading))
             )
             answer["overlay"] = str(path)
-        print(json.dumps(answer) if args.json else "\n".join(_lines(answer)), flush=True)
-    return status
+        return json.dumps(answer) if args.json else "\n".join(_lines(answer))
+
+    return answer_each(args.photos, answer_for)
 
 
 def _answer(table: Table, reading: Reading) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """Lends the buttons and the strip to set-up, and takes them back if its page goes quiet."""
 
-from firmware.box import Borrower, Box
+from firmware.box import Box
 from firmware.devices import Devices
+from firmware.presenter import Borrower
 from hardware.buttons import Press
 
 LOAN_SECONDS = 90.0

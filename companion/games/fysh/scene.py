@@ -36,7 +36,7 @@ def _fish(body: str, trim: str) -> Art:
     outline = (*_HALF_FISH, *((-x, y) for x, y in _HALF_FISH[-2:0:-1]))
     return (
         Polygon(outline, body, trim, 0.6),
-        Line(((-4.4, -3.4), (-2.2, -4.6), (0, -5), (2.2, -4.6), (4.4, -3.4)), trim, 0.6),
+        Line(((-4.4, -5), (-2.2, -3.8), (0, -3.4), (2.2, -3.8), (4.4, -5)), trim, 0.6),
         Circle((-2.1, -8), 1.1, trim),
         Circle((2.1, -8), 1.1, trim),
     )
