@@ -92,7 +92,7 @@ class Players:
 
     def _take_turn(self, state: State) -> Gestures:
         game, position, seat = state.game, state.position, state.game.seat(state.position)
-        computer = state.terms.level(seat)
+        computer = state.automatic(position)
         seed = self._lots.getrandbits(32)
         yield THINK_SECONDS
         for action in (
