@@ -95,12 +95,13 @@ function showBanners() {
   const health = session.view?.health ?? { saved: true, faults: {} };
   const lost = session.view?.camera === "lost";
   const link = (href, words) => paired && html("a", { href }, words);
+  // These may last for good, as on a laptop with no pins, so they keep out of the way of play.
+  const faults = [...new Set(Object.values(health.faults))];
+  redraw(byId("faults"), faults, () => faults.map((fault) => html("p.banner.warn", {}, fault)));
   redraw(byId("banners"), [stale, health, lost], () => [
     stale &&
       html("p.banner.bad", {}, "No word from the box, so this may be out of date. Reconnecting…"),
-    Object.entries(health.faults).map(([part, fault]) =>
-      html(`p.banner.${part === "journal" && !health.saved ? "bad" : "warn"}`, {}, fault),
-    ),
+    !health.saved && html("p.banner.bad", {}, "Not saved. Leave the power on."),
     lost &&
       html(
         "p.banner.warn",
