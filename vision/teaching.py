@@ -100,7 +100,7 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Table:
     alike = examiner.too_alike(network, iter(rehearsal))
     disputes = sorted(examiner.disputes(network), key=lambda dispute: dispute.likelihood)
     faults = [examiner.describe(dispute) for dispute in disputes[:_MOST_DISPUTES]]
-    if disputes and examiner.is_certain(disputes[0]) and not alike:
+    if 0 < len(disputes) <= 2 and all(map(examiner.is_certain, disputes)) and not alike:
         raise BadInput(f"{'; '.join(faults)}: correct the label, or take the photo again")
     warnings = (*aligned.warnings, *alike, *faults)
     tell(1, "done")

@@ -79,8 +79,10 @@ class Examiner:
         return all(len(self._kinds[letter][1]) == 4 for letter in letters)
 
     def is_certain(self, dispute: Dispute) -> bool:
-        artwork = self._may_be_artwork(dispute.example, dispute.cell)
-        return dispute.likelihood < _CERTAIN and self._is_rigid(dispute) and not artwork
+        """Only a wrong heading is. A piece too many or too few may be a grid that is askew."""
+        labels = dispute.example.labels[dispute.cell], dispute.seen
+        kinds = {self._kinds.get(label) for label in labels}
+        return dispute.likelihood < _CERTAIN and len(kinds) == 1 and None not in kinds
 
     def describe(self, dispute: Dispute) -> str:
         example = dispute.example

@@ -3,13 +3,27 @@
 Nothing is known of the board's look except that its cells are alike and have a centre.
 """
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from companion.table import Mount, Zone
 from vision.geometry import Array, Picture, Pose, box, invert, move, project, rescaled, shift
+from vision.learning.plates import Example
 from vision.locating.matching import fit_shifts, likeness, summit
-from vision.sheets import PATCH, PITCH, cells_apart, centres, cut, extent, logs, places, take_sheet
+from vision.sheets import (
+    PATCH,
+    PITCH,
+    cells_apart,
+    centres,
+    cut,
+    extent,
+    logs,
+    places,
+    take_sheet,
+    turned,
+)
 
 MAX_SLIP = 0.5
 """Cells. Taps may be a quarter of a cell off each way; a larger correction is a false one."""
@@ -25,6 +39,12 @@ _PULL = 0.12
 
 _NO_GRID = 0.28
 """Cells that are less alike than this show no grid, only artwork, and a fit to that is chance."""
+
+_ENOUGH_PIECES = 8
+"""With this many, their untidiness averages out to well under a tenth of a cell."""
+
+_PLAINLY_OFF = 0.24
+"""Cells by which pieces must disagree with a grid to overrule it. Their height explains less."""
 
 _BUSY = 0.15
 """The weight of a cell that holds a piece, which is only roughly at its centre."""
@@ -82,6 +102,24 @@ def _without_perspective(zone: Zone, pose: Pose) -> Pose:
     points = np.column_stack([places(zone), np.ones(len(zone.cells))])
     affine = np.linalg.lstsq(points, project(pose, places(zone)), rcond=None)[0]
     return np.vstack([affine.T, (0, 0, 1)])
+
+
+def by_pieces(zone: Zone, bare: Array, examples: Sequence[Example]) -> Pose:
+    """The correction that centres a grid on its pieces, for when its lines are too faint to."""
+    points, offsets = [], []
+    for example in examples:
+        gaps = np.abs(logs(example.sheet) - logs(turned(bare, example.quarter))).sum(axis=2)
+        blobs = cv2.GaussianBlur(np.minimum(gaps, 0.7), (0, 0), PITCH / 5)
+        points += list(places(zone)[~example.empty])
+        offsets += [
+            summit(blob) / PITCH for blob in cut(blobs, centres(zone)[~example.empty], PITCH)
+        ]
+    if len(points) < max(_ENOUGH_PIECES, len(zone.cells) / 2):
+        return move()
+    terms = np.column_stack([points, np.ones(len(points))])
+    fit = np.linalg.solve(terms.T @ terms + np.diag([2, 2, 0]), terms.T @ offsets)
+    change = np.eye(3) + np.vstack([fit.T, (0, 0, 0)])
+    return change if cells_apart(zone, change, move()) > _PLAINLY_OFF else move()
 
 
 def straighten(zone: Zone, picture: Picture, taps: Pose, empty: Array, board: Pose | None) -> Pose:
