@@ -167,7 +167,7 @@ def _pointers(state: State, subject: Subject | None) -> tuple[str, tuple[Mark, .
         return "", tuple(Mark(cell, meaning) for cell in state.trouble.cells), 0
     lagging = state.eyes.stale and (state.eyes.worry is Worry.BEHIND or not state.eyes.weighed)
     changes = changed_cells(state, table_board(state)) if lagging and state.ready else {}
-    if changes and not subject:
+    if changes and not state.focus.subject:
         return how_to_fix(state, changes), tuple(Mark(cell, Meaning.TARGET) for cell in changes), 0
     guidance, marks, spin = _advice(state) or _choice(state, subject)
     doubts = state.eyes.sight.doubts if state.eyes.sight and state.ready else ()

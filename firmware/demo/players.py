@@ -2,11 +2,13 @@
 
 import random
 from collections.abc import Callable
+from contextlib import suppress
 
-from companion.referee import Camera, State
+from companion.game import AnyGame
+from companion.referee import Camera, State, events
 from companion.referee.questions import must_pick, question
 from companion.referee.state import Worry
-from companion.table import Button, Mount
+from companion.table import EMPTY, BadInput, Button, Cell, Mount
 from firmware.box import Box
 from firmware.demo import script
 from firmware.demo.hands import Gestures, reach_and_play
@@ -65,6 +67,13 @@ class Players:
         layout, table = state.game.layout(state.position), self._table().layout()
         return any(table.get(zone) != layout[zone] for zone in state.game.watched)
 
+    def _correct(self, state: State, cells: tuple[Cell, ...]) -> None:
+        """Says on the page what really stands on each cell that the camera asks about."""
+        table = dict(zip(state.game.cells, state.game.board(self._table().layout()), strict=True))
+        for cell in cells:
+            with suppress(BadInput):
+                self._box.send(events.Correct(cell, table[cell]))
+
     def _next_game(self) -> Gestures:
         number = self._box.state.number
         yield from self._lay_start(self._box.state)
@@ -99,7 +108,7 @@ class Players:
             state.planned(state.shown) if computer else script.choose_turn(game, position, seed)
         ):
             before, position = position, game.play(position, action)
-            if self._sees(self._box.state) and game.looks(before) != game.looks(position):
+            if self._sees(self._box.state) and _plain_to_see(game, before, position):
                 yield from self._by_hand(state, action, position)
             else:
                 yield from self._by_buttons(action)
@@ -133,7 +142,10 @@ class Players:
     def _until(self, shown: Callable[[State], bool]) -> Gestures:
         for _ in range(round(PATIENCE_SECONDS / GLANCE_SECONDS)):
             yield GLANCE_SECONDS
-            if shown(self._box.state):
+            state = self._box.state
+            if state.trouble and state.eyes.worry is Worry.UNCLEAR:
+                self._correct(state, state.trouble.cells)
+            elif shown(state):
                 return
 
     @staticmethod
@@ -144,3 +156,10 @@ class Players:
     def _has(state: State, position: object) -> bool:
         """The box has got to that position, or has gone on from it by dealing."""
         return any(line.steps[line.last_action()].position == position for line in state.lines)
+
+
+def _plain_to_see(game: AnyGame, before: object, after: object) -> bool:
+    """False for an action that shows nothing, or only looks like a piece in the hand."""
+    pairs = zip(game.looks(before), game.looks(after), strict=True)
+    changes = [new for old, new in pairs if old != new]
+    return bool(changes) and not (changes == [EMPTY] and game.may_be_lifted(before))
