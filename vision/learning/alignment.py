@@ -8,7 +8,7 @@ import numpy as np
 from companion.table import EMPTY, Mount, Zone
 from vision.geometry import Picture, Pose, Size, canvas_size, invert, move, to_canvas
 from vision.learning.plates import Example, make_plate
-from vision.learning.taps import MAX_SLIP, by_pieces, straighten
+from vision.learning.taps import MAX_SLIP, phase, straighten
 from vision.lesson import Lesson, Photo, outline
 from vision.locating.finder import Finder, precedence
 from vision.locating.landmarks import Fix, Landmark
@@ -89,22 +89,19 @@ def _centred(plate: Plate, examples: list[Example], board: Pose | None) -> Plate
     zone, old = plate.zone, to_canvas(sheet_size(plate.zone), PITCH)
     onto_sheet = old @ invert(plate.pose)
     board = None if board is None else onto_sheet @ board
-    new = straighten(zone, Picture(plate.bare), old, np.ones(len(zone.cells), bool), board)
-    own = [example for example in examples if example.zone == zone]
-    plate, own = _regridded(plate, own, invert(old) @ new)
+    start = old
     if board is not None and zone.mount is Mount.FIXED:  # tall pieces would mislead a large zone
-        plate, _ = _regridded(plate, own, by_pieces(zone, plate.bare, own))
-    return plate
-
-
-def _regridded(plate: Plate, examples: list[Example], change: Pose) -> tuple[Plate, list[Example]]:
-    """The plate and its examples about a grid that is moved by `change`."""
-    old, moved = to_canvas(sheet_size(plate.zone), PITCH), []
-    for example in examples:
+        start = old @ phase(zone, plate.bare, [e for e in examples if e.zone == zone])
+    new = straighten(
+        zone, Picture(plate.bare), start, np.ones(len(zone.cells), bool), board, MAX_SLIP * 0.8
+    )
+    pose = invert(onto_sheet) @ new
+    change, moved = invert(plate.pose) @ pose, []
+    for example in (example for example in examples if example.zone == zone):
         turn = move(degrees=90 * example.quarter)
-        sheet = take_sheet(Picture(example.sheet), plate.zone, old @ turn @ change @ invert(turn))
+        sheet = take_sheet(Picture(example.sheet), zone, old @ turn @ change @ invert(turn))
         moved.append(replace(example, sheet=sheet))
-    return make_plate(plate.pose @ change, moved), moved
+    return make_plate(pose, moved)
 
 
 def _pieces_in(photo: Photo) -> int:

@@ -28,6 +28,12 @@ from vision.sheets import (
 MAX_SLIP = 0.5
 """Cells. Taps may be a quarter of a cell off each way; a larger correction is a false one."""
 
+_MAX_DRIFT = 0.24
+"""Cells by which the zone's centre may move. Half a cell away, a grid looks just as regular."""
+
+_STAY = 1.25
+"""How much better the pieces must suit a shifted grid, since their shadows pull to one side."""
+
 _REACH = round(0.35 * PITCH)
 """Pixels that a cell may move in one round, short of half a cell."""
 
@@ -39,12 +45,6 @@ _PULL = 0.12
 
 _NO_GRID = 0.28
 """Cells that are less alike than this show no grid, only artwork, and a fit to that is chance."""
-
-_ENOUGH_PIECES = 8
-"""With this many, their untidiness averages out to well under a tenth of a cell."""
-
-_PLAINLY_OFF = 0.24
-"""Cells by which pieces must disagree with a grid to overrule it. Their height explains less."""
 
 _BUSY = 0.15
 """The weight of a cell that holds a piece, which is only roughly at its centre."""
@@ -104,25 +104,27 @@ def _without_perspective(zone: Zone, pose: Pose) -> Pose:
     return np.vstack([affine.T, (0, 0, 1)])
 
 
-def by_pieces(zone: Zone, bare: Array, examples: Sequence[Example]) -> Pose:
-    """The correction that centres a grid on its pieces, for when its lines are too faint to."""
-    points, offsets = [], []
+def phase(zone: Zone, bare: Array, examples: Sequence[Example]) -> Pose:
+    """Half a cell's shift, if the pieces show that the grid has settled on its own lines."""
+    steps = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * (PITCH * 2 // 5)
+    weights = np.zeros(len(steps))
     for example in examples:
         gaps = np.abs(logs(example.sheet) - logs(turned(bare, example.quarter))).sum(axis=2)
-        blobs = cv2.GaussianBlur(np.minimum(gaps, 0.7), (0, 0), PITCH / 5)
-        points += list(places(zone)[~example.empty])
-        offsets += [
-            summit(blob) / PITCH for blob in cut(blobs, centres(zone)[~example.empty], PITCH)
-        ]
-    if len(points) < max(_ENOUGH_PIECES, len(zone.cells) / 2):
-        return move()
-    terms = np.column_stack([points, np.ones(len(points))])
-    fit = np.linalg.solve(terms.T @ terms + np.diag([2, 2, 0]), terms.T @ offsets)
-    change = np.eye(3) + np.vstack([fit.T, (0, 0, 0)])
-    return change if cells_apart(zone, change, move()) > _PLAINLY_OFF else move()
+        blobs = cv2.GaussianBlur(np.minimum(gaps, 1.5), (0, 0), PITCH / 7)
+        spots = centres(zone)[~example.empty] + steps[:, None]
+        weights += blobs[spots[..., 1], spots[..., 0]].sum(axis=1)
+    weights[0] *= _STAY
+    return shift(steps[weights.argmax()] / PITCH)
 
 
-def straighten(zone: Zone, picture: Picture, taps: Pose, empty: Array, board: Pose | None) -> Pose:
+def straighten(
+    zone: Zone,
+    picture: Picture,
+    taps: Pose,
+    empty: Array,
+    board: Pose | None,
+    slip: float = MAX_SLIP,
+) -> Pose:
     """The pose near to `taps` that is best centred on the cells. `empty` has a flag for each.
 
     Four taps on a small zone say little of its perspective, so the `board`'s is tried first.
@@ -140,10 +142,11 @@ def straighten(zone: Zone, picture: Picture, taps: Pose, empty: Array, board: Po
         pose, doubt = start, _ODD_SHAPE if start is taps and board is not None else 1
         for stiffness in stiffnesses:
             windows = _windows(zone, picture, pose, empty)
-            if cells_apart(zone, pose, taps) < MAX_SLIP:
+            drift = np.abs(project(invert(taps) @ pose, (0, 0))).max()
+            if cells_apart(zone, pose, taps) < slip and drift < _MAX_DRIFT * slip / MAX_SLIP:
                 scored.append(
                     (doubt * _regularity(windows) - _PULL * cells_apart(zone, pose, plain), pose)
                 )
             pose = pose @ _correction(zone, windows, stiffness)
-    regularity, pose = max(scored, key=lambda pair: pair[0])
-    return pose if regularity > _NO_GRID or cells_apart(zone, plain, taps) > MAX_SLIP else plain
+    regularity, pose = max(scored, key=lambda pair: pair[0], default=(0, taps))
+    return pose if regularity > _NO_GRID or cells_apart(zone, plain, taps) > slip else plain
