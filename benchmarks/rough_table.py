@@ -16,6 +16,7 @@ import numpy as np
 from companion.game import AnyGame, Effort
 from companion.referee import events
 from companion.referee.questions import must_pick
+from companion.referee.state import Worry
 from companion.table import (
     EMPTY,
     BadInput,
@@ -187,11 +188,13 @@ class RoughTable:
         ):
             if shown != label:
                 return events.Correct(cell, label)
+        if must_pick(state) and truth in (exact := [line.head for line in state.live]):
+            return events.Pick(exact.index(truth))
         heads = [self._gist(line.head) for line in state.live]
         if must_pick(state) and self._gist(truth) in heads:
             return events.Pick(heads.index(self._gist(truth)))
         passed = game.seat(state.position) != game.seat(truth) or game.result(truth)
-        if passed and not state.eyes.worry and not taps:
+        if state.eyes.worry is Worry.FINAL or (passed and not state.eyes.worry and not taps):
             return events.EndTurn()
         return events.Accept(game.seat(truth), game.actions_left(truth))
 

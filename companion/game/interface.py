@@ -48,6 +48,8 @@ class Game(ABC, Generic[P]):
     """Past actions give away hidden things, so the record stays shut while the game is on."""
     unseen_turns: ClassVar[bool] = False
     """A whole turn often changes nothing that a camera can see, and End turn records it."""
+    leaving_wins: ClassVar[bool] = False
+    """Taking a piece off can end the game only by winning it, so that needs no End turn."""
 
     def __init__(self, options: Mapping[str, object] | None = None) -> None:
         self.options: Options = choose(self.declared, options or {})

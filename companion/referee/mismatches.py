@@ -7,7 +7,7 @@ from companion.referee.lines import Line
 from companion.referee.state import Camera, Sight, State, Trouble, Worry
 from companion.table import EMPTY, STRANGE, Cell
 
-PATIENCE = dict.fromkeys(Worry, 3.0) | {Worry.BEHIND: 10.0}
+PATIENCE = dict.fromkeys(Worry, 3.0) | {Worry.BEHIND: 10.0, Worry.FINAL: 1.0}
 """Seconds that a table may stand amiss: enough to finish a push, or to move after a press."""
 
 MAX_NAMED = 4
@@ -93,13 +93,16 @@ def tick(state: State, at: float, budget: Budget) -> State:
 
 def trouble_of(state: State, sight: Sight, worry: Worry, budget: Budget) -> Trouble:
     game, board = state.game, table_board(state)
+    if worry is Worry.FINAL:
+        return Trouble("ask", "That ends the game, if the move is made.", "If so, press End turn.")
     if worry is Worry.UNSEEN:
         advice = sight.advice or "Bring the whole board back into view."
         return Trouble("ask", "The camera cannot read the board.", advice)
     if worry is Worry.UNCLEAR:
-        names = _listed([game.cell_name(cell) for cell in sight.doubts[:MAX_NAMED]])
+        cells = sight.doubts or tuple(state.eyes.corrections)
+        names = _listed([game.cell_name(cell) for cell in cells[:MAX_NAMED]])
         fix = "Centre what stands there, or say that the board is right."
-        return Trouble("ask", f"The camera cannot make out {names}.", fix, sight.doubts)
+        return Trouble("ask", f"The camera cannot make out {names}.", fix, cells)
     foul = _foul(state, board, worry, budget)
     changes = changed_cells(state, board, foul.put_right)
     fix, cells = how_to_fix(state, changes), tuple(changes)

@@ -95,7 +95,7 @@ def _ending_seat(state: State) -> int:
     line = state.shown
     last = line.steps[line.last_action()]
     recent = state.now - last.at <= HABIT_SECONDS or not state.game.unseen_turns
-    just_ended = line.turn_start() >= line.last_action() > 0
+    just_ended = line.turn_start() >= line.last_action() > 0 and state.eyes.worry is not Worry.FINAL
     unconfirmed = not line.last_action() < state.confirmed <= len(line.steps)
     return last.seat if just_ended and recent and unconfirmed else state.game.seat(line.head)
 

@@ -60,6 +60,7 @@ class Worry(StrEnum):
     TOO_FAR = "too_far"  # the search ran out of its budget
     UNCLEAR = "unclear"
     UNSEEN = "unseen"
+    FINAL = "final"  # a piece has gone, which ends the game unless it is only lifted
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from companion.referee.lines import Kind, Line, ranked
 from companion.referee.mismatches import agreed, changed_cells, followed, worried
 from companion.referee.sight import camera_of, sight_of, still_needed
 from companion.referee.state import Camera, Eyes, Focus, Sight, State, Worry
-from companion.table import EMPTY, SURE, Reading
+from companion.table import EMPTY, STRANGE, SURE, Reading
 
 REOPEN_SECONDS = 5.0
 """After this long, a hand on the board is clearing it and not taking the win back."""
@@ -73,11 +73,29 @@ def _meet(state: State, sight: Sight, board: Board, budget: Budget) -> State:
     told = state.shown.steps[-1].kind in (Kind.PRESSED, Kind.DEALT)
     denied = told and any(old[n] != expected[n] for old in stale for n in changed)
     if not denied and (lines := follow(state, board, budget)):
+        if worry := _too_good(state, lines[0], board, budget):
+            return worried(state, worry)
         return followed(replace(state, lines=lines), board)
     unclear = sight.doubts and set(changed_cells(state, board)) & set(sight.doubts)
     adrift = state.eyes.worry is Worry.TOO_FAR  # play may have gone on from a board that was legal
     worry = Worry.UNCLEAR if unclear else Worry.TOO_FAR if adrift else Worry.ILLEGAL
     return _set_up(state, sight, stuck=True) or worried(state, worry)
+
+
+def _too_good(state: State, line: Line, board: Board, budget: Budget) -> Worry | None:
+    """Why a board that this line explains is not to be taken at its word."""
+    game, corrections = state.game, state.eyes.corrections
+    # A piece may really have come to a cell where the camera was told that it only imagines one.
+    said = {cell: seen for cell, (seen, _) in corrections.items() if seen != STRANGE}
+    raw = tuple(said.get(cell, label) for cell, label in zip(game.cells, board, strict=True))
+    rivals = follow(state, raw, budget, far=False) if raw != board else ()
+    if rivals and len(rivals[0].steps) <= len(line.steps):
+        return Worry.UNCLEAR
+    changes = [
+        pair for pair in zip(game.looks(state.position), board, strict=True) if len({*pair}) > 1
+    ]
+    only_gone = len(changes) == 1 and set(changes[0][1]) <= {EMPTY, *changes[0][0]}
+    return Worry.FINAL if only_gone and game.result(line.head) and not game.leaving_wins else None
 
 
 def _lifted(state: State, board: Board, changed: list[int]) -> State | None:

@@ -145,6 +145,8 @@ class Players:
             state = self._box.state
             if state.trouble and state.eyes.worry is Worry.UNCLEAR:
                 self._correct(state, state.trouble.cells)
+            elif state.trouble and state.eyes.worry is Worry.FINAL:
+                self._buttons.press(Button.END_TURN)
             elif shown(state):
                 return
 

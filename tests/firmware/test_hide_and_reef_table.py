@@ -56,6 +56,8 @@ def lay(table, layout):
     if table.box.state.eyes.worry is Worry.UNCLEAR:
         table.advance(3.2)
         table.hold("end_turn")
+    if table.box.state.eyes.worry is Worry.FINAL:  # the last Hook has surfaced, and is not lifted
+        table.press("end_turn")
 
 
 def play_by_hand(table, seed):

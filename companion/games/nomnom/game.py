@@ -34,6 +34,7 @@ _FIRST = ("carp-ones", "cod-fathers")
 
 class NomNom(Game[Position]):
     name = "nomnom"
+    leaving_wins = True
     title = "'Nom Nom' Fish Wars"
     summary = (
         "Be the first to bring three flags home.",

@@ -8,7 +8,7 @@ from companion import referee
 from companion.game import Effort
 from companion.games.nomnom.game import NomNom
 from companion.referee import events
-from companion.table import Button, Reading, label_of
+from companion.table import Button, Cell, Reading, label_of
 from companion.view import view_of
 from tests.companion.games.nomnom.positions import advised, game_on, pawns, play, standing
 
@@ -248,3 +248,14 @@ def test_the_next_game_starts_when_the_flags_are_laid_out_again():
     table.shows(e4="")
     table.shows(GAME.opening())
     assert (table.state.outcome, table.position) == (None, GAME.opening())
+
+
+def test_a_pawn_that_comes_to_a_corrected_tile_is_not_taken_to_have_gone_home():
+    table = Table(GAME, standing(GAME, "a2 home", steps=1))
+    table.shows(a3="A")
+    table.send(events.Correct(Cell("map", 2, 0), "."))
+    table.shows(a2="")
+    assert (table.position.seat, table.trouble.text) == (0, "The camera cannot make out a3.")
+    table.send(events.Correct(Cell("map", 2, 0), "A"))
+    table.shows()
+    assert pawns(GAME, table.position, 0) == "a3 home"
