@@ -70,6 +70,9 @@ class Rehearsal:
         """Stops learning from these cells of the lesson, whose labels are in doubt."""
         cutouts = whole(cutout for scenery in self._sceneries for cutout in scenery.cutouts)
         trusted = [cutout for cutout in cutouts if (cutout.example, cutout.cell) not in cells]
+        # A piece's only example stays, or the piece would be confidently read as another.
+        kept = {cutout.label for cutout in trusted}
+        trusted += [cutout for cutout in cutouts if cutout.label not in kept]
         self._stock, self._doubted = Stock(self._pieces, self._plates, trusted, self._rng), cells
 
     def __iter__(self) -> Iterator[Samples]:

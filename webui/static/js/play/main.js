@@ -16,13 +16,14 @@ const EYE = {
   unsure: "Unsure",
   lost: "Table lost",
 };
+const BLINK_MILLISECONDS = 400; // the strip's blinking looks like a hand for less than this
 const KEYS = { u: "undo", e: "end", h: "hint", f: "flip", m: "more" };
 
 const flipped = preference("flipped");
 const menu = () => import("./menu.js");
 const overrule = () => import("./overrule.js");
 
-let table, newest, fetching;
+let table, newest, fetching, handTimer;
 let stale = false;
 let clockOffset = 0;
 
@@ -87,8 +88,13 @@ function showClocks() {
 }
 
 function showEye({ camera }) {
-  Object.assign(byId("eye"), { className: `eye ${camera}`, hidden: false });
-  redraw(byId("eye"), camera, () => [icon("camera"), EYE[camera]]);
+  clearTimeout(handTimer);
+  const show = () => {
+    Object.assign(byId("eye"), { className: `eye ${camera}`, hidden: false });
+    redraw(byId("eye"), camera, () => [icon("camera"), EYE[camera]]);
+  };
+  if (camera === "hand") handTimer = setTimeout(show, BLINK_MILLISECONDS);
+  else show();
 }
 
 function showBanners() {
