@@ -9,9 +9,10 @@ letting the watchdog starve, and the journal then brings the game back.
 """
 
 import logging
+import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from companion.referee.events import Seen
@@ -55,6 +56,7 @@ class Supervisor:
         self._game = _Part(GAME, self._clock())
         self._parts = [self._game]
         self._wants_restart = False
+        self._printed: Mapping[str, str] = {}
 
     def start(
         self,
@@ -109,6 +111,7 @@ class Supervisor:
             wants_restart |= stopped and now - part.beat >= RESTART_SECONDS
             self._tell(part, stopped)
         self._wants_restart = wants_restart
+        self._print_faults()
 
     def close(self) -> None:
         """Stops the threads and closes the box, without waiting for ever on one that hangs."""
@@ -119,6 +122,14 @@ class Supervisor:
         closer = threading.Thread(target=self._box.close, name="closer", daemon=True)
         closer.start()
         closer.join(CLOSE_SECONDS)
+
+    def _print_faults(self) -> None:
+        """The terminal, or systemd's log, hears of each fault once, and of its end."""
+        before, faults = self._printed, self._box.view.health.faults
+        self._printed = faults
+        for name in {**before, **faults}:
+            if faults.get(name) != before.get(name):
+                print(f"{name}: {faults.get(name, 'Working again.')}", file=sys.stderr, flush=True)
 
     def _launch(self, part: _Part) -> None:
         part.beat = self._clock()

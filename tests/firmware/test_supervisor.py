@@ -132,3 +132,14 @@ def test_a_long_hang_asks_for_a_restart_but_not_while_the_game_is_unsaved(
     table.send(events.Rematch())
     supervisor.turn()
     assert dog.meals == meals + 1
+
+
+def test_the_terminal_hears_once_of_a_missing_device_and_once_of_its_return(table, capsys):
+    supervisor = Supervisor(table.box, Dog())
+    for change in (table.unplug, table.unplug, table.plug_in):
+        change("camera")
+        supervisor.check()
+    assert capsys.readouterr().err.splitlines() == [
+        "camera: The camera is unplugged. Plug it in again.",
+        "camera: Working again.",
+    ]
