@@ -18,6 +18,6 @@ LEVELS = {
     1: Level(whim=30.0, rivalry=0.0, wary=False),
     2: Level(whim=2.0, rivalry=0.3, wary=False),
     3: Level(whim=0.5, rivalry=0.5, wary=True),
-    4: Level(whim=0.02, rivalry=1.0, wary=True, passes=((4,),)),
+    4: Level(whim=0.02, rivalry=1.0, wary=True),
     5: Level(whim=0.02, rivalry=1.0, wary=True, passes=((16,), (8, 3), (16, 6), (8, 4, 4))),
 }
