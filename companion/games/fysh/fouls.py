@@ -6,14 +6,12 @@ from typing import NamedTuple
 from companion.game import Budget
 from companion.games.fysh.board import HEADING, Side, put
 from companion.games.fysh.explain import explain
-from companion.games.fysh.position import TURN, Position
+from companion.games.fysh.position import ACTIONS_IN_WORDS, TURN, Position
 from companion.games.fysh.swimming import LOST, Stop, shifted
 from companion.table import EMPTY
 
 _NEAREST = 6
 """Positions kept after each legal action in the look for the foul. A foul changes few squares."""
-
-_COUNTS = ("", "one action", "two actions", "three actions")
 
 
 class Breach(NamedTuple):
@@ -73,9 +71,9 @@ def _miscount(position: Position, board: str, budget: Budget) -> Breach | None:
     if used > TURN:
         return None
     if position.left == TURN:
-        rule = f"{other.side.title()}'s turn was {_COUNTS[used]} too long."
+        rule = f"{other.side.title()}'s turn was {ACTIONS_IN_WORDS[used]} too long."
         return Breach(rule, position, (position.side, TURN))
-    rule = f"{position.side.title()}'s turn was {_COUNTS[position.left]} short."
+    rule = f"{position.side.title()}'s turn was {ACTIONS_IN_WORDS[position.left]} short."
     return Breach(
         rule, position, (other.side, TURN - used) if used < TURN else (position.side, TURN)
     )

@@ -37,7 +37,7 @@ from companion.games.fysh.explain import explain
 from companion.games.fysh.fouls import diagnose
 from companion.games.fysh.judge import judge
 from companion.games.fysh.perft import perft
-from companion.games.fysh.position import TURN, Position, check_fish, parse_board
+from companion.games.fysh.position import ACTIONS_IN_WORDS, TURN, Position, check_fish, parse_board
 from companion.games.fysh.rules import OPTIONS, SUMMARY, Rules
 from companion.games.fysh.set_up import Shaking, lined_up, new_start, still_open
 from companion.games.fysh.shoal import (
@@ -55,6 +55,7 @@ from companion.table import EMPTY, BadInput, Button, Cell, Layout, Mark, Scene, 
 Stage = Position | Shaking
 
 _SIDES = tuple(Side)
+_ONLY_FISH = "Only fish belong on the board."
 
 
 class Fysh(Game[Stage]):
@@ -167,7 +168,7 @@ class Fysh(Game[Stage]):
 
     def prompt(self, position: Stage) -> str:
         if isinstance(position, Position):
-            actions = ("one action", "two actions", "three actions")[position.left - 1]
+            actions = ACTIONS_IN_WORDS[position.left]
             return f"{position.side.title()} to move, with {actions} left."
         if count_balls(position.shoal) == BALLS:
             return "Line up twelve fish on each Reef to begin."
@@ -255,7 +256,7 @@ class Fysh(Game[Stage]):
 
     def diagnose(self, position: Stage, board: Board, budget: Budget) -> Foul:
         if isinstance(position, Shaking) or BALL in board:
-            return Foul("Only fish belong on the board.", self.looks(position))
+            return Foul(_ONLY_FISH, self.looks(position))
         rule, nearest, let_stand = diagnose(position, self._other_end(board), budget)
         if let_stand is None:
             return Foul(rule, self.looks(nearest))
@@ -289,7 +290,7 @@ class Fysh(Game[Stage]):
     def accept(self, position: Stage, board: Board, seat: int, actions_left: int) -> Stage:
         squares, side = self._other_end(board), _SIDES[seat]
         if set(board) - {EMPTY, *HEADING}:
-            raise BadInput("Only fish belong on the board.")
+            raise BadInput(_ONLY_FISH)
         if count_balls(position.shoal) != BALLS:
             raise BadInput("The formation is not known yet. Open the Shoal, or enter its balls.")
         if not 1 <= actions_left <= TURN:

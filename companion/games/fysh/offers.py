@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from companion.game import Offer, Subject
 from companion.games.fysh.actions import Action, Pivot, Rotate, Swim, Way
-from companion.games.fysh.position import Position
+from companion.games.fysh.position import NO_IDLE_ROTATE, Position
 from companion.games.fysh.scene import POOL, SHOAL
 from companion.games.fysh.shoal import BALL, BALLS, Shoal, count_balls
 from companion.games.fysh.swimming import LOST, Path, Stop
@@ -22,7 +22,7 @@ def subjects(position: Position, cells: Sequence[Cell]) -> list[Subject]:
     if position.result():
         return []
     fish = sorted(position.fish(position.side), key=position.grid.squares.__getitem__)
-    refusal = "" if position.may_rotate() else "An empty Pool may not be rotated."
+    refusal = "" if position.may_rotate() else NO_IDLE_ROTATE
     rotates = tuple(
         Offer(str(Rotate(way)), f"Rotate {words}", (), _BUTTONS[way], refusal, way.value)
         for way, words in _ROTATES.items()

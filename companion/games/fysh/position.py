@@ -16,6 +16,9 @@ FIRST_TURN = 2
 TOO_FEW = 4
 """A side that is down to this many fish loses."""
 
+ACTIONS_IN_WORDS = {1: "one action", 2: "two actions", 3: "three actions"}
+NO_IDLE_ROTATE = "An empty Pool may not be rotated."
+
 MAX_TEXT = 300
 """The longest position has under 200 characters."""
 
@@ -113,7 +116,7 @@ class Position(NamedTuple):
             raise IllegalAction("The game is over.")
         if isinstance(action, Rotate):
             if not self.may_rotate():
-                raise IllegalAction("An empty Pool may not be rotated.")
+                raise IllegalAction(NO_IDLE_ROTATE)
             return self.rotated(action.way)
         index = self.grid.index.get(action.square)
         if index is None or self.board[index] == EMPTY:
