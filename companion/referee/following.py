@@ -30,8 +30,8 @@ def follow(state: State, board: Board, budget: Budget, *, far: bool = True) -> t
     # Going back is likelier than two or more actions that happen to come to the same thing.
     longest = 1 if any(line.live for line in taken_back) else None
     found += [*taken_back, *_extensions(state, sources, board, 1, budget, longest)]
-    # Two unseen turns on top of unseen actions could excuse a foul by the side that has not moved.
-    sources = [line for line in sources if line.doubt is not Doubt.PADDED]
+    # Two unseen turns on top of any other guess could excuse almost any foul.
+    sources = [line for line in sources if line.live]
     if far and not found:
         found += _extensions(state, sources, board, 2, budget, None)
     elif far and not any(line.live for line in found):
@@ -74,6 +74,8 @@ def _extensions(
         if source.head not in routes:
             routes[source.head] = list(game.explain(source.head, board, turns, budget))
         for actions, padded in routes[source.head]:
+            if padded and source is not state.shown:
+                continue  # an account may rest on one guess at what went unseen, and not on two
             line = source.then(game, actions, Kind.SEEN, state.now)
             later = {step.seat for step in line.steps[len(source.steps) :]}
             if not any(map(level, later - {game.seat(source.head)})):

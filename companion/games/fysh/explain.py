@@ -7,7 +7,7 @@ remaining actions could afford. A set of squares is an integer with one byte for
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from companion.game import Budget, Route
 from companion.games.fysh.actions import Action, Pivot, Rotate, Swim, Way
@@ -21,6 +21,9 @@ _SIDE_BITS = {Side.WHITE: 0x0F, Side.BLACK: 0xF0}
 _ORDER = {side: (side.letters, side.other.letters) for side in Side}
 _ROTATES = (0, 1, 2, 1)
 """The Rotates that it takes to turn the Pool by 0, 1, 2 or 3 quarters."""
+
+_MOST_UNSEEN = 2
+"""Actions in one route that leave no trace: one pair. With two, a side could move twice running."""
 
 Actions = tuple[Action, ...]
 
@@ -110,10 +113,17 @@ def explain(position: Position, board: str, turns: int, budget: Budget) -> list[
     for actions in sorted(found, key=len, reverse=True):
         shortest[_swims(actions)] = len(actions)
     return [
-        Route(tuple(map(str, actions)), padded=len(actions) > shortest[_swims(actions)])
+        Route(tuple(map(str, actions)), padded=spare > 0 or _pivots_back(actions))
         for actions in found
-        if actions
+        if actions and (spare := len(actions) - shortest[_swims(actions)]) <= _MOST_UNSEEN
     ]
+
+
+def _pivots_back(actions: Actions) -> bool:
+    return any(
+        isinstance(first, Pivot) and second == Pivot(first.square, Way(-first.way))
+        for first, second in pairwise(actions)
+    )
 
 
 def _hides_a_miscount(start: Position, actions: Actions, board: str) -> bool:

@@ -43,6 +43,22 @@ def test_unseen_rotates_never_excuse_a_second_swim(position):
     assert table.view.trouble.text == "No fish swims twice in one turn."
 
 
+@pytest.mark.parametrize(
+    ("played", "foul"),
+    [
+        ("c1F CCW b10F c10F b8L", {"f10": ".", "f8": "s"}),
+        ("c2F CW e10F a9F CCW", {"b9": ".", "b8": "s"}),
+        ("c2F CW a9F b9F c9F f2F CCW b2F", {"d2": ".", "d4": "N"}),
+    ],
+)
+def test_a_foul_is_not_excused_by_piling_up_things_that_went_unseen(played, foul):
+    table = Sitting(START)
+    table.each(*played.split())
+    table.set(**foul)
+    table.wait(3)
+    assert table.kinds("start", "turn") == ["mismatch"]
+
+
 def test_a_mismatch_is_raised_once_and_clears_by_itself():
     table = Sitting()
     table.set(b4=".", b3="N")
