@@ -1,0 +1,94 @@
+"""What the players are told and shown to do next. Only the most pressing thing is given."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from companion.game import Subject
+from companion.referee import Camera, Kind, State, choosing, rulings
+from companion.referee.mismatches import changed_cells, how_to_fix, table_board
+from companion.referee.state import Worry
+from companion.table import Cell, Mark, Meaning
+
+
+class Guidance(NamedTuple):
+    words: str = ""
+    marks: tuple[Mark, ...] = ()
+    spin: int = 0
+    """Which way to turn the turntable, if at all."""
+
+
+def guidance_for(state: State, subject: Subject | None) -> Guidance:
+    """`subject` is the one that is chosen."""
+    if state.over:
+        return Guidance(marks=_marked(state.result.cells if state.result else (), Meaning.WON))
+    if state.trouble and state.trouble.cells:
+        meaning = Meaning.MISMATCH if state.trouble.kind == "mismatch" else Meaning.DOUBT
+        return Guidance(marks=_marked(state.trouble.cells, meaning))
+    lagging = state.eyes.stale and (state.eyes.worry is Worry.BEHIND or not state.eyes.weighed)
+    changes = changed_cells(state, table_board(state)) if lagging and state.ready else {}
+    if changes and not state.focus.subject:
+        return Guidance(how_to_fix(state, changes), _marked(changes, Meaning.TARGET))
+    if state.ready and (state.wish or state.automatic(state.position)):
+        guidance = _for_the_computer(state)
+    else:
+        guidance = _from_the_coach(state) or _on_the_choice(state, subject)
+    doubts = state.eyes.sight.doubts if state.eyes.sight and state.ready else ()
+    return guidance._replace(marks=guidance.marks + _marked(doubts, Meaning.DOUBT))
+
+
+def _for_the_computer(state: State) -> Guidance:
+    if not (words := rulings.request(state)):
+        return Guidance("The computer is thinking.")
+    game, seen = state.game, state.eyes.camera not in (Camera.OFF, Camera.LOST)
+    guidance = Guidance()
+    if not state.wish:
+        action = state.planned(state.shown)[0]
+        guidance = _to_play(state, [action])
+        seen &= game.looks(game.play(state.position, action)) != game.looks(state.position)
+    return guidance._replace(words=words if seen else f"{words} Then press End turn.")
+
+
+def _from_the_coach(state: State) -> Guidance | None:
+    """As much of the advice as has been asked for."""
+    counsel, stage = state.counsel, state.focus.hints
+    if not stage:
+        return None
+    if counsel is None or counsel.position != state.game.save(state.position):
+        return Guidance("The coach is thinking.")
+    if state.focus.subject:
+        return None
+    if stage == 1 or not counsel.actions:
+        return Guidance(counsel.outlook)
+    if stage == 2:
+        subject = _owner(state, counsel.actions[0])
+        marks = () if subject.spin else _marked(subject.cells[:1], Meaning.CHOSEN)
+        return Guidance(f"{counsel.outlook} Look at: {subject.label}.", marks, subject.spin)
+    return _to_play(state, counsel.actions)
+
+
+def _on_the_choice(state: State, subject: Subject | None) -> Guidance:
+    if subject is None:
+        return Guidance(rulings.request(state), tuple(state.game.marks(state.position)))
+    offer = choosing.previewed(state, subject)
+    if offer is None:
+        return Guidance("", subject.marks, subject.spin)
+    words = offer.refusal or f"{subject.label}: {offer.label}."
+    return Guidance(words, offer.marks if state.focus.action else subject.marks, offer.spin)
+
+
+def _to_play(state: State, actions: Sequence[str]) -> Guidance:
+    """All of the actions in words, and the first in lights."""
+    line = state.shown.then(state.game, actions, Kind.PRESSED, state.now)
+    added = range(len(state.shown.steps), len(line.steps))
+    words = " ".join(rulings.describe(state, line, index) for index in added)
+    offer = next(o for o in _owner(state, actions[0]).offers if o.action == actions[0])
+    return Guidance(words, offer.marks, offer.spin)
+
+
+def _owner(state: State, action: str) -> Subject:
+    subjects = state.game.subjects(state.position)
+    return next(s for s in subjects if any(offer.action == action for offer in s.offers))
+
+
+def _marked(cells: Iterable[Cell], meaning: Meaning) -> tuple[Mark, ...]:
+    return tuple(Mark(cell, meaning) for cell in cells)
