@@ -25,15 +25,18 @@ def step(
     try:
         new = games.deal(_apply(state, event, Budget(SEARCH_NODES, meanwhile)))
     except BadInput as error:
-        # A page shows the refusal of its own command. That of a press has nowhere else to go.
-        pressed = isinstance(event, events.Pressed)
-        return replace(state, notice=str(error)) if pressed else state, [
-            Ruling("refused", str(error))
-        ]
+        return refuse(state, event, str(error))
     if _standing(new) == _standing(state) and new.notice == state.notice:
         return new, []
     new = _tidy(state, new)
     return new, list(rulings.between(state, new))
+
+
+def refuse(state: State, event: events.Event, why: str) -> tuple[State, list[Ruling]]:
+    """A page shows the refusal of its own command. That of a press becomes the notice."""
+    if isinstance(event, events.Pressed):
+        state = replace(state, notice=why)
+    return state, [Ruling("refused", why)]
 
 
 def _apply(state: State, event: events.Event, budget: Budget) -> State:  # noqa: C901

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from companion.referee import events
-from companion.referee.dispatch import step
+from companion.referee.dispatch import refuse, step
 from companion.referee.rulings import Ruling
 from companion.referee.sight import camera_of, sight_of
 from companion.referee.state import State, Worry
@@ -40,5 +40,4 @@ def _without_searching(state: State, event: events.Event) -> tuple[State, list[R
         case events.Accept(None, None) | events.Pressed(Button.END_TURN, True):
             with suppress(Exception):  # with the turn given, nothing is searched for
                 return step(state, events.Accept(game.seat(state.position)))
-    pressed = isinstance(event, events.Pressed)
-    return replace(state, notice=SORRY) if pressed else state, [Ruling("refused", SORRY)]
+    return refuse(state, event, SORRY)
