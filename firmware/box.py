@@ -83,7 +83,7 @@ class Box:
         self.journal.keep(self.state)
         self._epoch = clock() - self.state.now
         self.devices = open_devices(self._on_press)
-        self.lookout = Lookout(self.devices.camera, clock, self._inbox.show, self._recorder.film)
+        self.lookout = Lookout(self.devices.camera, clock, self.see, self._recorder.film)
         self.find_table()
         self._presenter = Presenter(self.devices, clock, self.state, self._health())
 
@@ -113,20 +113,17 @@ class Box:
         reply: T = job.reply.result()
         return reply
 
+    def see(self, seen: events.Seen) -> None:
+        """Posts a reading, as the lookout does."""
+        self._inbox.show(seen)
+
     def borrow(self, borrower: Borrower | None) -> None:
         """None gives the buttons and the strip back to the game."""
         self._presenter.borrower = borrower
 
     def change_settings(self, change: Callable[[Settings], Settings]) -> None:
         """Saves the changed settings, and reopens the devices that they touch."""
-
-        def work() -> None:
-            settings = change(self.settings)
-            save_settings(self.data, settings)
-            self.settings = settings
-            self.devices.apply(settings)
-
-        self.call(work)
+        self.call(lambda: self._adopt(change(self.settings)))
 
     def use_table(self, name: str) -> None:
         """Watches that table from now on. If the game does not fit it, one that does begins."""
@@ -134,7 +131,7 @@ class Box:
         game = tables.game_on(table, tables.house_rules(self.settings, self.data, table.game or ""))
 
         def work() -> None:
-            self.change_settings(lambda settings: replace(settings, table=name, game=game.name))
+            self._adopt(replace(self.settings, table=name, game=game.name))
             idle = len(self.state.shown.steps) == 1 and self.state.game != game
             if idle or not tables.suits(table, self.state.game):
                 self._command(events.NewGame(game.name, game.options), None)
@@ -179,9 +176,18 @@ class Box:
         self._publish()
         return taken is not None
 
-    def see(self, seen: events.Seen) -> None:
-        """Posts a reading, as the lookout does."""
-        self._inbox.show(seen)
+    def find_table(self) -> None:
+        """Watches the first table that the game fits. With none, play goes by buttons and page."""
+        game = self.state.game
+        found = tables.tables_for(self.settings, self.data, game.name)
+        name, table = next(((n, t) for n, t in found if tables.suits(t, game)), (None, None))
+        self.table_name = name
+        self._instead = None if table else self._instead
+        was_watching = self.lookout.table is not None
+        self.lookout.use(table)
+        self.devices.strip.use_table(table_folder(self.data, name) if name else None)
+        if was_watching:  # at the start, this would wipe what the journal knew of the table
+            self.see(events.Seen(None))
 
     def close(self) -> None:
         self.journal.close(self.state)
@@ -264,31 +270,24 @@ class Box:
         self._instead, name = None, self.state.game.name
         if name != self.settings.game:
             with suppress(BadInput, OSError):
-                self.change_settings(lambda settings: replace(settings, game=name))
+                self._adopt(replace(self.settings, game=name))
+
+    def _adopt(self, settings: Settings) -> None:
+        save_settings(self.data, settings)
+        self.settings = settings
+        self.devices.apply(settings)
 
     def _meanwhile(self) -> None:
         """During a search, the strip shows the choices that are waiting. They count afterwards."""
         state = self.state
         for job in self._inbox.waiting():
-            steps = (events.Pressed(Button.PREVIOUS), events.Pressed(Button.NEXT))
-            if not (isinstance(job.event, events.Choose) or job.event in steps) or not job.event:
-                break
-            state = referee.step(state, job.event)[0]
+            match job.event:
+                case events.Choose() | events.Pressed(Button.PREVIOUS | Button.NEXT, held=False):
+                    state = referee.step(state, job.event)[0]
+                case _:
+                    break
         if state is not self.state:
             self._presenter.show(state, self._health())
-
-    def find_table(self) -> None:
-        """Watches the first table that the game fits. With none, play goes by buttons and page."""
-        game = self.state.game
-        found = tables.tables_for(self.settings, self.data, game.name)
-        name, table = next(((n, t) for n, t in found if tables.suits(t, game)), (None, None))
-        self.table_name = name
-        self._instead = None if table else self._instead
-        was_watching = self.lookout.table is not None
-        self.lookout.use(table)
-        self.devices.strip.use_table(table_folder(self.data, name) if name else None)
-        if was_watching:  # at the start, this would wipe what the journal knew of the table
-            self._inbox.show(events.Seen(None))
 
     def _health(self) -> Health:
         blind = self.table_name is None and self.state.eyes.camera is Camera.OFF

@@ -7,6 +7,7 @@ import pytest
 from companion.referee import events
 from companion.table import BadInput, Button, Meaning, Reading, Signal
 from firmware.box import Stale
+from firmware.settings import load_settings
 from hardware.strip import OFF
 
 SHOAL = "oo../o.../o.../...."
@@ -77,6 +78,15 @@ def test_holding_undo_before_anyone_has_acted_steps_through_the_games(shoalwatch
         table.hold("undo")
         games.append(table.view.game.name)
     assert games == ["nomnom", "hide-and-reef", "fysh"]
+
+
+def test_a_change_of_game_is_saved_in_the_settings_and_shown_in_one_view(shoalwatch_table):
+    box = shoalwatch_table(camera=None).box
+    before, _ = box.wait_for_view(0, 0)
+    box.send(events.NewGame("nomnom"))
+    number, view = box.wait_for_view(0, 0)
+    assert (number, view.game.name) == (before + 1, "nomnom")
+    assert load_settings(box.data).game == "nomnom"
 
 
 def test_a_box_with_a_camera_and_no_table_asks_for_set_up(shoalwatch_table):
