@@ -6,7 +6,6 @@ from pathlib import Path
 from gpiozero import pi_info
 
 from firmware.settings import Settings
-from hardware.buttons import button_name
 
 PICTURE = Path(__file__).with_name("wiring.svg")
 
@@ -46,7 +45,7 @@ def heading(x: int, y: int, words: str) -> str:
 
 
 def header(settings: Settings) -> Iterator[str]:
-    uses = {f"GPIO{pin}": (button_name(b), BUTTON) for b, pin in settings.buttons.pins.items()}
+    uses = {f"GPIO{pin}": (b.label, BUTTON) for b, pin in settings.buttons.pins.items()}
     uses[f"GPIO{settings.strip.pin}"] = "Strip", DATA
     uses[f"GPIO{settings.buzzer.pin}"] = "Buzzer", SOUND
     uses["3V3"] = "", POWER

@@ -22,7 +22,7 @@ from typing import Protocol, TypeVar
 from companion.table import Lights, Signal, Sound
 from firmware.settings import Settings
 from firmware.strip_display import StripDisplay
-from hardware.buttons import Buttons, MockButtons, OnPress, button_name
+from hardware.buttons import Buttons, MockButtons, OnPress
 from hardware.buzzer import Buzzer, GpioBuzzer, MockBuzzer
 from hardware.camera import Camera, Frame, MockCamera, WatchedCamera, open_camera
 from hardware.clock import Clock
@@ -167,7 +167,7 @@ class Devices:
     def _poll_buttons(self, buttons: Buttons) -> None:
         buttons.poll()
         self._holding = buttons.holding
-        if stuck := " and ".join(map(button_name, buttons.stuck)):
+        if stuck := " and ".join(button.label for button in buttons.stuck):
             self._stuck = f"A button is stuck down: {stuck}. Free it, or use the page meanwhile."
 
 

@@ -24,10 +24,7 @@ def game_key(game: AnyGame) -> str:
 
 def button_meanings(game: AnyGame) -> list[Json]:
     meanings = {**_SHARED_BUTTONS, **game.buttons}
-    return [
-        {"button": b, "name": b.replace("_", " ").capitalize(), "meaning": meanings.get(b, "")}
-        for b in Button
-    ]
+    return [{"button": b, "name": b.label, "meaning": meanings.get(b, "")} for b in Button]
 
 
 def choices_json(game: AnyGame) -> Json:

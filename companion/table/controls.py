@@ -15,6 +15,11 @@ class Button(StrEnum):
     END_TURN = "end_turn"
     HINT = "hint"
 
+    @property
+    def label(self) -> str:
+        """As in "End turn"."""
+        return self.replace("_", " ").capitalize()
+
 
 class Sound(StrEnum):
     ACCEPTED = "accepted"

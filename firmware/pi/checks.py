@@ -14,7 +14,6 @@ from firmware.pi.machine import Machine
 from firmware.settings import Settings, table_folder
 from firmware.strip_display import load_layout
 from firmware.tables import house_game
-from hardware.buttons import button_name
 from hardware.camera import list_cameras
 from hardware.camera.watched import BLACK
 from hardware.pins import Backend, has_rp1
@@ -98,7 +97,7 @@ def check_devices(devices: Devices, settings: Settings) -> Iterator[Finding]:
     if frame is None and settings.camera.enabled:
         faults.setdefault("camera", BLACK)
     buttons, strip = settings.buttons.pins, settings.strip
-    wiring = ", ".join(f"{button_name(button)} {pin}" for button, pin in buttons.items())
+    wiring = ", ".join(f"{button.label} {pin}" for button, pin in buttons.items())
     working = {
         "camera": frame is not None and f"Gives {frame.shape[1]} by {frame.shape[0]} pixels.",
         "buttons": wiring and f"GPIO pins: {wiring}.",

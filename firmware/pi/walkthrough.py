@@ -8,7 +8,7 @@ from companion.table import Button, Sound
 from firmware.devices import POLL_SECONDS, Devices
 from firmware.pi.checks import Finding
 from firmware.settings import Settings
-from hardware.buttons import Press, button_name
+from hardware.buttons import Press
 from hardware.strip import OFF
 from hardware.strip.palette import WHITE
 
@@ -44,7 +44,7 @@ class Walkthrough:
             yield self._buzzer()
 
     def _button(self, button: Button) -> Finding:
-        name, pins = button_name(button), self.settings.buttons.pins
+        name, pins = button.label, self.settings.buttons.pins
         while not self.presses.empty():
             self.presses.get()
         self.say(f"Press {name}.")
@@ -54,7 +54,7 @@ class Walkthrough:
             return Finding("button", False, f"{name} did nothing. {fix}")
         if (pressed := self.presses.get().button) is not button:
             fix = f"Set buttons.{button} = {pins[pressed]}, and buttons.{pressed} to its own pin."
-            return Finding("button", False, f"{name} acts as {button_name(pressed)}. {fix}")
+            return Finding("button", False, f"{name} acts as {pressed.label}. {fix}")
         return Finding("button", True, f"{name} works.")
 
     def _colours(self) -> Finding:

@@ -6,7 +6,7 @@ that sticks does neither.
 """
 
 from hardware.buttons.debounce import HOLD_SECONDS, STUCK_SECONDS, Press
-from hardware.buttons.gpio import DEFAULT_PINS, Buttons, OnPress, button_name
+from hardware.buttons.gpio import DEFAULT_PINS, Buttons, OnPress
 from hardware.buttons.mock import MockButtons
 
 __all__ = [
@@ -17,5 +17,4 @@ __all__ = [
     "MockButtons",
     "OnPress",
     "Press",
-    "button_name",
 ]

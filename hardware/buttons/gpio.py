@@ -23,11 +23,6 @@ OnPress = Callable[[Press], object]
 log = logging.getLogger(__name__)
 
 
-def button_name(button: Button) -> str:
-    """As on its label: "End turn"."""
-    return button.replace("_", " ").capitalize()
-
-
 class Buttons:
     """Any button may be left out of `pins`. Call `poll` some 50 times a second."""
 
@@ -46,7 +41,7 @@ class Buttons:
                     self._claim(button, pin, claims)
                 except Exception as error:  # each back end has errors of its own
                     raise DeviceError(
-                        f"GPIO{pin} cannot be used for {button_name(button)} ({cause(error)}). "
+                        f"GPIO{pin} cannot be used for {button.label} ({cause(error)}). "
                         f"Stop the program that has it, or change buttons.{button} or gpio.backend."
                     ) from error
             self._claims = claims.pop_all()
@@ -96,4 +91,4 @@ class Buttons:
             try:
                 self._on_press(press)
             except Exception:  # one error on lgpio's thread would silence every button for good
-                log.exception("A press of %s was dropped.", button_name(press.button))
+                log.exception("A press of %s was dropped.", press.button.label)

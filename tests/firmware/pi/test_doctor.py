@@ -9,7 +9,6 @@ from firmware.pi import boot_config
 from firmware.pi.checks import check_devices, check_pi
 from firmware.pi.walkthrough import Walkthrough
 from firmware.settings import Settings, parse_settings
-from hardware.buttons import button_name
 from hardware.clock import ManualClock
 from tests.firmware.pi.fake_machine import FakePi
 
@@ -122,7 +121,7 @@ def walk(wiring=None, shown_as="rgb", answer="y"):
     """An owner who presses what is asked for, and reports the colour that the strip shows."""
     clock, presses, walked = ManualClock(), SimpleQueue(), set()
     devices, mocks = mock_devices(lambda: None, clock, presses.put)
-    labels = {f"Press {button_name(button)}.": button for button in Button}
+    labels = {f"Press {button.label}.": button for button in Button}
 
     def say(words):
         if button := labels.get(words):
