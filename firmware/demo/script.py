@@ -1,7 +1,7 @@
 """How the scripted players choose: the computer plays every seat, the first one best."""
 
 import random
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 from companion.game import AnyGame, Effort
 
@@ -27,14 +27,3 @@ def start(game: AnyGame, seed: int) -> Hashable:
         chances = game.chances(position) or dict.fromkeys(game.actions(position), 1)
         position = game.play(position, lots.choices(list(chances), list(chances.values()))[0])
     return position
-
-
-def whole_game(game: AnyGame, position: Hashable, seed: int) -> Iterator[tuple[int, str, Hashable]]:
-    """Each seat, action and position up to the result, with the players doing their own dealing."""
-    lots = random.Random(seed)
-    while game.result(position) is None:
-        chances = game.chances(position)
-        dealt = chances and lots.choices(list(chances), list(chances.values()))
-        for action in dealt or choose_turn(game, position, lots.getrandbits(32)):
-            seat, position = game.seat(position), game.play(position, action)
-            yield seat, action, position

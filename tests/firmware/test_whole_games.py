@@ -12,7 +12,12 @@ GRID = '[strip]\nlayout = "grid"\npixels = 60'
 
 
 def scripted_actions(table):
-    return [action for _, action, _ in script.whole_game(table.game, table.box.state.position, 1)]
+    game, position, lots, actions = table.game, table.box.state.position, random.Random(1), []
+    while game.result(position) is None:
+        for action in script.choose_turn(game, position, lots.getrandbits(32)):
+            position = game.play(position, action)
+            actions.append(action)
+    return actions
 
 
 def swimmers(table):
