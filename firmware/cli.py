@@ -74,7 +74,7 @@ def complain(error: Exception) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    # Our matrices are small, and a second BLAS thread only spins. Numpy reads this on import.
+    # `vision` sets this too, but too late for the commands that import numpy before it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         args = _parser(argv).parse_args(argv)
