@@ -41,12 +41,15 @@ class RibbonCamera:
     live = True
 
     def __init__(self, number: int, size: Size) -> None:
-        library = _library()
+        # Picamera2 leaks a pipe whenever it fails to open, and an hour of retries leaks too many.
+        if number not in ribbon_cameras():
+            raise DeviceError(f"Pi camera {number} is missing. {_RESEAT}")
         try:
-            self._camera = library(number)
-        except (RuntimeError, IndexError) as error:
+            self._camera = _library()(number)
+        except RuntimeError as error:
             raise DeviceError(
-                f"Pi camera {number} is missing or in use ({cause(error)}). {_RESEAT}"
+                f"Pi camera {number} cannot be opened ({cause(error)}). "
+                "Close any program that uses it."
             ) from error
         try:
             self._camera.start(self._configuration(size))

@@ -119,6 +119,13 @@ def test_a_pi_camera_that_hangs_is_given_up_and_closed(picamera):
     assert [call[0] for call in picamera.method_calls[-2:]] == ["cancel_all_and_flush", "close"]
 
 
+def test_a_pi_camera_that_is_missing_is_never_opened_since_each_try_leaks_a_pipe(picamera):
+    (library := sys.modules["picamera2"].Picamera2).reset_mock()
+    with pytest.raises(DeviceError, match=r"Pi camera 2 is missing.*ribbon"):
+        open_camera("picamera:2")
+    library.assert_not_called()
+
+
 def test_a_video_plays_at_its_own_pace_and_its_last_frame_stays(tmp_path):
     path, clock = tmp_path / "game.avi", ManualClock()
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 10, (64, 48))
