@@ -80,7 +80,8 @@ class NeoPixels:
         return neopixel_spi.NeoPixel_SPI(_spi_bus(board), count, **options)
 
     def _explain(self, error: Exception) -> str:
-        if isinstance(error, ImportError | NotImplementedError):
+        # Blinka wraps the ImportError of a missing back end in a RuntimeError.
+        if isinstance(error.__cause__ or error, ImportError | NotImplementedError):
             fix = "Run `shoalwatch install` again, or see strip.driver in the settings."
         elif self._pin != SPI_PIN:
             fix = f"GPIO{self._pin} needs root: wire the strip to GPIO{SPI_PIN} instead."

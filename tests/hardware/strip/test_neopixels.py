@@ -82,6 +82,13 @@ def test_a_pin_that_needs_root_fails_on_opening_and_not_in_mid_game(wire):
         NeoPixels(Driver.NEOPIXEL, 18, 3, "GRB")
 
 
+def test_a_back_end_that_is_not_installed_points_to_the_setting(wire):
+    wire.write.side_effect = error = RuntimeError("The platform library was not found")
+    error.__cause__ = ModuleNotFoundError(name="_rpi_ws281x")
+    with pytest.raises(DeviceError, match=r"see strip\.driver"):
+        NeoPixels(Driver.NEOPIXEL, 10, 3, "GRB")
+
+
 def test_retries_share_one_bus(wire):
     for _ in range(3):
         NeoPixels(Driver.NEOPIXEL_SPI, 10, 3, "GRB").close()
@@ -104,6 +111,7 @@ def test_auto_picks_a_driver_that_the_board_can_run(model, ws281x, driver):
 WHOLE_STACK = """
 import ctypes, os, struct
 from types import SimpleNamespace
+from adafruit_platformdetect.board import Board
 from Adafruit_PureIO import spi
 from hardware.strip import neopixels
 
@@ -113,6 +121,7 @@ def ioctl(handle, request, argument, *_):
         print(ctypes.string_at(address, length).hex())
     return argument
 
+Board.any_raspberry_pi = True  # which forcing a board leaves false
 spi.ioctl, spi.SPI._ioctl = ioctl, lambda *_: (0,)
 there = SimpleNamespace(exists=lambda name: name == "/dev/spidev0.0")
 spi.os = SimpleNamespace(path=there, open=lambda *_: -1, O_RDWR=0, environ=os.environ)
