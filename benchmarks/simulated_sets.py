@@ -45,13 +45,17 @@ class Set(NamedTuple):
     lesson: Path
 
 
-def taught_set(seed: int, folder: Path, size: tuple[int, int] = PHOTO_SIZE) -> Set:
-    """The set of that seed, with its lesson written to `folder`."""
+def invented_game(seed: int) -> AnyGame:
     pool, depth, shoal = SIZES[seed % len(SIZES)]
     zones = [Zone("pool", pool, pool), Zone("shoal", shoal, shoal)]
     zones += [Zone("black_reef", depth, pool), Zone("white_reef", depth, pool)]
     options = registry.game_class("fysh").options_for({zone.name: zone for zone in zones})
-    game = registry.create("fysh", options)
+    return registry.create("fysh", options)
+
+
+def taught_set(seed: int, folder: Path, size: tuple[int, int] = PHOTO_SIZE) -> Set:
+    """The set of that seed, with its lesson written to `folder`."""
+    game = invented_game(seed)
     table = SimulatedTable(restyle(game.scene, seed), seed, size)
     return Set(game, table, write_lesson(table, game.lesson(), folder, game.name, SLOP))
 
@@ -114,7 +118,8 @@ def _scatter(table: SimulatedTable, chance: Random) -> None:
         if zone.mount is not Mount.FIXED:
             table.turn(zone.name, chance.randrange(4))
     board = [zone for zone in zones if zone.name in table.scene.board]
-    fish = [chance.choice(side) for side in ("NESW", "nesw") for _ in range(chance.randint(5, 12))]
+    sides = [piece.letters for piece in table.scene.pieces if piece.letters != "o"]
+    fish = [chance.choice(side) for side in sides for _ in range(chance.randint(5, 12))]
     layout = dict(_dealt(fish, board, chance))
     for tray in (zone for zone in zones if zone not in board):
         layout.update(_dealt(["o"] * 4, [tray], chance))

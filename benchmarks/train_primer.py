@@ -2,76 +2,53 @@
 
     python -m benchmarks.train_primer
 
-It takes some ten minutes, and is needed only when the network's layers or its input change.
+It takes some forty minutes, and is needed only when the network's layers or its input change.
 It sees simulated sets of the tuning seeds and nothing else.
 """
 
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from random import Random
 
 import numpy as np
 
-from benchmarks.simulated_sets import TUNING, taught_set
-from companion.games import registry
-from hardware.simulated import SimulatedTable, restyle, write_lesson
+from benchmarks.primer_sets import InventedSet
+from benchmarks.simulated_sets import TUNING
 from vision.learning import primer
-from vision.learning.rehearsal import Rehearsal
 from vision.learning.training import Samples, fresh_weights, train
-from vision.lesson import Lesson
-from vision.network import Network
-from vision.teaching import study
+from vision.network import LAYERS, Network
 
-SEEDS = TUNING[100:172]
+SEEDS = TUNING[100:292]
 """Clear of the low seeds, so that tuning still meets sets that are new to the network."""
 
-OTHER_GAMES = {0: "hide-and-reef", 6: "nomnom"}
-"""Two seeds in twelve bring tiles of many colours, and pieces that share a cell."""
-
-STEPS = 18_000
-RATE = 0.018
-SIZE = (1024, 768)
+STEPS = 100_000
+RATES = [0.01] * (len(LAYERS) + 1)
 
 
-def _lesson(seed: int, folder: Path) -> Lesson:
-    if seed % 12 not in OTHER_GAMES:
-        return Lesson.load(taught_set(seed, folder, SIZE).lesson)
-    game = registry.create(OTHER_GAMES[seed % 12], {})
-    table = SimulatedTable(restyle(game.scene, seed), seed, SIZE)
-    return Lesson.load(write_lesson(table, game.lesson(), folder))
-
-
-def _samples(lesson: Lesson, source: Rehearsal, first: int, outputs: int) -> Iterator[Samples]:
-    """With each letter put as its heading, which all sets share, and its kind, which is its own."""
+def _samples(source: InventedSet, first: int, outputs: int) -> Iterator[Samples]:
+    """With each letter put as what all sets share, and as its kind, which is the set's own."""
+    north = first + len(source.pieces) if source.is_odd else 3
     meanings = [(0,), (1,)] + [
-        (first + number, 2 + heading) if len(letters) == 4 else (first + number,)
-        for number, letters in enumerate(lesson.pieces.values())
+        (2, first + number, north + heading) if len(letters) == 4 else (2, first + number)
+        for number, letters in enumerate(source.pieces.values())
         for heading in range(len(letters))
     ]
     recode = np.array([np.isin(range(outputs), meaning) for meaning in meanings], np.float32)
     for patches, lights, flags, allowed, _ in source:
         sharing = np.ones((len(flags), outputs), bool)
-        yield Samples(patches, lights, flags @ recode, allowed @ recode > 0, sharing)
+        yield Samples(patches, lights, np.minimum(flags @ recode, 1), allowed @ recode > 0, sharing)
 
 
-def main() -> None:
-    sets, outputs = [], primer.OUTPUTS
-    for seed in SEEDS:
-        with tempfile.TemporaryDirectory() as folder:
-            lesson = _lesson(seed, Path(folder))
-            _, plates, sceneries = study(lesson)
-        sets.append((lesson, Rehearsal(lesson.pieces, plates, sceneries, seed), outputs))
-        outputs += len(lesson.pieces)
-        print(f"studied set {seed}", flush=True)
-    sources, rng = [_samples(*each, outputs) for each in sets], Random(0)
+def trained(sets: Sequence[InventedSet]) -> Network:
+    own = (len(each.pieces) + 4 * each.is_odd for each in sets)
+    *firsts, outputs = np.cumsum([primer.OUTPUTS, *own]).tolist()
+    sources = [_samples(each, first, outputs) for each, first in zip(sets, firsts, strict=True)]
+    rng, network = Random(0), Network(fresh_weights(outputs, np.random.default_rng(0)))
     mixed = iter(lambda: next(rng.choice(sources)), None)
-    network = Network(fresh_weights(outputs, np.random.default_rng(0)))
-    for done in train(network, mixed, (STEPS, STEPS), RATE):
-        print(f"{done:.0%}", end="\r", flush=True)
-    primer.save(network)
-    print(f"wrote {primer.FILE}")
+    for done in train(network, mixed, (STEPS, STEPS), RATES):
+        print(f"{done:.1%}", end="\r", flush=True)
+    return network
 
 
 if __name__ == "__main__":
-    main()
+    primer.save(trained([InventedSet(seed) for seed in SEEDS]))
+    print(f"wrote {primer.FILE}")

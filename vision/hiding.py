@@ -16,22 +16,20 @@ _CROSSED = 0.5
 _UNLIKE_TABLE = 0.15
 """A difference in colour, as a logarithm, beyond what uneven light makes."""
 
-_TINTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -1, 0], [1, 0, -1]], np.float32)
-"""Brightness, and the difference between each two colours."""
 
+def reached_cells(sheet: Array, bare: Array, plate: Plate, light: Array) -> Array:
+    """Flags the cells beside which the rim has another hue, as under an arm.
 
-def reached_cells(sheet: Array, plate: Plate, light: Array) -> Array:
-    """Flags the cells beside which the rim is darker and of another hue, as under an arm.
-
-    The strip's glow changes the hue too, but brightens. A part that turns has no steady rim.
+    The strip's glow changes the hue too, but dims no colour. A loose part has no steady rim.
     """
     xs, ys = centres(plate.zone).T // 2
-    if plate.zone.mount is not Mount.FIXED:
+    if plate.zone.mount is Mount.LOOSE:
         return np.zeros(len(xs), bool)
-    gaps = logs(sheet[::2, ::2]) - logs(plate.bare[::2, ::2])
-    bright, *hues = cv2.split(cv2.transform(gaps, np.column_stack([_TINTS, -_TINTS @ light[:3]])))
+    gaps = logs(sheet[::2, ::2]) - logs(bare[::2, ::2])
+    blue, green, red = (gap - gain for gap, gain in zip(cv2.split(gaps), light, strict=False))
+    least, most = np.minimum(np.minimum(blue, green), red), np.maximum(np.maximum(blue, green), red)
     rim = cell_map(plate.zone)[::2, ::2] < 0
-    changed = rim & (bright < 0) & (np.abs(hues).max(axis=0) > _OTHER_HUE)
+    changed = rim & (least < -_OTHER_HUE / 2) & (most - least > _OTHER_HUE)
     near = (PITCH * 7 // 8,) * 2
     crossed, beside = (cv2.blur(mask.astype(np.float32), near)[ys, xs] for mask in (changed, rim))
     flags: Array = crossed > _CROSSED * beside + 0.01

@@ -19,13 +19,13 @@ LID = " "
 _NEGLIGIBLE = 1e-6
 """Likelihoods below this are left out of a reading."""
 
-_SHARPENING = 1.3
+_SHARPENING = 1.5
 """Training is on harder pictures than a camera gives, which leaves the network too modest."""
 
-_RARITY = 2.0
+_RARITY = 2.3
 """Strange things are this much rarer in play than in training, as a logarithm."""
 
-_TRAY_RARITY = 4.5
+_TRAY_RARITY = 5.0
 """Rarer still on a loose part: its walls throw odd shadows, and a hand would hide its shape."""
 
 _BARRED = -30.0

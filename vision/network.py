@@ -66,6 +66,11 @@ class Trace(NamedTuple):
     windows: Array
     output: Array
 
+    def of(self, patches: Array) -> "Trace":
+        """For these patches alone, given by their numbers."""
+        windows = self.windows.reshape(len(self.output), -1)[patches]
+        return Trace(windows.reshape(-1, self.windows.shape[1]), self.output[patches])
+
 
 @dataclass(frozen=True, eq=False)
 class Network:

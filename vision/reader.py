@@ -3,48 +3,26 @@
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
-import cv2
-import numpy as np
-
-from companion.table import EMPTY, STRANGE, SURE, Mount, Reading, Status, Zone, ZoneReading
+from companion.table import STRANGE, SURE, Mount, Reading, Status, Zone, ZoneReading
+from vision.cells import PLAIN, CellOdds, read_cells
 from vision.geometry import Array, Picture, Pose
-from vision.hiding import is_bare_table, reached_cells
+from vision.hiding import is_bare_table
 from vision.labels import LID
 from vision.locating.finder import Finder, Survey
 from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix
 from vision.memory import Memory
-from vision.network import encode
 from vision.photos import Frame
-from vision.sheets import (
-    Plate,
-    centres,
-    cut,
-    light_on,
-    recoloured,
-    take_sheet,
-    turned,
-)
+from vision.sheets import Plate
 from vision.table import Table
 
 MAX_SKEW = 25
 """Degrees off square beyond which players might disagree on which way a loose part lies."""
 
-_PLAIN = 0.999
-"""A first look at a cell that is this sure is not worth repeating."""
-
-_GLANCES = np.array([(2, 1), (-1, 2), (-2, -1), (1, -2)])
-"""Pixels by which a doubtful cell is shifted for further looks, whose scores are averaged."""
-
 _ALARM = 0.1
 """A cell that is this likely to be strange is taken to be hidden. It could not be `ok` anyway."""
 
-_REACHED = 4.5
-"""How much likelier a cell is to be hidden when the rim beside it is, as a logarithm."""
-
 _LID, _LID_CELL = 0.8, 0.3
 """The likelihood of a lid over the whole zone, and on its worst cell, which is much like cloth."""
-
-CellOdds = dict[str, float]
 
 
 class Sight(NamedTuple):
@@ -65,7 +43,7 @@ class Reader:
     """Keeps nothing from one picture to the next."""
 
     def __init__(self, table: Table, memory: Memory | None = None) -> None:
-        self._table, self._alphabet, self._memory = table, table.alphabet, memory
+        self._table, self._memory = table, memory
         self.finder = Finder(table.plates, table.size)
 
     def read(self, frame: Frame) -> Reading:
@@ -118,29 +96,10 @@ class Reader:
         return Status.COVERED if status is Status.COVERED else Status.LOST
 
     def _odds(self, picture: Picture, plate: Plate, fix: Fix) -> tuple[list[CellOdds], Array]:
-        sheet, bare = take_sheet(picture, plate.zone, fix.pose), turned(plate.bare, fix.quarter)
-        network, at = self._table.network, centres(plate.zone)
-
-        def look(sheet: Array, light: Array, spots: Array) -> Array:
-            return network.describe(encode(cut(cv2.merge([sheet, bare]), spots), light))
-
-        descriptions = look(sheet, light := light_on(sheet, bare, plate), at)
-        reached = reached_cells(sheet, plate, light)
-        suspicion = np.outer(reached, self._alphabet.flags(STRANGE)) * _REACHED
-        odds = self._alphabet.odds(network.score(descriptions) + suspicion, plate)
-        again = [n for n, cell in enumerate(odds) if max(cell.values()) < _PLAIN]
-        if again and sum(cell.get(STRANGE, 0) > SURE for cell in odds) < 2:  # or it is covered
-            empty = at[[cell.get(EMPTY, 0) > 0.5 for cell in odds]]
-            sheet, spots = recoloured(sheet, bare, empty), at[again, None] + _GLANCES
-            more = look(sheet, light_on(sheet, bare, plate), spots.reshape(-1, 2))
-            descriptions[again] += more.reshape(len(again), len(_GLANCES), -1).sum(axis=1)
-            descriptions[again] /= len(_GLANCES) + 1
-            scores = network.score(descriptions[again]) + suspicion[again]
-            second = self._alphabet.odds(scores, plate)
-            for number, cell in zip(again, second, strict=True):
-                if self._memory:
-                    cell = self._memory.weigh(plate.zone.name, descriptions[number], cell)
-                odds[number] = cell
+        odds, descriptions = read_cells(self._table, picture, plate, fix)
+        for number, cell in enumerate(odds):
+            if self._memory and max(cell.values()) < PLAIN:
+                odds[number] = self._memory.weigh(plate.zone.name, descriptions[number], cell)
         return odds, descriptions
 
 

@@ -19,6 +19,9 @@ PATCH = 34
 MARGIN = 1.0
 """Cells round a zone. Its rim is what tells a grid from the same grid slipped by one."""
 
+_LIP = 0.15
+"""Cells by which even a square turntable reaches beyond its grid."""
+
 BLACK = 5
 """Added to a pixel before its logarithm is taken, so that the noise in blacks stays small."""
 
@@ -30,6 +33,9 @@ _SAME_LIGHT = 0.35
 
 _OWN_LIGHT, _OWN_LIGHT_TILED = 0.7, 0.15
 """A patch's mean colour mostly tells of its light, but among tiles it mostly tells of the tiles."""
+
+_GRAINY = 0.045
+"""The usual difference between neighbouring pixels, as a logarithm, beyond which it is noise."""
 
 _HUE_NOISE = 0.03
 """A board whose colours' shares vary by less than this says nothing beyond its cast."""
@@ -84,6 +90,16 @@ def turned(sheet: Array, quarter: int) -> Array:
     return cv2.rotate(sheet, codes[quarter % 4 - 1]) if quarter % 4 else sheet
 
 
+def lying(zone: Zone, sheet: Array, quarter: int) -> Array:
+    """A sheet, at any scale, once its zone is turned. What is round a turntable stays put."""
+    if zone.mount is not Mount.TURNTABLE or not quarter % 4:
+        return turned(sheet, quarter)
+    rim = round(len(sheet) * (MARGIN - _LIP) / (zone.rows + 2 * MARGIN))
+    result = sheet.copy()
+    result[rim:-rim, rim:-rim] = turned(sheet[rim:-rim, rim:-rim], quarter)
+    return result
+
+
 def sheet_size(zone: Zone) -> Size:
     return canvas_size(extent(zone) + MARGIN, PITCH)
 
@@ -127,6 +143,14 @@ def logs(image: Array) -> Array:
 def from_logs(image: Array) -> Array:
     pixels: Array = np.clip(np.exp(image) - BLACK + 0.5, 0, 255).astype(np.uint8)
     return pixels
+
+
+def calmed(sheet: Array) -> Array:
+    """Blurred a little if it is grainy, as a dark part in a dim room is."""
+    green = LOG[sheet[PITCH:-PITCH, PITCH:-PITCH, 1]]
+    chequers = green[::4, ::4] + green[1::4, 1::4] - green[1::4, ::4] - green[::4, 1::4]
+    grain = float(np.median(np.abs(chequers)))
+    return cv2.GaussianBlur(sheet, (5, 5), min(grain * 9, 0.9)) if grain > _GRAINY else sheet
 
 
 def recoloured(sheet: Array, bare: Array, empty: Array) -> Array:

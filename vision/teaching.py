@@ -16,11 +16,11 @@ from vision.lesson import Lesson
 from vision.sheets import Plate
 from vision.table import Table
 
-STEPS = 330, 680
+STEPS = 460, 680
 """Of training, for an easy set and for a hard one. The most keeps teaching under 20 seconds."""
 
-RATE = 0.015
-"""Low enough to keep what the primer knows."""
+RATES = 0.01, 0.012, 0.02, 0.02, 0.03, 0.04
+"""Of each layer. The first keep what the primer knows, and the last learn the pieces afresh."""
 
 _TILE = 0.5
 """A piece that covers more of a cell than this has others laid on it, and not beside it."""
@@ -91,7 +91,7 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Table:
     network = primed(lesson.pieces)
     rehearsal = Rehearsal(lesson.pieces, plates, sceneries)
     examiner, checked = Examiner(lesson.pieces, plates, aligned.examples), False
-    for done in train(network, iter(rehearsal), STEPS, RATE):
+    for done in train(network, iter(rehearsal), STEPS, RATES):
         tell(0.15 + 0.8 * done, "learning the pieces")
         if done > _CHECK_AT and not checked:
             rehearsal.leave_out({(d.example, d.cell) for d in examiner.disputes(network, _SUSPECT)})

@@ -7,8 +7,9 @@ import numpy as np
 
 from companion.table import EMPTY, Mount, Zone
 from vision.geometry import Picture, Pose, Size, canvas_size, invert, move, to_canvas
+from vision.learning.anchoring import anchored
 from vision.learning.plates import Example, make_plate
-from vision.learning.taps import MAX_SLIP, phase, straighten
+from vision.learning.taps import MAX_SLIP, flattened, straighten
 from vision.lesson import Lesson, Photo, outline
 from vision.locating.finder import Finder, precedence
 from vision.locating.landmarks import Fix, Landmark
@@ -17,6 +18,9 @@ from vision.sheets import MARGIN, PITCH, Plate, cells_apart, extent, sheet_size,
 
 NUDGE = 0.25
 """Cells by which a fixed zone may shift between photos before the owner is told."""
+
+_TAPPED_SLIP, _ANCHORED_SLIP = 0.4, 0.33
+"""Cells by which its lines may move a grid from its taps, and from where its pieces put it."""
 
 
 @dataclass
@@ -43,7 +47,10 @@ class _Shot:
 
     def straightened(self, zone: Zone, board: Pose | None = None) -> Pose:
         taps = self.taps[zone.name]
-        return straighten(zone, self.picture, taps, self.example(zone, Fix(taps)).empty, board)
+        if _is_line(zone):
+            return taps
+        empty, near = self.example(zone, Fix(taps)).empty, flattened(zone, taps, board)
+        return straighten(zone, self.picture, empty, near, _TAPPED_SLIP, board is not None)
 
     def by_own_taps(self, mark: Landmark) -> Fix:
         pose = self.straightened(mark.zone)
@@ -57,6 +64,11 @@ class _Shot:
         return pose @ mark.shape.scan(COARSE.see(self.picture, pose, size), shapes)[0].pose
 
 
+def _is_line(zone: Zone) -> bool:
+    """Whether it has too few cells to show a grid, so that its taps must stand."""
+    return min(zone.rows, zone.cols) == 1
+
+
 def align(lesson: Lesson) -> Aligned:
     """Every zone of `lesson` must have its corners.
 
@@ -67,7 +79,9 @@ def align(lesson: Lesson) -> Aligned:
     plates: dict[Zone, Plate] = {}
     for plate in rough.plates:
         board = next((plate.pose for plate in plates.values()), None)
-        plates[plate.zone] = _centred(plate, rough.examples, board)
+        own = [example for example in rough.examples if example.zone == plate.zone]
+        taps = first.taps[plate.zone.name]
+        plates[plate.zone] = plate if _is_line(plate.zone) else _centred(plate, own, taps, board)
     return _gather(lesson, Finder([plates[zone] for zone in lesson.zones], rough.size))
 
 
@@ -84,20 +98,18 @@ def _first_plates(lesson: Lesson, first: _Shot) -> Iterator[Plate]:
         yield make_plate(pose, [example])
 
 
-def _centred(plate: Plate, examples: list[Example], board: Pose | None) -> Plate:
+def _centred(plate: Plate, examples: list[Example], taps: Pose, board: Pose | None) -> Plate:
     """The plate again, about a grid that is fitted to it now that it has no pieces."""
     zone, old = plate.zone, to_canvas(sheet_size(plate.zone), PITCH)
     onto_sheet = old @ invert(plate.pose)
-    board = None if board is None else onto_sheet @ board
-    start = old
-    if board is not None and zone.mount is Mount.FIXED:  # tall pieces would mislead a large zone
-        start = old @ phase(zone, plate.bare, [e for e in examples if e.zone == zone])
-    new = straighten(
-        zone, Picture(plate.bare), start, np.ones(len(zone.cells), bool), board, MAX_SLIP * 0.8
-    )
+    taps, in_plane = onto_sheet @ taps, board is not None
+    guess = flattened(zone, taps, None if board is None else onto_sheet @ board)
+    near = anchored(examples, plate.bare, taps, guess, in_plane and guess is not taps)
+    empty = np.ones(len(zone.cells), bool)
+    new = straighten(zone, Picture(plate.bare), empty, near, _ANCHORED_SLIP, in_plane)
     pose = invert(onto_sheet) @ new
     change, moved = invert(plate.pose) @ pose, []
-    for example in (example for example in examples if example.zone == zone):
+    for example in examples:
         turn = move(degrees=90 * example.quarter)
         sheet = take_sheet(Picture(example.sheet), zone, old @ turn @ change @ invert(turn))
         moved.append(replace(example, sheet=sheet))

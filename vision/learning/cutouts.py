@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.table import Zone
 from vision.geometry import Array
-from vision.learning.plates import Example, relit
+from vision.learning.plates import Example, relit, unlikeness
 from vision.sheets import PITCH, cell_map, centres, cut, from_logs, logs, turned
 
 SIDE = 2 * round(0.85 * PITCH)
@@ -62,18 +62,6 @@ class Scenery(NamedTuple):
     cutouts: list[Cutout]
 
 
-def _difference(sheet: Array, bare: Array) -> Array:
-    """How far each pixel is from the plate, less what a slight misfit of lines explains."""
-    seen, plate, near = logs(sheet), logs(bare), np.ones((2, 2), np.uint8)
-    plain = seen - plate
-    low = cv2.erode(cv2.erode(plate, near), near, anchor=(0, 0))
-    high = cv2.dilate(cv2.dilate(plate, near), near, anchor=(0, 0))
-    gap = 0.5 * plain + 0.5 * (seen - np.clip(seen, low, high))
-    hue = gap - gap.mean(axis=2, keepdims=True)
-    distance: Array = np.sqrt(gap.mean(axis=2) ** 2 + 3 * (hue**2).sum(axis=2))
-    return distance
-
-
 def _off_centre(contour: Array) -> float:
     """In cells."""
     x, y, width, height = cv2.boundingRect(contour)
@@ -115,7 +103,7 @@ def dissect(example: Example, bare: Array) -> Scenery:
     bare, zone = turned(bare, example.quarter), example.zone
     sheet = from_logs(relit(example.sheet, bare, example.free))
     pieces, cutouts = np.zeros(sheet.shape[:2], np.float32), []
-    layers = sheet, _difference(sheet, bare), _dimming(sheet, bare), cell_map(zone), example.free
+    layers = sheet, unlikeness(sheet, bare), _dimming(sheet, bare), cell_map(zone), example.free
     reach = np.ones((2 * _OVERHANG + 1,) * 2, np.uint8)
     for number in np.flatnonzero(~example.empty):
         at, label = centres(zone)[number : number + 1], example.labels[number]

@@ -9,10 +9,14 @@ import numpy as np
 
 from vision.geometry import Array, size_of
 from vision.learning.lighting import between, clouds, heading, in_colour, shadow_of
-from vision.sheets import BLACK, PITCH
+from vision.sheets import BLACK, PITCH, logs
 
 _UNLIKE = 0.65
 """How far in colour, as a logarithm, a piece-sized thing must be from every taught piece."""
+
+
+_PATTERN = 0.03
+"""The mean contrast, as a logarithm, of lines that would plainly be missed."""
 
 
 def _skin(rng: Random) -> Array:
@@ -35,11 +39,13 @@ def _limb(form: Array, start: Array, end: Array, width: float, roundness: float)
 def _arm(rng: Random, form: Array, at: Array, fingers: int) -> None:
     along, roundness = np.array(heading(rng)), rng.uniform(0.05, 0.75)
     across, width = np.array([-along[1], along[0]]), PITCH * between(rng, 1.3, 3.5)
+    if fingers and rng.random() < 0.5:  # only the fingers reach so far
+        at = at - along * width
     _limb(form, at - along * 8 * PITCH, at, width, roundness)
     for finger in range(fingers):
         side = across * (finger / 4 - 0.5) * width * 0.85
         tip = at + side * rng.uniform(0.5, 1.5) + along * width * rng.uniform(0.6, 1.3)
-        _limb(form, at + side - along * width * rng.random(), tip, width / 4, roundness)
+        _limb(form, at + side - along * width * rng.random(), tip, width / 4.4, roundness)
 
 
 def _mug(rng: Random, form: Array, at: Array) -> None:
@@ -60,7 +66,7 @@ def _paint(rng: Random, sheet: Array, form: Array, colour: Array, height: float)
     return cover
 
 
-def intrude(rng: Random, sheet: Array) -> Array:
+def intrude(rng: Random, sheet: Array, bare: Array) -> Array:
     """Paints something much bigger than a piece, and gives its opacity."""
     form = np.zeros(sheet.shape[:2], np.float32)
     at = np.array([rng.uniform(0.15, 0.85) * length for length in size_of(sheet)])
@@ -69,8 +75,17 @@ def intrude(rng: Random, sheet: Array) -> Array:
         _mug(rng, form, at)
     else:
         _arm(rng, form, at, fingers=5 * (kind == "hand"))
-    skin = kind == "hand" and rng.random() < 0.8
-    return _paint(rng, sheet, form, _skin(rng) if skin else _any_colour(rng), 1.5 * PITCH)
+    colour = _skin(rng) if kind == "hand" and rng.random() < 0.8 else _any_colour(rng)
+    if rng.random() < 0.2 and _is_patterned(bare):  # else it could not be told from a shadow
+        colour = np.median(bare, axis=(0, 1)) * between(rng, 0.35, 1.2)
+        colour *= [between(rng, 0.75, 1.3) for _ in range(3)]
+    return _paint(rng, sheet, form, colour, 1.5 * PITCH)
+
+
+def _is_patterned(bare: Array) -> bool:
+    inset = PITCH * 2 // 3
+    inner = logs(cv2.cvtColor(bare[inset:-inset, inset:-inset], cv2.COLOR_BGR2GRAY))
+    return bool(np.abs(inner - cv2.blur(inner, (5, 5))).mean() > _PATTERN)
 
 
 def drop_oddments(rng: Random, sheet: Array, spots: Array, taught: Sequence[Array]) -> bool:

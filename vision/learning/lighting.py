@@ -119,6 +119,12 @@ def _glow(rng: Random, sheet: Array) -> None:
     sheet += spot * (sheet * rng.uniform(0, 1.2) + rng.uniform(0, 150))
 
 
+def sheen(rng: Random, sheet: Array) -> None:
+    """A varnished board mirrors a window or the ceiling, which pieces that stand up do not."""
+    patchy = np.clip(0.6 + clouds(rng, sheet, PITCH * between(rng, 2, 6))[..., 0] / 2, 0, 1.3)
+    sheet += in_colour(patchy * (max(cv2.mean(sheet)) * rng.uniform(0, 0.8)))
+
+
 def _sparkle(rng: Random, sheet: Array) -> None:
     """Glints, crumbs and specks of dust."""
     width, height = size_of(sheet)
@@ -139,9 +145,11 @@ def photograph(rng: Random, sheet: Array) -> Array:
     """As a camera would give it: with a cast, a tone curve, blur, noise and clipping."""
     if rng.random() < 0.5:
         sheet = cv2.GaussianBlur(sheet, (5, 5), between(rng, 0.35, 1.0))
-    vivid, warmth = between(rng, 0.45, 1.5), rng.gauss(0.03, 0.17)
+    vivid = between(rng, 0.45, 1.5) if rng.random() < 0.85 else between(rng, 1.3, 2.2)
+    warmth = rng.gauss(0.03, 0.17)
     cast = np.exp([rng.gauss(-warmth * 1.3, 0.05), rng.gauss(0, 0.05), rng.gauss(warmth, 0.05)])
-    colours = np.diag(cast) @ (np.eye(3) * vivid + (1 - vivid) / 3)
+    colours = np.eye(3) * vivid + (1 - vivid) / 3
+    colours = colours * cast if rng.random() < 0.5 else colours * cast[:, None]
     if rng.random() < 0.3:  # another lamp changes some dyes more than others
         bleed = np.array([[rng.gauss(0, 0.12) for _ in range(3)] for _ in range(3)])
         colours += bleed - bleed.mean(axis=1, keepdims=True)
@@ -150,6 +158,8 @@ def photograph(rng: Random, sheet: Array) -> Array:
     exposure = min(max(exposure, min(_DIMMEST / level, 1.0)), _BRIGHTEST / level)
     sheet = cv2.transform(sheet, colours * exposure)
     sheet = cv2.scaleAdd(noise(rng, *size_of(sheet)), between(rng, 0.5, 5), sheet)
+    if rng.random() < 0.3:  # a sensor's colour filter and JPEG both make noise blotchy
+        sheet = cv2.scaleAdd(clouds(rng, sheet, between(rng, 1.3, 4)), between(rng, 1, 4), sheet)
     flare, gamma = exposure * max(rng.gauss(0, 0.025), -0.03), between(rng, 0.72, 1.3)
     curve = (flare + (1 - flare) * np.linspace(0, 1, 256) ** gamma) * 255
     return cv2.LUT(cv2.convertScaleAbs(np.maximum(sheet, 0)), curve.clip(0, 255).astype(np.uint8))

@@ -13,8 +13,8 @@ from vision.network import Network
 
 FILE = Path(__file__).with_name("primer.npz")
 
-OUTPUTS = 6
-"""The scores that all sets share: strange, lid, and north, east, south and west."""
+OUTPUTS = 7
+"""The scores that all sets share: strange, lid, any piece, and north, east, south and west."""
 
 
 def save(network: Network) -> None:
@@ -26,6 +26,6 @@ def primed(pieces: Mapping[str, str]) -> Network:
     """With a score for each symbol of these pieces' `Alphabet`."""
     with np.load(FILE) as stored:
         *hidden, shared = (weights.astype(np.float32) for weights in stored.values())
-    headings = shared[:, 2:] - shared[:, 2:].mean(axis=1, keepdims=True)
-    letters = [headings if len(kind) == 4 else 0 * headings[:, :1] for kind in pieces.values()]
+    piece, headings = shared[:, 2:3], shared[:, 3:] - shared[:, 3:].mean(axis=1, keepdims=True)
+    letters = [piece + headings if len(kind) == 4 else piece for kind in pieces.values()]
     return Network([*hidden, np.hstack([shared[:, :2], *letters])])

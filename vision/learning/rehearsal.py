@@ -16,7 +16,7 @@ from vision.learning.lighting import between, in_colour
 from vision.learning.plates import Example
 from vision.learning.stock import Stock
 from vision.learning.training import Samples
-from vision.sheets import BLACK, PITCH, Plate, centres, cut, light_on, quarters, turned
+from vision.sheets import BLACK, PITCH, Plate, centres, cut, light_on, lying, quarters, turned
 
 _BLOCK = 5
 """Cells a side that are made at once: enough for a hand, and few enough to vary the light."""
@@ -24,10 +24,10 @@ _BLOCK = 5
 _UNKNOWN = ""
 """The label of a cell that nothing is to be learnt from."""
 
-_EXPOSURES = 2
+_EXPOSURES = 3
 """Pictures taken of each block, since laying it out costs more than lighting it."""
 
-_HIDDEN, _CLEAR = 0.35, 0.05
+HIDDEN, CLEAR = 0.28, 0.05
 """The share of a cell under an intruder above which it is strange, and below which it is not."""
 
 
@@ -96,9 +96,10 @@ class Rehearsal:
         allowed = np.tile(self._alphabet.allowed(plate), (len(flags), 1))
         sharing = np.tile(self._alphabet.sharing(plate), (len(flags), 1))
         for exposure in range(_EXPOSURES if len(stage.at) > 2 else 2 * _EXPOSURES):
-            if exposure == _EXPOSURES - 1:
-                lighting.relight(rng, stage.sheet)
-            sheet = lighting.photograph(rng, stage.sheet)
+            sheet = stage.sheet.copy()
+            if exposure:
+                lighting.relight(rng, sheet)
+            sheet = lighting.photograph(rng, sheet)
             slip = rng.choice((0.6, 1.0, 1.8)) * (1.7 if loose else 1)  # the grid is never exact
             x, y = (min(max(rng.gauss(0, slip), -6), 6) for _ in "xy")
             bare = lighting.shifted(stage.bare, x, y)
@@ -113,7 +114,7 @@ class Rehearsal:
         if plate.lid is not None and draw < 0.15:
             sheet, labels = turned(plate.lid, rng.choice(quarters(zone))), [LID] * len(labels)
         elif draw < 0.65:
-            sheet = turned(plate.bare, quarter)
+            sheet = lying(zone, plate.bare, quarter)
         else:
             example, sheet, pieces, _ = rng.choice(
                 [scenery for scenery in self._sceneries if scenery.example.zone == zone]
@@ -133,14 +134,18 @@ class Rehearsal:
         border = PITCH * 3 // 2 - 1 if zone.mount is Mount.LOOSE else PITCH
         (x0, y0), (x1, y1) = at.min(axis=0) - border, at.max(axis=0) + border
         area = np.s_[y0:y1, x0:x1]
-        bare = turned(plate.bare, quarter)[area]
+        bare = lying(zone, plate.bare, quarter)[area]
         labels = [labels[number] for number in chosen]
         on_edge = ~np.isin(chosen, numbers[1:-1, 1:-1])
         sheet = sheet[area].astype(np.float32)
         return _Stage(sheet, bare, pieces[area], at - (x0, y0), labels, on_edge)
 
     def _lay_pieces(self, plate: Plate, stage: _Stage, lamp: tuple[float, float]) -> None:
+        # Pieces are not flat, so another light catches them differently, in one of three ways.
         rng = self._rng
+        way = rng.choices(("alike", "sheen", "gain", "shade"), (35, 8, 27, 30))[0]
+        if way == "sheen" and not stage.pieces.any() and plate.zone.mount is not Mount.LOOSE:
+            lighting.sheen(rng, stage.sheet)
         layer = np.zeros((*stage.pieces.shape, 4), np.float32)
         crowding = rng.uniform(0.1, 0.95)
         for number, (x, y) in enumerate((stage.at - SIDE // 2).tolist()):
@@ -152,14 +157,13 @@ class Rehearsal:
         opacity = np.minimum(opacity, 1)
         pieces = np.maximum(opacity, stage.pieces)
         stage.sheet = stage.sheet * in_colour(1 - opacity) + colours
-        # Pieces are not flat, so they catch another light differently from the board.
-        gain = between(rng, self._stock.darkest, 1.25) if rng.random() < 0.3 else 1.0
+        gain = between(rng, self._stock.darkest, 1.25) if way == "gain" else 1.0
         light = 1 + pieces * (gain - 1)
         if rng.random() < 0.6:
             shadow = lighting.shadow_of(rng, pieces, lamp, PITCH * between(rng, 0.06, 1.0))
             light *= 1 - shadow * (1 - pieces) * rng.uniform(0.2, 0.8)
         stage.sheet *= in_colour(light)
-        if gain == 1 and rng.random() < 0.35:
+        if way == "shade":
             lighting.shade(rng, stage.sheet, pieces, lamp, self._stock.deepest)
 
     def _slip(self, stage: _Stage) -> None:
@@ -176,12 +180,14 @@ class Rehearsal:
         if draw < 0.22:
             xs, ys = stage.at.T
             before = _mean_colours(stage)
-            hidden = cv2.blur(intruders.intrude(rng, stage.sheet), (PITCH, PITCH))[ys, xs]
+            hidden = cv2.blur(intruders.intrude(rng, stage.sheet, stage.bare), (PITCH, PITCH))[
+                ys, xs
+            ]
             gaps = _mean_colours(stage) - before
             # A dim tray is as blank as cloth of its own colour, which its shape gives away instead.
             unlike = np.ptp(gaps, axis=1) + gaps.mean(axis=1) / 3 > 0.1
-            seen = (hidden > _HIDDEN) & (unlike | (not hollows))
-            for number in np.flatnonzero(hidden > _CLEAR).tolist():
+            seen = (hidden > HIDDEN) & (unlike | (not hollows))
+            for number in np.flatnonzero(hidden > CLEAR).tolist():
                 stage.labels[number] = STRANGE if seen[number] else _UNKNOWN
         elif draw < 0.36 and not hollows:  # a hollow in shadow would pass for an oddment
             free = [n for n, label in enumerate(stage.labels) if label == EMPTY]

@@ -20,6 +20,12 @@ _FILLS = 0.7
 _STRAY = 0.22
 """Cells by which a piece may lie off-centre. A tile has room for only half as much."""
 
+_BORROWED = 0.35
+"""The share of pieces that take another's shape, where colour tells the kinds apart.
+
+Pale pieces are cut out more raggedly than dark ones, and must not come to be known by that.
+"""
+
 
 class Stock:
     def __init__(
@@ -55,6 +61,8 @@ class Stock:
         if not kinds:
             return np.zeros((SIDE, SIDE, 4), np.float32), EMPTY
         first = rng.choice(rng.choice(kinds))
+        if zone.holds == 1 and self._colour_tells and rng.random() < _BORROWED:
+            first = _in_shape_of(rng.choice(rng.choice(kinds)), first)
         if zone.holds == 1 or len(first.label) > 1:
             return self._lay(first, zone, first.offset * rng.uniform(0, 1), _STRAY)
         small = [
@@ -128,6 +136,15 @@ class Stock:
             letters[(letters.index(letter) + quarter) % len(letters)]
             for letter, letters in zip(cutout.label, kinds, strict=True)
         )
+
+
+def _in_shape_of(model: Cutout, cutout: Cutout) -> Cutout:
+    """`cutout`'s kind and colour, with the outline and a little of the shading of `model`."""
+    opacity = model.image[..., 3:]
+    grey = model.image[..., :3].mean(axis=2, keepdims=True) / np.maximum(opacity, 0.01)
+    shading = np.minimum(grey / (model.colour.mean() + 1), 2) ** 0.5
+    image = np.dstack([cutout.colour * shading * opacity, opacity]).astype(np.float32)
+    return cutout._replace(image=image, offset=model.offset, area=model.area)
 
 
 def _darkest(kinds: list[list[Cutout]]) -> float:

@@ -3,18 +3,16 @@
 Nothing is known of the board's look except that its cells are alike and have a centre.
 """
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
 from companion.table import Mount, Zone
 from vision.geometry import Array, Picture, Pose, box, invert, move, project, rescaled, shift
-from vision.learning.plates import Example
 from vision.locating.matching import fit_shifts, likeness, summit
 from vision.sheets import (
     PATCH,
     PITCH,
+    cell_map,
     cells_apart,
     centres,
     cut,
@@ -22,7 +20,6 @@ from vision.sheets import (
     logs,
     places,
     take_sheet,
-    turned,
 )
 
 MAX_SLIP = 0.5
@@ -31,20 +28,18 @@ MAX_SLIP = 0.5
 _MAX_DRIFT = 0.24
 """Cells by which the zone's centre may move. Half a cell away, a grid looks just as regular."""
 
-_STAY = 1.25
-"""How much better the pieces must suit a shifted grid, since their shadows pull to one side."""
+_RIGID = 3, 3, 1, 0.1, 0.03, 0.03
+_PLIANT = 0.3, 0.1, 0.02, 0.005, 0.002, 0.002
+"""The stiffness of each round of a fit."""
 
 _REACH = round(0.35 * PITCH)
 """Pixels that a cell may move in one round, short of half a cell."""
 
-_ODD_SHAPE = 0.7
-"""The weight of a fit whose cells need not be square on the table, which is the rarer case."""
-
 _PULL = 0.12
 """The regularity that a fit must gain for each cell it strays, as faint lines let it drift."""
 
-_NO_GRID = 0.28
-"""Cells that are less alike than this show no grid, only artwork, and a fit to that is chance."""
+_NO_GRID = 0.13
+"""Cells show no grid, only artwork, unless they are this much more alike than chance makes them."""
 
 _BUSY = 0.15
 """The weight of a cell that holds a piece, which is only roughly at its centre."""
@@ -59,11 +54,16 @@ def _edges(sheet: Array) -> Array:
     return centred
 
 
-def _windows(zone: Zone, picture: Picture, pose: Pose, empty: Array) -> Array:
+def _windows(zone: Zone, edges: Array, empty: Array) -> Array:
     """Each cell's edges and those round it."""
-    windows = cut(_edges(take_sheet(picture, zone, pose)), centres(zone), PATCH + 2 * _REACH)
+    windows = cut(edges, centres(zone), PATCH + 2 * _REACH)
     weighted: Array = windows * np.where(empty, 1, _BUSY).astype(np.float32)[:, None, None]
     return weighted
+
+
+def _interior(zone: Zone) -> Array:
+    """The sheet less the zone's border, which would pass for a grid on a board that has none."""
+    return cv2.erode((cell_map(zone) >= 0).astype(np.float32), np.ones((_REACH * 2 + 1,) * 2))
 
 
 def _inner(windows: Array) -> Array:
@@ -86,9 +86,14 @@ def _correction(zone: Zone, windows: Array, stiffness: float) -> Pose:
     return rescaled(step @ shift(off_centre), PITCH)
 
 
+def corner_cells(zone: Zone) -> Array:
+    """Where the taps are aimed. Between them, a narrow zone's taps can be a whole cell out."""
+    return box(extent(zone) - 0.5)
+
+
 def _laid_flat(zone: Zone, pose: Pose, board: Pose) -> Pose:
     """The nearest pose that has square cells in the board's plane."""
-    corners = box(extent(zone) - 0.5)
+    corners = corner_cells(zone)
     here, there = (points @ (1, 1j) for points in (corners, project(invert(board) @ pose, corners)))
     turn, centre = np.vdot(here, there) / np.vdot(here, here), there.mean()
     size = float(abs(turn))
@@ -99,54 +104,35 @@ def _laid_flat(zone: Zone, pose: Pose, board: Pose) -> Pose:
 
 
 def _without_perspective(zone: Zone, pose: Pose) -> Pose:
-    points = np.column_stack([places(zone), np.ones(len(zone.cells))])
-    affine = np.linalg.lstsq(points, project(pose, places(zone)), rcond=None)[0]
+    corners = corner_cells(zone)
+    points = np.column_stack([corners, np.ones(len(corners))])
+    affine = np.linalg.lstsq(points, project(pose, corners), rcond=None)[0]
     return np.vstack([affine.T, (0, 0, 1)])
 
 
-def phase(zone: Zone, bare: Array, examples: Sequence[Example]) -> Pose:
-    """Half a cell's shift, if the pieces show that the grid has settled on its own lines."""
-    steps = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * (PITCH * 2 // 5)
-    weights = np.zeros(len(steps))
-    for example in examples:
-        gaps = np.abs(logs(example.sheet) - logs(turned(bare, example.quarter))).sum(axis=2)
-        blobs = cv2.GaussianBlur(np.minimum(gaps, 1.5), (0, 0), PITCH / 7)
-        spots = centres(zone)[~example.empty] + steps[:, None]
-        weights += blobs[spots[..., 1], spots[..., 0]].sum(axis=1)
-    weights[0] *= _STAY
-    return shift(steps[weights.argmax()] / PITCH)
+def flattened(zone: Zone, taps: Pose, board: Pose | None) -> Pose:
+    """Four taps say little of a zone's perspective, so it takes the `board`'s, or else none."""
+    plain = _without_perspective(zone, taps) if board is None else _laid_flat(zone, taps, board)
+    misses = project(invert(plain) @ taps, corner_cells(zone)) - corner_cells(zone)
+    return plain if np.abs(misses).max() < MAX_SLIP else taps
 
 
 def straighten(
-    zone: Zone,
-    picture: Picture,
-    taps: Pose,
-    empty: Array,
-    board: Pose | None,
-    slip: float = MAX_SLIP,
+    zone: Zone, picture: Picture, empty: Array, near: Pose, slip: float, in_plane: bool
 ) -> Pose:
-    """The pose near to `taps` that is best centred on the cells. `empty` has a flag for each.
+    """The pose within `slip` cells of `near` that is best centred on the cells.
 
-    Four taps on a small zone say little of its perspective, so the `board`'s is tried first.
+    `empty` has a flag for each cell. A tray that is `in_plane` with the board keeps its shape.
     """
-    if min(zone.rows, zone.cols) == 1:
-        return taps
-    plain = _without_perspective(zone, taps) if board is None else _laid_flat(zone, taps, board)
-    growth = 1 + 0.35 / max(zone.rows, zone.cols)
-    rigid = board is not None and zone.mount is Mount.LOOSE
-    scored, stiffnesses = (
-        [],
-        [3, 3, 1, 0.1, 0.03, 0.03] if rigid else [0.3, 0.1, 0.02, 0.005, 0.002, 0.002],
-    )
-    for start in (plain, plain @ move(scale=growth), plain @ move(scale=1 / growth), taps):
-        pose, doubt = start, _ODD_SHAPE if start is taps and board is not None else 1
-        for stiffness in stiffnesses:
-            windows = _windows(zone, picture, pose, empty)
-            drift = np.abs(project(invert(taps) @ pose, (0, 0))).max()
-            if cells_apart(zone, pose, taps) < slip and drift < _MAX_DRIFT * slip / MAX_SLIP:
-                scored.append(
-                    (doubt * _regularity(windows) - _PULL * cells_apart(zone, pose, plain), pose)
-                )
-            pose = pose @ _correction(zone, windows, stiffness)
-    regularity, pose = max(scored, key=lambda pair: pair[0], default=(0, taps))
-    return pose if regularity > _NO_GRID or cells_apart(zone, plain, taps) > slip else plain
+    growth, interior, scored = 1 + slip / max(zone.rows, zone.cols), _interior(zone), []
+    for scale in (1, growth, 1 / growth):
+        pose = near @ move(scale=scale)
+        for stiffness in _RIGID if in_plane and zone.mount is Mount.LOOSE else _PLIANT:
+            edges, strayed = _edges(take_sheet(picture, zone, pose)), cells_apart(zone, pose, near)
+            drift = np.abs(project(invert(near) @ pose, (0, 0))).max()
+            if strayed < slip and drift < _MAX_DRIFT:
+                regularity = _regularity(_windows(zone, edges * interior, empty))
+                scored.append((regularity - _PULL * strayed, pose))
+            pose = pose @ _correction(zone, _windows(zone, edges, empty), stiffness)
+    regularity, pose = max(scored, key=lambda pair: pair[0])
+    return pose if regularity > _NO_GRID + len(zone.cells) ** -0.5 else near

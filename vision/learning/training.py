@@ -1,6 +1,6 @@
 """Trains the network on a stream of made-up patches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +9,16 @@ from vision.geometry import Array
 from vision.labels import presence
 from vision.network import Network, encode, shapes
 
-BATCH = 48
+BATCH = 64
 """Patches a step. Small enough that a step's arrays stay in the processor's cache."""
 
-_POOL = 32
+_POOL = 24
 """Batches that are made at once and shuffled, so that each mixes many lights and zones."""
 
 _MOMENTUM = 0.9
+
+_LEARNT = 0.004
+"""A patch whose likelihoods are all out by less than this teaches nothing, and is passed over."""
 
 _EASY, _HARD = 0.02, 0.07
 """The shares of patches still misread halfway through, on a plain set and on a subtle one."""
@@ -58,17 +61,21 @@ def _evened(step: Array) -> Array:
     if step.shape[0] < step.shape[1]:
         return _evened(step.T).T
     step = step / np.float32(np.linalg.norm(step) + 1e-12)
+    square = step.T @ step
+    whole = same = np.eye(len(square), dtype=np.float32)
     for _ in range(4):
-        square = step.T @ step
-        step = 3.4445 * step + step @ (2.0315 * square @ square - 4.775 * square)
-    return step
+        change = 3.4445 * same + square @ (2.0315 * square - 4.775 * same)
+        whole, square = whole @ change, change @ square @ change
+    evened: Array = step @ whole
+    return evened
 
 
 def train(
-    network: Network, source: Iterator[Samples], steps: tuple[int, int], rate: float
+    network: Network, source: Iterator[Samples], steps: tuple[int, int], rates: Sequence[float]
 ) -> Iterator[float]:
     """Changes `network` in place, and now and then yields the share of the work that is done.
 
+    `rates` has one for each layer.
     It takes the fewer `steps` if the patches prove easy, and up to the more if they prove hard.
     """
     speeds = [np.zeros_like(weights) for weights in network.weights]
@@ -77,14 +84,16 @@ def train(
         traces = network.trace(encode(batch.patches, batch.lights))
         scores = network.score(traces[-1].output[:, 0, 0])
         error = presence(scores, batch.allowed, batch.sharing) - batch.flags
-        size = rate * min(step / 10, 1.02 - done)
-        slopes = network.gradients(traces, error.astype(np.float32))
-        for weights, speed, slope in zip(network.weights, speeds, slopes, strict=True):
+        effort = min(step / 10, 1.02 - done)
+        worst = np.abs(error).max(axis=1)
+        hard = np.flatnonzero(worst >= min(_LEARNT, worst.max()))
+        slopes = network.gradients([t.of(hard) for t in traces], error[hard].astype(np.float32))
+        for weights, speed, slope, rate in zip(network.weights, speeds, slopes, rates, strict=True):
             speed *= _MOMENTUM
             speed += slope
-            weights *= 1 - 0.03 * size
-            weights -= size * _evened(slope + _MOMENTUM * speed)
-        misses += (float((np.abs(error).max(axis=1) > 0.5).mean()) - misses) / _POOL
+            weights *= 1 - 0.03 * effort * rate
+            weights -= effort * rate * _evened(slope + _MOMENTUM * speed)
+        misses += (float((worst > 0.5).mean()) - misses) / _POOL
         if done < 0.5:
             pace = 1 / float(np.interp(misses, (_EASY, _HARD), steps))
         done += pace

@@ -48,11 +48,14 @@ _CLOSE_CALL = 0.05
 _FEW_CELLS = 4
 """A fixed zone with fewer cells can be hidden by its own pieces, so it follows the others."""
 
-_SURE_SCENE = 0.6
-"""A likeness of the whole table that a wrong place does not reach, even with a hand in view."""
+_SURE_SCENE = 0.53
+"""A likeness that ends the search: of the table and its worst zone, or of the best of three."""
 
 _LIKELY_SCENE = 0.35
 """Below this likeness the table is not in the picture."""
+
+_WORSE = 0.1
+"""A place that is this much less like the table than another is not worth a closer look."""
 
 _UNMOVED = 0.1
 """Cells within which two fixes of a zone are the same place."""
@@ -142,16 +145,18 @@ class Finder:
         near, steady = self._where_they_were(picture, guess, known, quiet)
         if steady:
             return self._complete(picture, guess, steady)
-        best, best_merit = Survey(None, {}), _LIKELY_SCENE
-        for score, camera in self._cameras(picture, guess):
-            if score < _LIKELY_SCENE / 2:
+        best, best_merit, top = Survey(None, {}), _LIKELY_SCENE, 0.0
+        for tried, (score, camera) in enumerate(self._cameras(picture, guess)):
+            if score < max(_LIKELY_SCENE / 2, top - _WORSE):
                 continue
+            top = max(top, score)
             survey = self._complete(picture, camera, {})
             merit = score + sum(1 + fix.score for fix in survey.fixes.values())
             if merit > best_merit:
                 best, best_merit = survey, merit
-            whole = len(survey.fixes) == len(self._anchors)
-            if survey.fixes and score > (_SURE_SCENE - 0.1 if whole else _SURE_SCENE):
+            scores = [fix.score for fix in survey.fixes.values()]
+            plain = len(scores) == len(self._anchors) and score + min(scores) > 2 * _SURE_SCENE
+            if plain or (tried > 1 and best.fixes and top > _SURE_SCENE):
                 break
         if len(best.fixes) < len(near) == len(self._anchors):
             return Survey(self._camera_from(near, guess), near)
@@ -187,9 +192,12 @@ class Finder:
         for mark in sorted(self._anchors, key=lambda mark: mark.zone.mount is Mount.TURNTABLE):
             if mark.zone.name in fixes:
                 continue
-            degrees = _PLAY if mark.zone.mount is Mount.TURNTABLE else 4
+            turns = mark.zone.mount is Mount.TURNTABLE
             pose = self._camera_from(fixes, camera) @ mark.plate.pose
-            if fix := mark.near(picture, pose, 0.8, degrees) or mark.at(picture, pose):
+            fix = mark.near(picture, pose, 0.8, _PLAY if turns else 4) or mark.at(picture, pose)
+            if turns and not fix and len(fixes) == len(self._anchors) - 1:
+                fix = mark.near_any_way(picture, pose, 0.3, _PLAY)
+            if fix:
                 fixes[mark.zone.name] = fix
         return Survey(self._camera_from(fixes, camera), fixes)
 
@@ -227,7 +235,7 @@ class Finder:
         scene, pose = self._scene
         cell = scale_of(guess @ pose)
         frame = to_canvas(picture.size, cell)
-        half = np.minimum(np.array(picture.size) / 2 / cell + 2, _MAX_FIELD)
+        half = np.minimum(np.array(picture.size) / 2 / cell + 3, _MAX_FIELD)
         field = COARSE.see(picture, frame, canvas_size(half, COARSE.pitch))
         upright = invert(frame) @ guess @ pose
         plane = invert(pose) @ self._plane
@@ -245,7 +253,7 @@ class Finder:
         yield settle(scene.scan(field, [upright])[0])
         for zooms, turn in product((_ZOOMS[:3], _ZOOMS[3:]), (rolled, circled)):
             found = scene.scan(field, [turn(degrees, zoom) for degrees in _TURNS for zoom in zooms])
-            yield from sorted(map(settle, found), key=lambda match: -match.score)[:2]
+            yield from map(settle, found)
 
     def _find_loose(
         self, picture: Picture, mark: Landmark, board: Survey, last: Pose | None

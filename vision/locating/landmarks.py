@@ -18,7 +18,7 @@ from vision.geometry import (
     shift,
 )
 from vision.locating.matching import COARSE, FINE, Pattern, likeness, summit
-from vision.sheets import MARGIN, Plate, cells_apart, extent, places, quarters, turned
+from vision.sheets import MARGIN, Plate, cells_apart, extent, lying, places, quarters, turned
 
 _RIM = round(0.6 * FINE.pitch)
 """Pixels round a grid that move with it, and that captured pieces seldom lie on."""
@@ -28,6 +28,9 @@ _RIGID = 1.0
 
 _SETTLED = 1.3
 """Pixels, a tenth of a cell. After a correction this small, another would gain nothing."""
+
+_ROUNDS = 4
+"""Of correction. A pose that has not settled by then is a false one."""
 
 _SLIP = round(1.25 * FINE.pitch)
 """Pixels within which a rival place is looked for: a whole cell, and some to spare."""
@@ -83,23 +86,39 @@ def _rival(surface: Array) -> float:
     return float(others.max()) / max(own, 1e-6)
 
 
+class _Grid(Pattern):
+    """A zone's fine lines."""
+
+    def __init__(self, features: Array, stiffness: float) -> None:
+        super().__init__(features, FINE, stiffness)
+        self.lead = 1 - _rival(cv2.matchTemplate(np.pad(features, _SLIP), features, cv2.TM_CCORR))
+        """How much better it matches itself in place than slipped."""
+
+
 class Landmark:
     def __init__(self, plate: Plate) -> None:
         self.plate, self.zone = plate, plate.zone
         self._loose = plate.zone.mount is Mount.LOOSE
-        art = _trim(plate.lines, round(MARGIN * FINE.pitch) - _RIM)
+        spare = round(MARGIN * FINE.pitch) - _RIM
+        art = _trim(plate.lines, spare)
         if self._loose:  # a low lamp moves a tray's walls and their shadows
             art = 0.25 * art + 0.75 * np.pad(_trim(art, _RIM + 1), _RIM + 1)
-        self._art = {quarter: turned(art, quarter) for quarter in quarters(plate.zone)}
-        stiffness = 3 * _RIGID if self._loose else _RIGID / len(plate.zone.cells) ** 1.5
-        self.grid = Pattern(self._any_way_round(art), FINE, stiffness)
-        around = np.pad(self.grid.features, _SLIP)
-        self._lead = 1 - _rival(cv2.matchTemplate(around, self.grid.features, cv2.TM_CCORR))
+        self._art = {
+            n: turned(art, n) if self._loose else _trim(lying(self.zone, plate.lines, n), spare)
+            for n in quarters(self.zone)
+        }
+        mean = np.mean(list(self._art.values()), axis=0)
+        self._stiffness = 3 * _RIGID if self._loose else _RIGID / len(plate.zone.cells) ** 1.5
+        self._grid = _Grid(mean / 2 + art / 2 if self._loose else mean, self._stiffness)
 
     def _any_way_round(self, features: Array) -> Array:
         """A tray's walls and hollows look the same however it is turned, so they count twice."""
         mean: Array = np.mean([turned(features, n) for n in quarters(self.zone)], axis=0)
         return (mean + features) / 2 if self._loose else mean
+
+    @cached_property
+    def _turned_grids(self) -> list[_Grid]:
+        return [_Grid(art, self._stiffness) for art in self._art.values()]
 
     @cached_property
     def shape(self) -> Pattern:
@@ -121,21 +140,35 @@ class Landmark:
 
     def near(self, picture: Picture, pose: Pose, cells: float, degrees: int) -> Fix | None:
         """Looks for the open zone within so many cells and degrees of `pose`."""
-        field = self.grid.see(picture, pose, round(cells * FINE.pitch) + 1)
-        shapes = [move(degrees=turn) for turn in range(-degrees, degrees + 1, 4)]
-        return self.at(picture, pose @ self.grid.scan(field, shapes)[0].pose)
+        return self._near([self._grid], picture, pose, cells, degrees)
 
-    def at(self, picture: Picture, pose: Pose, rounds: int = 4) -> Fix | None:
+    def near_any_way(self, picture: Picture, pose: Pose, cells: float, degrees: int) -> Fix | None:
+        """Like `near`, but slower: for a turntable whose artwork drowns its lines."""
+        return self._near(self._turned_grids, picture, pose, cells, degrees)
+
+    def _near(
+        self, grids: list[_Grid], picture: Picture, pose: Pose, cells: float, degrees: int
+    ) -> Fix | None:
+        field = self._grid.see(picture, pose, round(cells * FINE.pitch) + 1)
+        shapes = [move(degrees=turn) for turn in range(-degrees, degrees + 1, 4)]
+        tries = [(grid.scan(field, shapes)[0], grid) for grid in grids]
+        match, grid = max(tries, key=lambda pair: pair[0].score)
+        return self._settle(grid, picture, pose @ match.pose, _ROUNDS)
+
+    def at(self, picture: Picture, pose: Pose, rounds: int = _ROUNDS) -> Fix | None:
         """Settles a pose that is within half a cell, or a whole cell out. None if it will not."""
+        return self._settle(self._grid, picture, pose, rounds)
+
+    def _settle(self, grid: _Grid, picture: Picture, pose: Pose, rounds: int) -> Fix | None:
         for left in reversed(range(rounds)):
-            seen = self.grid.see(picture, pose, _SLIP)
-            change, agreement = self.grid.correct(seen)
-            if self.grid.stride(change) <= (_SETTLED if left else 2 * _SETTLED):
+            seen = grid.see(picture, pose, _SLIP)
+            change, agreement = grid.correct(seen)
+            if grid.stride(change) <= (_SETTLED if left else 2 * _SETTLED):
                 if self._loose:  # a row of pieces can outweigh its few lines; see `open_at`
                     return self._fix(picture, pose @ change, _trim(seen, _SLIP))
-                surface = cv2.matchTemplate(seen, self.grid.features, cv2.TM_CCORR)
+                surface = cv2.matchTemplate(seen, grid.features, cv2.TM_CCORR)
                 if (rival := _rival(surface)) <= 1:
-                    sound = agreement >= MIN_AGREEMENT and 1 - rival >= MIN_LEAD * self._lead
+                    sound = agreement >= MIN_AGREEMENT and 1 - rival >= MIN_LEAD * grid.lead
                     return self._fix(picture, pose @ change, _trim(seen, _SLIP)) if sound else None
                 change = shift(summit(surface) / FINE.pitch)
             elif agreement < MIN_AGREEMENT / 2:
@@ -145,7 +178,7 @@ class Landmark:
 
     def _fix(self, picture: Picture, pose: Pose, seen: Array) -> Fix | None:
         score, quarter = max((likeness(seen, art), n) for n, art in self._art.items())
-        score = max(score, likeness(seen, self.grid.features))
+        score = max(score, likeness(seen, self._grid.features))
         if score < MIN_LIKENESS or not self.in_view(picture, pose):
             return None
         if self._loose and not self._is_open(picture, pose, seen):
@@ -154,7 +187,7 @@ class Landmark:
 
     def _is_open(self, picture: Picture, pose: Pose, seen: Array) -> bool:
         """A small part could match much by chance, so both its shape and its cells must."""
-        cells = likeness(_trim(seen, _RIM + 2), _trim(self.grid.features, _RIM + 2))
+        cells = likeness(_trim(seen, _RIM + 2), _trim(self._grid.features, _RIM + 2))
         return cells >= MIN_CELLS_LIKENESS and (
             self._shape_likeness(picture, pose) >= MIN_SHAPE_LIKENESS
         )

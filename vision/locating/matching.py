@@ -5,6 +5,7 @@ little regard for how much. A faint grid line then counts for as much as a brigh
 """
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -33,7 +34,7 @@ _OPPONENTS = np.array([[3, 4, 3], [0, -12, 12], [12, -6, -6]], np.float32)
 _FAINT = 0.04
 """A contrast, as a logarithm, that is just above a camera's noise."""
 
-_BENDS = np.array(
+BENDS = np.array(
     [
         [0.3, 0, 0, 0, 0.3, 0, 0, 0],  # growth
         [0.3, 0, 0, 0, -0.3, 0, 0, 0],  # stretch
@@ -119,6 +120,15 @@ def _summits(surfaces: Array, biased: Array) -> tuple[Array, Array]:
     return peaks + between - ((width - 1) / 2, (height - 1) / 2), sharpness
 
 
+def slopes_at(points: Array) -> Array:
+    """How each point's x and y follow a small change in each of a homography's eight numbers."""
+    x, y = points.T
+    one, nil = np.ones_like(x), np.zeros_like(x)
+    across = np.stack([x, y, one, nil, nil, nil, -x * x, -x * y], axis=1)
+    down = np.stack([nil, nil, nil, x, y, one, -x * y, -y * y], axis=1)
+    return np.stack([across, down], axis=1).reshape(-1, 8)
+
+
 def fit_shifts(points: Array, surfaces: Array, stiffness: float) -> tuple[Pose, Array]:
     """The homography that moves each point to a peak of its surface, and each point's miss.
 
@@ -127,12 +137,8 @@ def fit_shifts(points: Array, surfaces: Array, stiffness: float) -> tuple[Pose, 
     a shift and a turn.
     """
     radius = max(float(np.abs(points).max()), 1.0)
-    x, y = points.T / radius
-    one, nil = np.ones_like(x), np.zeros_like(x)
-    across = np.stack([x, y, one, nil, nil, nil, -x * x, -x * y], axis=1)
-    down = np.stack([nil, nil, nil, x, y, one, -x * y, -y * y], axis=1)
-    slopes = np.stack([across, down], axis=1).reshape(-1, 8)
-    prior = _BENDS.T @ _BENDS * stiffness + np.eye(8) * 1e-4
+    slopes = slopes_at(points / radius)
+    prior = BENDS.T @ BENDS * stiffness + np.eye(8) * 1e-4
     offsets = np.arange(surfaces.shape[1]) - (surfaces.shape[1] - 1) / 2
     typical = max(float(surfaces.max(axis=(1, 2)).mean()), 1e-6)
     expected = np.zeros_like(points)
@@ -147,6 +153,36 @@ def fit_shifts(points: Array, surfaces: Array, stiffness: float) -> tuple[Pose, 
     misses = np.hypot(*(_summits(surfaces, surfaces)[0] - expected).T)
     change = np.eye(3) + np.append(solution, 0).reshape(3, 3) / radius
     return rescaled(change, 1 / radius), misses
+
+
+class _Ground:
+    """Features that many stamps are slid over. Their transform is shared, which halves the work."""
+
+    def __init__(self, field: Array) -> None:
+        self._size = size_of(field)
+        self._shape = [cv2.getOptimalDFTSize(side) for side in field.shape[:2]]
+        layers = cv2.split(field)
+        self._spectra = [self._spectrum(layer) for layer in layers]
+        self._energy = cv2.integral(np.sum(np.square(layers), axis=0), sdepth=cv2.CV_64F)
+
+    def _spectrum(self, layer: Array) -> Array:
+        padded = np.zeros(self._shape, np.float32)
+        padded[: len(layer), : layer.shape[1]] = layer
+        return cv2.dft(padded, nonzeroRows=len(layer))
+
+    def likenesses(self, stamp: Array) -> Array:
+        """Of the stamp at each place, as OpenCV's `TM_CCORR_NORMED` would give them."""
+        (width, height), sums = size_of(stamp), self._energy
+        product = sum(
+            cv2.mulSpectrums(spectrum, self._spectrum(layer), 0, conjB=True)
+            for spectrum, layer in zip(self._spectra, cv2.split(stamp), strict=True)
+        )
+        rows, cols = self._size[1] - height + 1, self._size[0] - width + 1
+        overlaps = cv2.idft(np.asarray(product), None, cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT, rows)
+        strips = sums[height:] - sums[:-height]
+        energies = (strips[:, width:] - strips[:, :-width]).astype(np.float32)
+        scores: Array = overlaps[:rows, :cols] / np.sqrt(energies * np.vdot(stamp, stamp) + 1)
+        return scores
 
 
 class Pattern:
@@ -170,6 +206,12 @@ class Pattern:
             if energy >= 0.15 * np.mean(energies)
         ]
         self._points = np.array([b[:2] for b in self._blocks]) + (side - np.array(self.size)) / 2
+
+    @cached_property
+    def _hull(self) -> Array:
+        """The pixels round all that it shows. A board that lies aslant leaves its corners blank."""
+        shown = np.argwhere(np.atleast_3d(self.features).any(axis=2).T).astype(np.int32)
+        return cv2.convexHull(shown.copy()) if len(shown) else np.zeros((1, 2))
 
     def see(self, picture: Picture, pose: Pose, border: int = 0) -> Array:
         """The picture's features under the pattern, and `border` pixels round it."""
@@ -205,18 +247,18 @@ class Pattern:
         Shapes and results lead from the pattern's units to those of the field. Best first.
         If it must lie `within` the field, and is best at its very edge, all score nothing.
         """
-        pitch, tries = self.lens.pitch, []
-        from_pattern, corners = invert(to_canvas(self.size, pitch)), box(self.half)
+        pitch, ground, tries = self.lens.pitch, _Ground(field), []
+        from_pattern = invert(to_canvas(self.size, pitch))
         for shape in shapes:
             shape = shift(-shape[:2, 2] / shape[2, 2]) @ shape
-            reach = np.abs(project(shape, corners)).max(axis=0).tolist()
+            reach = np.abs(project(shape @ from_pattern, self._hull)).max(axis=0).tolist()
             width, height = (
                 min(max(2 * round(half * pitch), 2), side - 2)
                 for half, side in zip(reach, size_of(field), strict=True)
             )
             onto = to_canvas((width, height), pitch) @ shape @ from_pattern
             stamp = cv2.warpPerspective(self.features, onto, (width, height))
-            surface = cv2.matchTemplate(field, stamp, cv2.TM_CCORR_NORMED)
+            surface = ground.likenesses(stamp)
             tries.append((cv2.minMaxLoc(surface)[1], surface, shape))
         tries = sorted(tries, key=lambda found: -found[0])[:_BEST_FEW]
         beyond = within and tries[0][0] > tries[0][1][1:-1, 1:-1].max()
