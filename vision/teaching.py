@@ -1,5 +1,6 @@
 """Learns a table from a lesson."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -28,8 +29,11 @@ _TILE = 0.5
 _CHECK_AT = 0.3
 """By this share of training the pieces are known, but a wrong label is not yet learnt by heart."""
 
-_SUSPECT = 0.4
-"""A label less likely than this is set aside then. Being trained on has been propping it up."""
+_SUSPECT, _SUSPICIONS = 0.4, 3
+"""A label that was less likely than this, at this many looks until then, is set aside.
+
+Being trained on props a wrong label up, and a network in training wavers, so one look misleads.
+"""
 
 _MOST_DISPUTES = 6
 """Squares that are named. More would not be read."""
@@ -91,11 +95,13 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Table:
     network = primed(lesson.pieces)
     rehearsal = Rehearsal(lesson.pieces, plates, sceneries)
     examiner, checked = Examiner(lesson.pieces, plates, aligned.examples), False
+    suspicions: Counter[tuple[Example, int]] = Counter()
     for done in train(network, iter(rehearsal), STEPS, RATES):
         tell(0.15 + 0.8 * done, "learning the pieces")
-        if done > _CHECK_AT and not checked:
-            rehearsal.leave_out({(d.example, d.cell) for d in examiner.disputes(network, _SUSPECT)})
-            checked = True
+        if not checked:
+            suspicions.update((d.example, d.cell) for d in examiner.disputes(network, _SUSPECT))
+            if checked := done > _CHECK_AT:
+                rehearsal.leave_out({cell for cell, n in suspicions.items() if n >= _SUSPICIONS})
     tell(0.95, "checking the lesson")
     alike = examiner.too_alike(network, iter(rehearsal))
     disputes = sorted(examiner.disputes(network), key=lambda dispute: dispute.likelihood)
