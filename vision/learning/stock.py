@@ -20,6 +20,9 @@ _FILLS = 0.7
 _STRAY = 0.22
 """Cells by which a piece may lie off-centre. A tile has room for only half as much."""
 
+_OUTLYING = 0.25, 0.8
+"""The share of small pieces that lie anywhere up to the edge: of a shared cell, and of an area."""
+
 _BORROWED = 0.35
 """The share of pieces that take another's shape, where colour tells the kinds apart.
 
@@ -79,10 +82,17 @@ class Stock:
         for number, cutout in enumerate(cutouts):
             angle = math.tau * (start + number / max(ring, 1))
             radius = 0 if number < tiles else rng.uniform(0, 0.2) if ring == 1 else 0.19 + ring / 28
-            spot = np.array([math.cos(angle), math.sin(angle)]) * radius * PITCH
-            piece, label = self._lay(cutout, zone, spot, _STRAY if ring <= 1 else _STRAY / 2)
+            way, stray = np.array([math.cos(angle), math.sin(angle)]), _STRAY / min(ring or 1, 2)
+            if number >= tiles and rng.random() < _OUTLYING[zone.shape is Shape.AREA]:
+                radius, stray = rng.uniform(radius, self._room(cutout, zone, way)), _STRAY / 4
+            piece, label = self._lay(cutout, zone, way * radius * PITCH, stray)
             image, letters = image * (1 - piece[..., 3:]) + piece, letters + label
         return image, label_of(letters)
+
+    def _room(self, cutout: Cutout, zone: Zone, way: Array) -> float:
+        """Cells by which a piece can go from the centre, that way, before it meets the edge."""
+        straight = 0.5 - math.sqrt(cutout.area / math.pi) * self._scale(cutout, zone)
+        return straight / (1 if zone.shape is Shape.HEX else float(np.abs(way).max()))
 
     def _scale(self, cutout: Cutout, zone: Zone) -> float:
         """Grids have cells that suit their pieces, but an area may be of any size."""
