@@ -8,14 +8,14 @@ from companion.referee.events import Accept, Correct
 from companion.referee.following import follow
 from companion.referee.lines import Kind, Line, Step
 from companion.referee.mismatches import agreed, followed, table_board, trouble_of
-from companion.referee.state import Refused, State
+from companion.referee.state import Refused, State, Worry
 from companion.table import EMPTY, label_of
 
 
 def accept(state: State, event: Accept, budget: Budget) -> State:
     if state.over:
         raise Refused("The game is over. Undo reopens it.")
-    game, eyes, board = state.game, state.eyes, table_board(state)
+    game, eyes, board = state.game, state.eyes, _board_meant(state, budget)
     settled = agreed(_vouch(state, board))
     seat, left = event.seat, event.actions_left
     if seat is None and left is None and state.ready:
@@ -54,6 +54,17 @@ def correct(state: State, event: Correct) -> State:
     if eyes.sight.guess[index] == expected[index] != label != misread and state.ready:
         return _overrule(state, board, None, None)
     return state
+
+
+def _board_meant(state: State, budget: Budget) -> Board:
+    """Asked about a doubtful cell, the players mean what they played, not the camera's guess."""
+    sight, expected = state.eyes.sight, state.game.looks(state.position)
+    if sight and state.ready and state.eyes.worry is Worry.UNCLEAR:
+        with suppress(OutOfBudget):
+            for board, _ in sight.boards:
+                if board == expected or follow(state, board, budget, far=False):
+                    return board
+    return table_board(state)
 
 
 def _vouch(state: State, board: Board) -> State:

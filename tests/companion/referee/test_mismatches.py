@@ -144,6 +144,18 @@ def test_a_doubt_that_the_rules_leave_open_is_asked_about():
     assert "b4" in table.view.trouble.text
 
 
+def test_a_board_said_to_be_right_is_what_was_played_and_not_the_cameras_guess():
+    table = Sitting()
+    table.play("b4F", seen=False)
+    table.look(table.doubtful(b5={"n": 0.95, "N": 0.05}))
+    table.wait(3)
+    assert "cannot make out b5" in table.view.trouble.text
+    table.send(events.Accept())
+    table.look(table.doubtful(b5={"n": 0.95, "N": 0.05}))
+    table.wait(10)
+    assert (table.view.trouble, table.shown) == (None, ["b4F"])
+
+
 def test_a_square_that_the_camera_keeps_misreading_is_corrected_once():
     table = Sitting()
     table.look(table.doubtful(f7={STRANGE: 1.0}))
