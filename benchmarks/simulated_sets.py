@@ -23,7 +23,7 @@ from hardware.simulated import LIGHTS, SKINS, SimulatedTable, restyle, write_les
 from hardware.simulated.lessons import save_photo
 
 TUNING = range(1000)
-HELD_BACK = range(1000, 2000)
+HELD_BACK = range(1010, 2000)
 
 SIZES = ((6, 2, 4), (4, 3, 4), (6, 2, 3), (5, 3, 5), (7, 2, 4), (6, 3, 6), (8, 2, 5))
 """The Pool's width, the Reefs' depth and the Shoal's width. Seeds take them in turn."""
