@@ -57,8 +57,10 @@ class Alphabet:
         chances = presence(scores, self.allowed(plate), sharing)
         sole = chances[:, ~sharing]
         names = [EMPTY, *compress(self.symbols, ~sharing)]
-        rows = np.column_stack([1 - sole.sum(axis=1), sole]).tolist()
-        cells = [_normal(dict(zip(names, row, strict=True))) for row in rows]
+        rows = np.column_stack([1 - sole.sum(axis=1), sole])
+        rows *= rows > _NEGLIGIBLE
+        rows /= rows.sum(axis=1, keepdims=True)
+        cells = [dict(compress(zip(names, row, strict=True), row)) for row in rows.tolist()]
         for index in np.flatnonzero(sharing):
             letter, holds = self.symbols[index], plate.zone.holds
             cells = [

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from vision.geometry import Array
-from vision.sheets import LOG, PATCH
+from vision.sheets import PATCH, logs
 
 
 class Layer(NamedTuple):
@@ -26,6 +27,9 @@ _COLOURS = np.array([[0.5, 0.0, 2.0], [0.6, -2.5, -1.0], [0.5, 2.5, -1.0]], np.f
 _MIXER = np.block([[_COLOURS, _COLOURS], [0 * _COLOURS, -_COLOURS]]).astype(np.float32)
 """To the colours of the patch, and those of its difference from the bare plate."""
 
+_FIRST_MIXER = np.kron(np.eye(LAYERS[0].kernel ** 2, dtype=np.float32), _MIXER)
+"""The same for a whole window. It is applied to the first weights, which are fewer than pixels."""
+
 
 def encode(patches: Array, lights: Array) -> Array:
     """The input for patches of six channels, the photo's and then the bare plate's.
@@ -33,13 +37,12 @@ def encode(patches: Array, lights: Array) -> Array:
     `lights` is from `light_on`, for all the patches or for each.
     """
     count = len(patches)
-    values = LOG.take(patches).reshape(count, PATCH * PATCH, 6)
+    values = logs(patches.reshape(count, -1)).reshape(count, PATCH * PATCH, 6)
     means = np.full(PATCH * PATCH, 1 / PATCH**2, np.float32) @ values
     means[:, :3] += (1 - lights[..., 3:]) * (means[:, 3:] + lights[..., :3] - means[:, :3])
     rows = values.reshape(count, PATCH, PATCH * 6)
     rows -= np.tile(means, PATCH)[:, None]
-    mixed: Array = values.reshape(-1, 6) @ _MIXER
-    return mixed.reshape(count, PATCH, PATCH, 6)
+    return values.reshape(count, PATCH, PATCH, 6)
 
 
 def shapes(outputs: int) -> list[tuple[int, int]]:
@@ -81,10 +84,11 @@ class Network:
         for layer, weights in zip(LAYERS, self.weights, strict=False):
             windows = _windows(image, layer)
             flat = windows.reshape(-1, len(weights) - 1)
-            output = flat @ weights[:-1]
+            output = flat @ (_FIRST_MIXER @ weights[:-1] if image is inputs else weights[:-1])
             rows = output.reshape(len(inputs), -1)  # numpy is quicker on long rows
             rows += np.tile(weights[-1], windows.shape[1] ** 2)
-            image = np.maximum(output, 0, out=output).reshape(*windows.shape[:3], -1)
+            cv2.threshold(rows, 0, 0, cv2.THRESH_TOZERO, rows)
+            image = output.reshape(*windows.shape[:3], -1)
             traces.append(Trace(flat, image))
         return traces
 
@@ -113,6 +117,7 @@ class Network:
                 spread = error @ self.weights[index][:-1].T
                 error = np.zeros_like(traces[index - 1].output)
                 _scatter(spread, _windows(error, LAYERS[index]), LAYERS[index])
+        slopes[0][:-1] = _FIRST_MIXER.T @ slopes[0][:-1]
         return slopes
 
 

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from companion.table import Mount, Shape, Zone
 from vision.geometry import Array, Picture, Pose, Size, canvas_size, invert, project, size_of
@@ -67,6 +66,7 @@ def places(zone: Zone) -> Array:
     return np.array([zone.place(row, col) for _, row, col in zone.cells])
 
 
+@lru_cache(maxsize=256)
 def extent(zone: Zone) -> Array:
     """Half the zone's width and height, in cells."""
     half: Array = np.abs(places(zone)).max(axis=0) + 0.5
@@ -100,6 +100,7 @@ def lying(zone: Zone, sheet: Array, quarter: int) -> Array:
     return result
 
 
+@lru_cache(maxsize=256)
 def sheet_size(zone: Zone) -> Size:
     return canvas_size(extent(zone) + MARGIN, PITCH)
 
@@ -108,6 +109,7 @@ def take_sheet(picture: Picture, zone: Zone, pose: Pose) -> Array:
     return picture.view(pose, sheet_size(zone), PITCH)
 
 
+@lru_cache(maxsize=256)
 def centres(zone: Zone) -> Array:
     """Each cell's centre on the sheet, as the pixel just below it and to its right."""
     pixels: Array = np.rint(places(zone) * PITCH + np.array(sheet_size(zone)) / 2).astype(int)
@@ -116,9 +118,10 @@ def centres(zone: Zone) -> Array:
 
 def cut(sheet: Array, at: Array, side: int = PATCH) -> Array:
     """The square round each of these centres."""
-    windows = sliding_window_view(sheet, (side, side, *sheet.shape[2:]))
-    squares: Array = windows[at[:, 1] - side // 2, at[:, 0] - side // 2]
-    return squares.reshape(len(at), side, side, *sheet.shape[2:])
+    squares = np.empty((len(at), side, side, *sheet.shape[2:]), sheet.dtype)
+    for square, (x, y) in zip(squares, (at - side // 2).tolist(), strict=True):
+        square[:] = sheet[y : y + side, x : x + side]
+    return squares
 
 
 @lru_cache(maxsize=64)

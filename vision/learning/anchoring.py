@@ -8,7 +8,7 @@ import numpy as np
 from vision.geometry import Array, Pose, invert, project, rescaled
 from vision.learning.plates import Example, relit, unlikeness
 from vision.learning.taps import corner_cells
-from vision.locating.matching import BENDS, slopes_at
+from vision.locating.fitting import BENDS, slopes_at
 from vision.sheets import PITCH, from_logs, places, turned
 
 _TAP, _PIECE, _LEAN = 0.13, 0.09, 0.1

@@ -8,7 +8,8 @@ import numpy as np
 
 from companion.table import Mount, Zone
 from vision.geometry import Array, Picture, Pose, box, invert, move, project, rescaled, shift
-from vision.locating.matching import fit_shifts, likeness, summit
+from vision.locating.fitting import fit_shifts, summit
+from vision.locating.matching import likeness
 from vision.sheets import (
     PATCH,
     PITCH,

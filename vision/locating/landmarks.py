@@ -17,7 +17,8 @@ from vision.geometry import (
     project,
     shift,
 )
-from vision.locating.matching import COARSE, FINE, Pattern, likeness, summit
+from vision.locating.fitting import summit
+from vision.locating.matching import COARSE, FINE, Pattern, likeness
 from vision.sheets import MARGIN, Plate, cells_apart, extent, lying, places, quarters, turned
 
 _RIM = round(0.6 * FINE.pitch)

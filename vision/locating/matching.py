@@ -26,6 +26,8 @@ from vision.geometry import (
     size_of,
     to_canvas,
 )
+from vision.locating.fitting import fit_shifts, summit
+from vision.locating.sliding import Ground, Stamp
 from vision.sheets import MARGIN, PITCH, extent, logs
 
 _OPPONENTS = np.array([[3, 4, 3], [0, -12, 12], [12, -6, -6]], np.float32)
@@ -34,19 +36,11 @@ _OPPONENTS = np.array([[3, 4, 3], [0, -12, 12], [12, -6, -6]], np.float32)
 _FAINT = 0.04
 """A contrast, as a logarithm, that is just above a camera's noise."""
 
-BENDS = np.array(
-    [
-        [0.3, 0, 0, 0, 0.3, 0, 0, 0],  # growth
-        [0.3, 0, 0, 0, -0.3, 0, 0, 0],  # stretch
-        [0, 0.3, 0, 0.3, 0, 0, 0, 0],  # shear
-        [0, 0, 0, 0, 0, 0, 1, 0],  # perspective across
-        [0, 0, 0, 0, 0, 0, 0, 1],  # and down
-    ]
-)
-"""The ways in which a homography's eight numbers can bend a shape, by how unlikely they are."""
-
 _BEST_FEW = 3
 """Shapes whose places a scan gives. Each costs a closer look."""
+
+_NEARBY, _MAX_STAMPS = 160, 32
+"""A search in a field of up to so many pixels a side recurs, so this many stamps are kept."""
 
 _BLOCKS = 4
 """Blocks along a pattern's shorter side: enough to fix a homography with half of them hidden."""
@@ -102,94 +96,12 @@ def likeness(first: Array, second: Array) -> float:
     return float(np.vdot(first, second) / np.sqrt(energy + 1e-9))
 
 
-def summit(surface: Array) -> Array:
-    """The highest point's x and y from the surface's centre, between pixels."""
-    return _summits(surface[None], surface[None])[0][0]  # type: ignore[no-any-return]
-
-
-def _summits(surfaces: Array, biased: Array) -> tuple[Array, Array]:
-    """Where each biased surface peaks, and how sharp the true one is there in x and in y."""
-    count, height, width = surfaces.shape
-    ys, xs = np.divmod(biased[:, 1:-1, 1:-1].reshape(count, -1).argmax(axis=1), width - 2)
-    peaks = np.stack([xs + 1, ys + 1], axis=1)
-    flat, steps = surfaces.reshape(-1), np.array([1, width])
-    at = (np.arange(count) * height * width + peaks @ steps)[:, None]
-    before, after = flat[at - steps], flat[at + steps]
-    sharpness = np.maximum(2 * flat[at] - before - after, 1e-6)
-    between = np.clip((after - before) / (2 * sharpness), -1, 1)
-    return peaks + between - ((width - 1) / 2, (height - 1) / 2), sharpness
-
-
-def slopes_at(points: Array) -> Array:
-    """How each point's x and y follow a small change in each of a homography's eight numbers."""
-    x, y = points.T
-    one, nil = np.ones_like(x), np.zeros_like(x)
-    across = np.stack([x, y, one, nil, nil, nil, -x * x, -x * y], axis=1)
-    down = np.stack([nil, nil, nil, x, y, one, -x * y, -y * y], axis=1)
-    return np.stack([across, down], axis=1).reshape(-1, 8)
-
-
-def fit_shifts(points: Array, surfaces: Array, stiffness: float) -> tuple[Pose, Array]:
-    """The homography that moves each point to a peak of its surface, and each point's miss.
-
-    All is in pixels. Each round picks the peaks nearest to the last fit, so that points which
-    are hidden, or have slipped to another line, drop out. `stiffness` resists all but
-    a shift and a turn.
-    """
-    radius = max(float(np.abs(points).max()), 1.0)
-    slopes = slopes_at(points / radius)
-    prior = BENDS.T @ BENDS * stiffness + np.eye(8) * 1e-4
-    offsets = np.arange(surfaces.shape[1]) - (surfaces.shape[1] - 1) / 2
-    typical = max(float(surfaces.max(axis=(1, 2)).mean()), 1e-6)
-    expected = np.zeros_like(points)
-    for slack in (4.5, 2.0, 1.1):
-        far = ((offsets - expected[:, :, None]) / slack) ** 2 * (0.15 * typical)
-        shifts, sharpness = _summits(surfaces, surfaces - far[:, 0, None] - far[:, 1, :, None])
-        trust = np.minimum(sharpness / sharpness.mean(), 1.5)
-        weights = (trust / (1 + ((shifts - expected) / slack) ** 2) ** 2).reshape(-1)
-        weighted = slopes.T * (weights / weights.sum())
-        solution = np.linalg.solve(weighted @ slopes + prior, weighted @ shifts.reshape(-1))
-        expected = (slopes @ solution).reshape(-1, 2)
-    misses = np.hypot(*(_summits(surfaces, surfaces)[0] - expected).T)
-    change = np.eye(3) + np.append(solution, 0).reshape(3, 3) / radius
-    return rescaled(change, 1 / radius), misses
-
-
-class _Ground:
-    """Features that many stamps are slid over. Their transform is shared, which halves the work."""
-
-    def __init__(self, field: Array) -> None:
-        self._size = size_of(field)
-        self._shape = [cv2.getOptimalDFTSize(side) for side in field.shape[:2]]
-        layers = cv2.split(field)
-        self._spectra = [self._spectrum(layer) for layer in layers]
-        self._energy = cv2.integral(np.sum(np.square(layers), axis=0), sdepth=cv2.CV_64F)
-
-    def _spectrum(self, layer: Array) -> Array:
-        padded = np.zeros(self._shape, np.float32)
-        padded[: len(layer), : layer.shape[1]] = layer
-        return cv2.dft(padded, nonzeroRows=len(layer))
-
-    def likenesses(self, stamp: Array) -> Array:
-        """Of the stamp at each place, as OpenCV's `TM_CCORR_NORMED` would give them."""
-        (width, height), sums = size_of(stamp), self._energy
-        product = sum(
-            cv2.mulSpectrums(spectrum, self._spectrum(layer), 0, conjB=True)
-            for spectrum, layer in zip(self._spectra, cv2.split(stamp), strict=True)
-        )
-        rows, cols = self._size[1] - height + 1, self._size[0] - width + 1
-        overlaps = cv2.idft(np.asarray(product), None, cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT, rows)
-        strips = sums[height:] - sums[:-height]
-        energies = (strips[:, width:] - strips[:, :-width]).astype(np.float32)
-        scores: Array = overlaps[:rows, :cols] / np.sqrt(energies * np.vdot(stamp, stamp) + 1)
-        return scores
-
-
 class Pattern:
     """The features of something flat, with its origin at their centre."""
 
     def __init__(self, features: Array, lens: Lens, stiffness: float = 0.01) -> None:
         self._stiffness = stiffness
+        self._stamps: dict[tuple[bytes, Size], Stamp] = {}
         self.features, self.lens, self.size = features, lens, size_of(features)
         self.half = np.array(self.size) / (2 * lens.pitch)
         side = min(max(min(self.size) // _BLOCKS, round(1.4 * lens.pitch), 12), *self.size)
@@ -247,22 +159,31 @@ class Pattern:
         Shapes and results lead from the pattern's units to those of the field. Best first.
         If it must lie `within` the field, and is best at its very edge, all score nothing.
         """
-        pitch, ground, tries = self.lens.pitch, _Ground(field), []
-        from_pattern = invert(to_canvas(self.size, pitch))
+        ground, tries = Ground(field), []
         for shape in shapes:
-            shape = shift(-shape[:2, 2] / shape[2, 2]) @ shape
-            reach = np.abs(project(shape @ from_pattern, self._hull)).max(axis=0).tolist()
-            width, height = (
-                min(max(2 * round(half * pitch), 2), side - 2)
-                for half, side in zip(reach, size_of(field), strict=True)
-            )
-            onto = to_canvas((width, height), pitch) @ shape @ from_pattern
-            stamp = cv2.warpPerspective(self.features, onto, (width, height))
+            stamp = self._stamp(shape, size_of(field))
             surface = ground.likenesses(stamp)
-            tries.append((cv2.minMaxLoc(surface)[1], surface, shape))
+            tries.append((cv2.minMaxLoc(surface)[1], surface, stamp.shape))
         tries = sorted(tries, key=lambda found: -found[0])[:_BEST_FEW]
         beyond = within and tries[0][0] > tries[0][1][1:-1, 1:-1].max()
         return [
-            Match(0 if beyond else score, shift(summit(surface) / pitch) @ shape)
+            Match(0 if beyond else score, shift(summit(surface) / self.lens.pitch) @ shape)
             for score, surface, shape in tries
         ]
+
+    def _stamp(self, shape: Pose, field: Size) -> Stamp:
+        if known := self._stamps.get(key := (shape.tobytes(), field)):
+            return known
+        pitch, shape = self.lens.pitch, shift(-shape[:2, 2] / shape[2, 2]) @ shape
+        from_pattern = shape @ invert(to_canvas(self.size, pitch))
+        reach = np.abs(project(from_pattern, self._hull)).max(axis=0).tolist()
+        width, height = (
+            min(max(2 * round(half * pitch), 2), side - 2)
+            for half, side in zip(reach, field, strict=True)
+        )
+        size = width, height
+        image = cv2.warpPerspective(self.features, to_canvas(size, pitch) @ from_pattern, size)
+        stamp = Stamp.of(shape, image, field)
+        if max(field) <= _NEARBY:
+            self._stamps = {**dict(list(self._stamps.items())[1 - _MAX_STAMPS :]), key: stamp}
+        return stamp
