@@ -1,9 +1,10 @@
 """Where the grids are put, on invented sets: in teaching, and then in a photo."""
 
+import cv2
 import pytest
 
 from benchmarks.simulated_sets import taught_set
-from vision.geometry import Picture
+from vision.geometry import Picture, move
 from vision.learning.alignment import align
 from vision.lesson import Lesson, outline
 from vision.locating.finder import Finder
@@ -45,3 +46,13 @@ def test_a_pool_whose_artwork_drowns_its_lines_is_found_turned(shared):
     aligned = align(Lesson.load(shared / "tables/tokens"))
     picture = Picture(load_photo(shared / "tables/tokens/handheld-4.jpg"))
     assert "pool" in Finder(aligned.plates, aligned.size).find(picture).fixes
+
+
+def test_a_pool_that_nearly_touches_its_reefs_is_found_in_one_place_at_any_size(shared):
+    aligned = align(Lesson.load(shared / "tables/tokens"))
+    finder = Finder(aligned.plates, aligned.size)
+    for name in ("room-3", "lamp-4", "dim-6", "glow-1"):
+        photo = load_photo(shared / f"tables/tokens/{name}.jpg")
+        larger = cv2.resize(photo, None, fx=1.25, fy=1.25, interpolation=cv2.INTER_CUBIC)
+        plain, enlarged = (finder.find(Picture(p)).fixes["pool"].pose for p in (photo, larger))
+        assert cells_apart(finder.marks["pool"].zone, move(scale=1.25) @ plain, enlarged) < 0.15

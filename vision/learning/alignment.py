@@ -75,14 +75,14 @@ def align(lesson: Lesson) -> Aligned:
     Pieces hide a grid, and the grid is needed to take the pieces away, so this goes round twice.
     """
     first = _Shot(lesson, lesson.photos[0])
-    rough = _gather(lesson, Finder(list(_first_plates(lesson, first)), first.picture.size))
+    rough = _gather(lesson, list(_first_plates(lesson, first)), first.picture.size)
     plates: dict[Zone, Plate] = {}
     for plate in rough.plates:
         board = next((plate.pose for plate in plates.values()), None)
         own = [example for example in rough.examples if example.zone == plate.zone]
         taps = first.taps[plate.zone.name]
         plates[plate.zone] = plate if _is_line(plate.zone) else _centred(plate, own, taps, board)
-    return _gather(lesson, Finder([plates[zone] for zone in lesson.zones], rough.size))
+    return _gather(lesson, [plates[zone] for zone in lesson.zones], rough.size)
 
 
 def _first_plates(lesson: Lesson, first: _Shot) -> Iterator[Plate]:
@@ -121,8 +121,9 @@ def _pieces_in(photo: Photo) -> int:
     return sum(label != EMPTY for rows in zones for row in rows or () for label in row)
 
 
-def _gather(lesson: Lesson, finder: Finder) -> Aligned:
-    result, lids = Aligned(finder.size), {}
+def _gather(lesson: Lesson, plates: list[Plate], size: Size) -> Aligned:
+    finder, result, lids = Finder(plates, size, rough=True), Aligned(size), {}
+    poses = {plate.zone.name: plate.pose for plate in plates}
     for photo in sorted(lesson.photos, key=_pieces_in):
         shot = _Shot(lesson, photo)
         unmoved = finder.resized(shot.picture.size)
@@ -136,13 +137,15 @@ def _gather(lesson: Lesson, finder: Finder) -> Aligned:
                 continue
             fix = shot.by_own_taps(mark) if tapped else fixes.get(name, Fix(pose))
             result.examples.append(shot.example(mark.zone, fix))
+            if photo is lesson.photos[0] and mark.zone.mount is Mount.TURNTABLE:
+                poses[name] = fix.pose  # it was matched every way round, which evens out its errors
             shift = cells_apart(mark.zone, fix.pose, unmoved @ mark.plate.pose)
             if mark.zone.mount is Mount.FIXED and not tapped and shift > NUDGE:
                 result.warnings.append(
                     f"in {photo.path.name}, {name} lies {shift:.1f} squares from where it does in "
                     "the first photo: the camera or the board was nudged, which is allowed for"
                 )
-    for name, mark in finder.marks.items():
-        plate = make_plate(mark.plate.pose, [e for e in result.examples if e.zone.name == name])
+    for name, pose in poses.items():
+        plate = make_plate(pose, [e for e in result.examples if e.zone.name == name])
         result.plates.append(replace(plate, lid=lids.get(name)))
     return result

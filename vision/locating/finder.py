@@ -26,7 +26,7 @@ from vision.geometry import (
     to_canvas,
     turn_of,
 )
-from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix, Landmark
+from vision.locating.landmarks import AXLE_PLAY, PLAIN_SHAPE_LIKENESS, Fix, Landmark
 from vision.locating.matching import COARSE, Match, Pattern
 from vision.sheets import MARGIN, Plate, cells_apart, extent, quarters
 
@@ -77,9 +77,14 @@ def precedence(zone: Zone) -> tuple[bool, int]:
 
 
 class Finder:
-    def __init__(self, plates: Sequence[Plate], size: Size) -> None:
-        """`size` is that of the lesson's first photo."""
-        self.marks = {plate.zone.name: Landmark(plate) for plate in plates}
+    def __init__(self, plates: Sequence[Plate], size: Size, rough: bool = False) -> None:
+        """`size` is that of the lesson's first photo. `rough` plates may have their poses askew."""
+        zones = [plate.zone for plate in plates]
+        framed = any(z.mount is Mount.FIXED and len(z.cells) >= _FEW_CELLS for z in zones)
+        self.marks = {
+            zone.name: Landmark(plate, framed and not rough and zone.mount is Mount.TURNTABLE)
+            for zone, plate in zip(zones, plates, strict=True)
+        }
         self.size = size
         marks = sorted(self.marks.values(), key=lambda mark: precedence(mark.zone))
         self._loose = [mark for mark in marks if mark.zone.mount is Mount.LOOSE]
@@ -175,7 +180,7 @@ class Finder:
             if name not in quiet and (fix or not turns):
                 fix = mark.at(picture, fix.pose if fix else home, 2)
             if turns and not fix:
-                fix = mark.near(picture, home, 0.3, _PLAY)
+                fix = mark.near(picture, home, AXLE_PLAY, _PLAY)
             if fix:
                 near[name] = fix
                 if not turns and cells_apart(mark.zone, fix.pose, home) > 2 * _UNMOVED:
@@ -196,7 +201,7 @@ class Finder:
             pose = self._camera_from(fixes, camera) @ mark.plate.pose
             fix = mark.near(picture, pose, 0.8, _PLAY if turns else 4) or mark.at(picture, pose)
             if turns and not fix and len(fixes) == len(self._anchors) - 1:
-                fix = mark.near_any_way(picture, pose, 0.3, _PLAY)
+                fix = mark.near_any_way(picture, pose, _PLAY, pinned=len(fixes) > 1)
             if fix:
                 fixes[mark.zone.name] = fix
         return Survey(self._camera_from(fixes, camera), fixes)

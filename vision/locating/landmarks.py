@@ -39,6 +39,9 @@ _SLIP = round(1.25 * FINE.pitch)
 _NEAR_SHAPE = 1.25
 """Cells by which a tray's shadow may draw its shape away from where it lies."""
 
+AXLE_PLAY = 0.3
+"""Cells by which a turntable may lie off its place among the other zones."""
+
 MIN_LIKENESS = 0.18
 """Unrelated pictures stay below this, while a zone full of pieces stays above it."""
 
@@ -97,7 +100,8 @@ class _Grid(Pattern):
 
 
 class Landmark:
-    def __init__(self, plate: Plate) -> None:
+    def __init__(self, plate: Plate, in_plane: bool = False) -> None:
+        """A zone that is `in_plane` with others takes its perspective from them."""
         self.plate, self.zone = plate, plate.zone
         self._loose = plate.zone.mount is Mount.LOOSE
         spare = round(MARGIN * FINE.pitch) - _RIM
@@ -109,7 +113,8 @@ class Landmark:
             for n in quarters(self.zone)
         }
         mean = np.mean(list(self._art.values()), axis=0)
-        self._stiffness = 3 * _RIGID if self._loose else _RIGID / len(plate.zone.cells) ** 1.5
+        stiffness = _RIGID / 2 if in_plane else _RIGID / len(plate.zone.cells) ** 1.5
+        self._stiffness = 3 * _RIGID if self._loose else stiffness
         self._grid = _Grid(mean / 2 + art / 2 if self._loose else mean, self._stiffness)
 
     def _any_way_round(self, features: Array) -> Array:
@@ -141,26 +146,34 @@ class Landmark:
 
     def near(self, picture: Picture, pose: Pose, cells: float, degrees: int) -> Fix | None:
         """Looks for the open zone within so many cells and degrees of `pose`."""
-        return self._near([self._grid], picture, pose, cells, degrees)
+        grid, pose = self._scan([self._grid], picture, pose, cells, degrees)
+        return self._settle(grid, picture, pose, _ROUNDS)
 
-    def near_any_way(self, picture: Picture, pose: Pose, cells: float, degrees: int) -> Fix | None:
-        """Like `near`, but slower: for a turntable whose artwork drowns its lines."""
-        return self._near(self._turned_grids, picture, pose, cells, degrees)
+    def near_any_way(self, picture: Picture, pose: Pose, degrees: int, pinned: bool) -> Fix | None:
+        """Like `near`, but slower: for a turntable whose artwork drowns its lines.
 
-    def _near(
+        If other zones have `pinned` its place, it need only match there as well as a cell away.
+        """
+        grid, pose = self._scan(self._turned_grids, picture, pose, AXLE_PLAY, degrees)
+        return self._settle(grid, picture, pose, _ROUNDS, pinned)
+
+    def _scan(
         self, grids: list[_Grid], picture: Picture, pose: Pose, cells: float, degrees: int
-    ) -> Fix | None:
+    ) -> tuple[_Grid, Pose]:
         field = self._grid.see(picture, pose, round(cells * FINE.pitch) + 1)
         shapes = [move(degrees=turn) for turn in range(-degrees, degrees + 1, 4)]
         tries = [(grid.scan(field, shapes)[0], grid) for grid in grids]
         match, grid = max(tries, key=lambda pair: pair[0].score)
-        return self._settle(grid, picture, pose @ match.pose, _ROUNDS)
+        return grid, pose @ match.pose
 
     def at(self, picture: Picture, pose: Pose, rounds: int = _ROUNDS) -> Fix | None:
         """Settles a pose that is within half a cell, or a whole cell out. None if it will not."""
         return self._settle(self._grid, picture, pose, rounds)
 
-    def _settle(self, grid: _Grid, picture: Picture, pose: Pose, rounds: int) -> Fix | None:
+    def _settle(
+        self, grid: _Grid, picture: Picture, pose: Pose, rounds: int, pinned: bool = False
+    ) -> Fix | None:
+        lead = 0 if pinned else MIN_LEAD * grid.lead
         for left in reversed(range(rounds)):
             seen = grid.see(picture, pose, _SLIP)
             change, agreement = grid.correct(seen)
@@ -169,9 +182,9 @@ class Landmark:
                     return self._fix(picture, pose @ change, _trim(seen, _SLIP))
                 surface = cv2.matchTemplate(seen, grid.features, cv2.TM_CCORR)
                 if (rival := _rival(surface)) <= 1:
-                    sound = agreement >= MIN_AGREEMENT and 1 - rival >= MIN_LEAD * grid.lead
+                    sound = agreement >= MIN_AGREEMENT and 1 - rival >= lead
                     return self._fix(picture, pose @ change, _trim(seen, _SLIP)) if sound else None
-                change = shift(summit(surface) / FINE.pitch)
+                change, lead = shift(summit(surface) / FINE.pitch), MIN_LEAD * grid.lead
             elif agreement < MIN_AGREEMENT / 2:
                 break
             pose = pose @ change
