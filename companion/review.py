@@ -69,7 +69,8 @@ def review(game: AnyGame, steps: Sequence[Step], effort: Effort) -> list[Moment]
             moments.append(moment)
         elif loses_at_once(game, turn.end, turn.seat):
             if better := defence(game, turn.start, effort):
-                moments.append(_losing_turn(game, turn, better, "lost at once"))
+                how = "lost the game" if game.result(turn.end) else "left the other side a win"
+                moments.append(_losing_turn(game, turn, better, how))
             else:
                 cornered.add(turn.seat)
         elif forced and (better := _escape(game, turn, effort)):
@@ -97,7 +98,7 @@ def _missed_win(game: AnyGame, turn: _Turn) -> Moment | None:
 
 
 def _losing_turn(game: AnyGame, turn: _Turn, better: tuple[str, ...], how: str) -> Moment:
-    text = f"{game.seats[turn.seat].name}'s turn {turn.number} {how}."
+    text = f"{game.seats[turn.seat].name} {how} on turn {turn.number}."
     number, step, seat, start, played, _ = turn
     return Moment(LOSING_TURN, number, step, seat, text, start, played, better)
 

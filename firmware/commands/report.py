@@ -1,7 +1,8 @@
 """Save the last half minute of the running game as one file, to show what was misread.
 
 It holds the referee's state, its events, the taught table and pictures that are cropped to the
-table. `shoalwatch track FILE` replays it. The box must be running on this machine.
+table. `shoalwatch track FILE` replays it. The box must be running on this machine. The file is
+kept in its data folder, which a demo deletes when it stops unless it was given `--data`.
 """
 
 import argparse

@@ -19,7 +19,7 @@ from webui.needs import Judgement
 _COLOURS = {Meaning.MISMATCH: overlay.MAGENTA, Meaning.DOUBT: overlay.AMBER}
 
 _WHY_NOT = {
-    Status.COVERED: "Something is in the way. Take another photo with the table clear.",
+    Status.COVERED: "Something is in the way, or this is not the taught set. Take another photo.",
     Status.LOST: "The table is not all in this photo. Take another from above, with all in view.",
 }
 

@@ -26,6 +26,7 @@ from firmware.setup.job import Job
 from firmware.setup.loan import Loan
 from firmware.setup.shutter import Shutter
 from firmware.setup.thumbnails import flattened, thumbnail
+from vision.learning.alignment import NUDGED
 from vision.photos import Frame, decode_photo, encode_jpeg, size_of
 from vision.quality import picture_warnings
 from vision.table import Table
@@ -265,7 +266,8 @@ class Session:
             box.change_settings(lambda now: replace(now, camera=replace(now.camera, enabled=False)))
         box.use_table(self._draft.name)
         self._go(Stage.TEST)
-        self._warnings = list(table.warnings) if self._way is Way.CAMERA else []
+        handheld = self._way is not Way.CAMERA  # a phone always moves between photos
+        self._warnings = [w for w in table.warnings if not (handheld and w.endswith(NUDGED))]
 
     def _details(self) -> Json:
         match self._stage:

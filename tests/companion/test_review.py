@@ -40,7 +40,7 @@ def test_where_the_last_turn_had_no_defence_the_one_before_is_blamed():
     )
     game = steps(text, "a1L b1L c1L  b9F c9F d8F  a1L b1L c1L  b8F c8F e10L")
     [moment] = review(FYSH, game, EFFORT)
-    assert moment.text == "White's turn 1 allowed a threat with no defence."
+    assert moment.text == "White allowed a threat with no defence on turn 1."
 
 
 def test_a_moment_gives_the_page_the_table_after_each_action_of_the_better_line():

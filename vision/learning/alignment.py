@@ -19,6 +19,8 @@ from vision.sheets import MARGIN, PITCH, Plate, cells_apart, extent, sheet_size,
 NUDGE = 0.25
 """Cells by which a fixed zone may shift between photos before the owner is told."""
 
+NUDGED = "the camera or the board was nudged, which is allowed for"
+
 _TAPPED_SLIP, _ANCHORED_SLIP = 0.4, 0.33
 """Cells by which its lines may move a grid from its taps, and from where its pieces put it."""
 
@@ -143,7 +145,7 @@ def _gather(lesson: Lesson, plates: list[Plate], size: Size) -> Aligned:
             if mark.zone.mount is Mount.FIXED and not tapped and shift > NUDGE:
                 result.warnings.append(
                     f"in {photo.path.name}, {name} lies {shift:.1f} squares from where it does in "
-                    "the first photo: the camera or the board was nudged, which is allowed for"
+                    f"the first photo: {NUDGED}"
                 )
     for name, pose in poses.items():
         plate = make_plate(pose, [e for e in result.examples if e.zone.name == name])

@@ -1,5 +1,7 @@
 """The HTML pages. Each is a shell that its own script fills from the API."""
 
+from urllib.parse import urlsplit
+
 import segno
 from flask import Blueprint, g, redirect, render_template, request
 from markupsafe import Markup
@@ -46,6 +48,7 @@ def routes(play: Play, addresses: list[str], simulated: bool) -> Blueprint:
         return render_template(
             "card.html",
             addresses=found,
+            unreachable=urlsplit(found[0]).hostname in ("localhost", "127.0.0.1", "::1"),
             code=Markup(code),
             game=game.title,
             buttons=button_meanings(game),

@@ -1,12 +1,17 @@
 """Set-up's steps, through the API. The browser tests take it all the way to a taught table."""
 
 import multiprocessing
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
+from firmware.setup import session
 from firmware.setup.loan import LOAN_SECONDS
 from firmware.setup.shutter import STILL_SECONDS
 from hardware.simulated import SimulatedTable
+from tests.vision.sets import stored_table
+from vision.learning.alignment import NUDGED
 from vision.photos import encode_jpeg
 
 
@@ -80,6 +85,18 @@ def test_crossed_corners_and_a_dark_photo_are_pointed_out(marking):
     status = page.post("setup/place", corners=corners)
     assert status["error"] == ""
     assert "dark" in status["warnings"][0]
+
+
+def test_a_phones_owner_is_told_what_teaching_doubted_but_not_that_it_moved(marking, monkeypatch):
+    taught = replace(stored_table(), warnings=(f"in 2.jpg: {NUDGED}", "a1 is labelled otherwise"))
+    done = SimpleNamespace(result=taught.to_bytes, cancel=lambda: None)
+    monkeypatch.setattr(session, "Job", lambda work: done)
+    page, corners = marking
+    step = page.post("setup/next", step=page.post("setup/place", corners=corners)["step"])["step"]
+    for cell, label in ((["pool", 0, 0], "N"), (["pool", 0, 1], "n"), (["shoal", 0, 0], "o")):
+        page.post("setup/label", cell=cell, label=label)
+    status = page.post("setup/next", step=step)
+    assert (status["stage"], status["warnings"]) == ("test", ["a1 is labelled otherwise"])
 
 
 def test_teaching_needs_every_piece_and_can_be_cancelled(marking):

@@ -62,6 +62,14 @@ def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit):
     assert len(Lesson.load(table.data / "tables" / "Our table").photos) == 3
 
 
+def test_a_refused_step_says_why(rig, visit):
+    visitor = visit(rig(camera=True))
+    visitor.page.get_by_role("textbox").first.fill("a/b")
+    visitor.tap("Start")
+    visitor.sees("A table's name is 1 to 40 letters")
+    assert "400" in visitor.faults.pop()  # the browser logs any refusal
+
+
 def mark(visitor, corners):
     picture = visitor.page.locator(".editor > svg").first
     for corner in corners:

@@ -50,4 +50,11 @@ def test_an_illegal_push_is_explained_and_clears_and_an_undo_shows_the_way_back(
     visitor.tap("It fits: play on")
     visitor.page.get_by_label("Camera", exact=True).uncheck()
     visitor.sees("The camera is unplugged")
+    visitor.audits()
+    visitor.tap("Hide")
+    expect(visitor.page.locator("#faults")).to_be_empty()
+    visitor.page.get_by_label("Camera", exact=True).check()
+    visitor.sees("Watching")
+    visitor.page.get_by_label("Camera", exact=True).uncheck()
+    visitor.sees("The camera is unplugged")
     assert watched.box.view.position == FACE_TO_FACE

@@ -4,6 +4,7 @@ import { get, pause } from "../api.js";
 import { button, byId, fill, html, icon, paired, preference, redraw, simulated } from "../dom.js";
 import { follow } from "../live.js";
 import { livePicture } from "../picture.js";
+import { showFaults } from "./faults.js";
 import { marksToShow, offerButtons, tap } from "./offers.js";
 import { choose, send, session } from "./session.js";
 import { Table } from "./table.js";
@@ -101,9 +102,7 @@ function showBanners() {
   const health = session.view?.health ?? { saved: true, faults: {} };
   const lost = session.view?.camera === "lost";
   const link = (href, words) => paired && html("a", { href }, words);
-  // These may last for good, as on a laptop with no pins, so they keep out of the way of play.
-  const faults = [...new Set(Object.values(health.faults))];
-  redraw(byId("faults"), faults, () => faults.map((fault) => html("p.banner.warn", {}, fault)));
+  if (session.view) showFaults(byId("faults"), health.faults);
   redraw(byId("banners"), [stale, health, lost], () => [
     stale &&
       html("p.banner.bad", {}, "No word from the box, so this may be out of date. Reconnecting…"),

@@ -27,7 +27,7 @@ const pairs = (rows) =>
   );
 
 export function openMenu() {
-  const { stage } = session.view;
+  const { stage, camera } = session.view;
   const speak = (on) => (voice.set(on), say("The voice is on."));
   dialog(
     "Menu",
@@ -43,7 +43,7 @@ export function openMenu() {
         "If the box is wrong",
         button("The board is right", acceptBoard, "", { disabled: stage === "over" }),
         button("Correct a square", correctSquare, "", { disabled: stage === "over" }),
-        html("a.button", { href: "/setup#realign" }, "Realign the camera"),
+        camera !== "off" && html("a.button", { href: "/setup#realign" }, "Realign the camera"),
         button("Report a misread", report),
       ),
     ],

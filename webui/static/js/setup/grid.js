@@ -127,7 +127,7 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
     editor.classList.toggle("marking", marking);
     const first = marking && active === main && !marked.length; // only this tap has a set place
     guide.mark((first ? cells.slice(0, 1) : cells).map(({ cell }) => [cell, "mismatch"]));
-    const which = first ? `${cells[0].name}, which is lit here` : "each of its corner squares";
+    const which = first ? `${cells[0].name}, which is lit here` : "each place that is lit here";
     if (marking) fill(words, html("b", {}, step), `In the photo, tap the ${spot} of ${which}.`);
     else
       fill(

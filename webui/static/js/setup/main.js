@@ -27,7 +27,7 @@ let queue = Promise.resolve();
 function inTurn(ask) {
   const done = queue.then(ask).then(show);
   queue = done.catch(() => {});
-  return done;
+  return done.then(); // `done` now counts as caught, so its refusal would never be shown
 }
 
 /** What every screen is given. */

@@ -215,6 +215,8 @@ export function pieces(setup, status, { scene }) {
   };
 }
 
+const IF_IN_DOUBT = "If it reads badly, mend what is named below and teach it again.";
+
 export function test(setup, status, { scene }) {
   const finish = async () => (await post("setup/close"), location.assign("/"));
   const judge = (file) => judgePhoto(file, () => post("setup/close"));
@@ -224,12 +226,17 @@ export function test(setup, status, { scene }) {
     button("Strip and buttons", () => setup.act("close")),
     button("Play", finish, "primary"),
   );
+  const title = (words) =>
+    status.warnings.length
+      ? heading("Your table is taught, with doubts", `${words} ${IF_IN_DOUBT}`)
+      : heading("Your table is ready", words);
   if (status.way !== "camera") {
     const words =
       "From now on, a photo of this table says how the game stands. That is also in the play page's menu.";
     return {
       nodes: [
-        heading("Your table is ready", words),
+        title(words),
+        setup.notes,
         html("div.row", {}, fileButton("Judge a photo", "image/*", judge)),
         buttons,
       ],
@@ -250,12 +257,9 @@ export function test(setup, status, { scene }) {
     verdict,
     livePicture("camera.jpg", "The table, as the camera sees it"),
   );
-  const title = heading(
-    "Your table is ready",
-    "This is what the camera reads now. Move a piece, and watch it follow.",
-  );
+  const words = "This is what the camera reads now. Move a piece, and watch it follow.";
   return {
-    nodes: [title, html("div.split.lesson", {}, board.node, camera), setup.notes, buttons],
+    nodes: [title(words), html("div.split.lesson", {}, board.node, camera), setup.notes, buttons],
     update,
   };
 }

@@ -81,7 +81,7 @@ export async function wiring(game) {
           {},
           prompt || "This table has a mapping, which is used in place of these settings.",
         ),
-      Object.values(faults).map((fault) => html("p.banner.warn", {}, fault)),
+      [...new Set(Object.values(faults))].map((fault) => html("p.banner.warn", {}, fault)),
     ]);
     redraw(lamps, [task, pressed], () => [
       task === "test" &&
