@@ -79,6 +79,11 @@ class Trace(NamedTuple):
 class Network:
     weights: Sequence[Array]
 
+    @classmethod
+    def mean_of(cls, networks: Sequence["Network"]) -> "Network":
+        layers = zip(*(network.weights for network in networks), strict=True)
+        return cls([np.mean(layer, axis=0) for layer in layers])
+
     def trace(self, inputs: Array) -> list[Trace]:
         traces, image = [], inputs
         for layer, weights in zip(LAYERS, self.weights, strict=False):

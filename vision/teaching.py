@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from vision.learning.primer import primed
 from vision.learning.rehearsal import Rehearsal
 from vision.learning.training import train
 from vision.lesson import Lesson
+from vision.network import Network
 from vision.sheets import Plate
 from vision.table import Table
 
@@ -34,6 +36,9 @@ _SUSPECT, _SUSPICIONS = 0.4, 3
 
 Being trained on props a wrong label up, and a network in training wavers, so one look misleads.
 """
+
+_AVERAGED_FROM = 0.6
+"""The weights from here on are averaged, so that the last few made-up scenes have less say."""
 
 _MOST_DISPUTES = 6
 """Squares that are named. More would not be read."""
@@ -96,12 +101,16 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Table:
     rehearsal = Rehearsal(lesson.pieces, plates, sceneries)
     examiner, checked = Examiner(lesson.pieces, plates, aligned.examples), False
     suspicions: Counter[tuple[Example, int]] = Counter()
+    late = [network]  # which is trained in place, and so ends as the last of them
     for done in train(network, iter(rehearsal), STEPS, RATES):
         tell(0.15 + 0.8 * done, "learning the pieces")
         if not checked:
             suspicions.update((d.example, d.cell) for d in examiner.disputes(network, _SUSPECT))
             if checked := done > _CHECK_AT:
                 rehearsal.leave_out({cell for cell, n in suspicions.items() if n >= _SUSPICIONS})
+        if done >= _AVERAGED_FROM:
+            late.append(deepcopy(network))
+    network = Network.mean_of(late)
     tell(0.95, "checking the lesson")
     alike = examiner.too_alike(network, iter(rehearsal))
     disputes = sorted(examiner.disputes(network), key=lambda dispute: dispute.likelihood)
