@@ -29,7 +29,11 @@ MOST_TURNS = 150
 TRIES = 30
 """At one turn. The first few are the computer's, and the rest are by chance."""
 
-MOST_GAMES = 8
+MOST_GAMES = 300
+"""With the options as given. About one game of Hide & Reef in thirty ends without a button."""
+
+MOST_CHANGED_GAMES = 8
+"""With each change of one option."""
 
 PHOTOS = {
     "photo-1.jpg": "the end of the game",
@@ -62,19 +66,20 @@ def plain_game(game: AnyGame, seed: int) -> Play:
     Nobody presses a button in a video, so each turn is tried out on the referee first. Where the
     game needs buttons, as to flip a card, one option is changed so that it does not.
     """
-    if play := _plain_game(game, Random(seed)):
+    if play := _plain_game(game, Random(seed), MOST_GAMES):
         return play
     plays = []
     for change in ({option.name: value} for option in game.declared for value, _ in option.answers):
         with suppress(BadInput):  # options that do not go together
-            plays.append(_plain_game(type(game)({**game.options, **change}), Random(seed)))
+            changed = type(game)({**game.options, **change})
+            plays.append(_plain_game(changed, Random(seed), MOST_CHANGED_GAMES))
     if any(plays):
         return min(filter(None, plays), key=lambda play: len(play.moves))
     raise BadInput(f"no game of {game.title} could be played to a win without the buttons")
 
 
-def _plain_game(game: AnyGame, lots: Random) -> Play | None:
-    for _ in range(MOST_GAMES):
+def _plain_game(game: AnyGame, lots: Random, games: int) -> Play | None:
+    for _ in range(games):
         start = script.start(game, lots.getrandbits(32))
         state = _shown(referee.begin(game), start)
         turns: list[list[Move]] = []

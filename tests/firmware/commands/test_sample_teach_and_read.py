@@ -138,5 +138,7 @@ def test_sample_does_not_write_over_an_owners_lesson(shoalwatch, tmp_path):
 
 
 def test_a_game_with_hidden_tiles_can_be_played_with_no_buttons_too():
-    play = plain_game(registry.create("hide-and-reef"), 1)
+    usual = registry.create("hide-and-reef")
+    play = plain_game(usual, 1)
+    assert play.game.options == usual.options
     assert len(play.game.result(play.moves[-1].after).winners) == 1
