@@ -3,26 +3,20 @@
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
-from companion.table import STRANGE, SURE, Mount, Reading, Status, Zone, ZoneReading
+from companion.table import Mount, Reading, Status, Zone, ZoneReading
 from vision.cells import PLAIN, CellOdds, read_cells
 from vision.geometry import Array, Picture, Pose
 from vision.hiding import is_bare_table
-from vision.labels import LID
 from vision.locating.finder import Finder, Survey
 from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix
 from vision.memory import Memory
 from vision.photos import Frame
 from vision.sheets import Plate
 from vision.table import Table
+from vision.verdict import verdict
 
 MAX_SKEW = 25
 """Degrees off square beyond which players might disagree on which way a loose part lies."""
-
-_ALARM = 0.1
-"""A cell that is this likely to be strange is taken to be hidden. It could not be `ok` anyway."""
-
-_LID, _LID_CELL = 0.8, 0.3
-"""The likelihood of a lid over the whole zone, and on its worst cell, which is much like cloth."""
 
 
 class Sight(NamedTuple):
@@ -75,7 +69,7 @@ class Reader:
 
         def attempt(pose: Pose) -> _Attempt:
             odds, descriptions = self._odds(picture, plate, here := fix._replace(pose=pose))
-            return _Attempt(here, _verdict(plate.zone, here, odds), descriptions)
+            return _Attempt(here, verdict(plate.zone, here, odds), descriptions)
 
         first = attempt(fix.pose)
         if first.reading.status is Status.OK:
@@ -92,7 +86,7 @@ class Reader:
             return Status.LOST
         if plate.zone.mount is Mount.LOOSE:
             return Status.LOST if is_bare_table(picture, plate, fix.pose) else Status.COVERED
-        status = _verdict(plate.zone, fix, self._odds(picture, plate, fix)[0]).status
+        status = verdict(plate.zone, fix, self._odds(picture, plate, fix)[0]).status
         return Status.COVERED if status is Status.COVERED else Status.LOST
 
     def _odds(self, picture: Picture, plate: Plate, fix: Fix) -> tuple[list[CellOdds], Array]:
@@ -107,23 +101,3 @@ def _is_mistaken(zone: Zone, attempt: _Attempt) -> bool:
     """Whether something else was taken for a loose part: its shape is poor, its cells strange."""
     poor = zone.mount is Mount.LOOSE and attempt.fix.score < PLAIN_SHAPE_LIKENESS
     return poor and attempt.reading.status is Status.COVERED
-
-
-def _verdict(zone: Zone, fix: Fix, odds: list[CellOdds]) -> ZoneReading:
-    lids = [cell.pop(LID, 0.0) for cell in odds]
-    hidden = [lid + cell.get(STRANGE, 0) for cell, lid in zip(odds, lids, strict=True)]
-    if min(*hidden, sum(lids) / len(lids)) > _LID and min(lids) > _LID_CELL:
-        return ZoneReading(Status.OK)
-    plainly_open = min(hidden) < 1 - SURE  # and a lid hides every cell or none
-    for cell, lid in zip(odds, lids, strict=True):
-        if plainly_open and lid < SURE:
-            cell.update({label: chance / (1 - lid) for label, chance in cell.items()})
-        elif lid:
-            cell[STRANGE] = cell.get(STRANGE, 0) + lid
-    rows = tuple(tuple(odds[n : n + zone.cols]) for n in range(0, len(odds), zone.cols))
-    strange = [cell for cell, o in zip(zone.cells, odds, strict=True) if o.get(STRANGE, 0) > _ALARM]
-    at_edge = any(r in (0, zone.rows - 1) or c in (0, zone.cols - 1) for _, r, c in strange)
-    if len(strange) > 1 or at_edge:
-        return ZoneReading(Status.COVERED, rows)
-    sure = not strange and not fix.lidded and all(max(cell.values()) >= SURE for cell in odds)
-    return ZoneReading(Status.OK if sure else Status.UNSURE, rows)
