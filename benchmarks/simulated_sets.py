@@ -21,6 +21,7 @@ from companion.games import registry
 from companion.table import EMPTY, Layout, Mount, Rows, Zone, layout_to_json
 from hardware.simulated import LIGHTS, SKINS, SimulatedTable, restyle, write_lesson
 from hardware.simulated.lessons import save_photo
+from hardware.simulated.textures import CLOTHS
 
 TUNING = range(1000)
 HELD_BACK = range(1010, 2000)
@@ -30,6 +31,9 @@ SIZES = ((6, 2, 4), (4, 3, 4), (6, 2, 3), (5, 3, 5), (7, 2, 4), (6, 3, 6), (8, 2
 
 CONDITIONS = (*LIGHTS, "glow", "bump", "handheld", "moved", "hand", "mug")
 """Under "moved" the Shoal is put down far from its usual spot."""
+
+VIEWPOINTS = ("anyside", "tabletop")
+"""From anywhere round the table, and then with the set on another tabletop too."""
 
 PHOTO_SIZE = (1280, 960)
 
@@ -66,7 +70,7 @@ def write_set(seed: int, folder: Path, each: int = 2, video: bool = False) -> No
     if video:
         write_game(game, SimulatedTable(table.scene, seed, table.size), seed, folder)
     with (folder / "truth.jsonl").open("w", encoding="utf-8") as truth:
-        for condition in CONDITIONS:
+        for condition in (*CONDITIONS, *VIEWPOINTS):
             for number in range(1, each + 1):
                 layout = stage(table, condition, chance)
                 save_photo(table, folder / (file := f"{condition}-{number}.jpg"))
@@ -92,6 +96,10 @@ def stage(table: SimulatedTable, condition: str, chance: Random) -> Layout | Non
         table.knock(chance.uniform(0.01, 0.04))
     elif condition == "handheld":
         table.handheld()
+    elif condition in VIEWPOINTS:
+        table.roam()
+        if condition == "tabletop":
+            table.spread(chance.choice(CLOTHS), f"#{chance.getrandbits(24):06x}")
     elif condition == "moved":
         for part in table.scene.parts:
             if part.zone.mount is Mount.LOOSE:

@@ -14,13 +14,12 @@ def judge_reading(game: AnyGame, reading: Reading) -> Verdict:
     text, figures = game.judge(_best_guess(game, reading))
     if reading.status is Status.OK:
         return Verdict(text, figures)
-    advice = [zone.advice for zone in reading.zones.values() if zone.advice]
     unsure = reading.doubts if reading.status is Status.UNSURE else []
     names = [game.cell_name(cell) for cell in unsure if cell in game.cells]
     doubts = [f"In doubt: {', '.join(names)}."] if names else []
     # With part of the board unseen, any word on who has won would be made up.
     seen = all(reading.zones[zone].status in (Status.OK, Status.UNSURE) for zone in game.watched)
-    lines = [*([text] if seen else []), _CAVEATS[reading.status], *doubts, *advice]
+    lines = [*([text] if seen else []), _CAVEATS[reading.status], *doubts, *reading.advice]
     return Verdict("\n".join(lines), figures)
 
 

@@ -49,6 +49,8 @@ class Reading:
     zones: Mapping[str, ZoneReading]
     still: bool = True
     """False while a video's picture is changing. Such a reading need not have any zones."""
+    any_turn: bool = False
+    """The board shows no north, as in Go, so it is read in the turn nearest to the lesson's."""
 
     @classmethod
     def of(cls, layout: Layout) -> "Reading":
@@ -64,6 +66,11 @@ class Reading:
         """The worst of the zones."""
         statuses = (zone.status for zone in self.zones.values())
         return max(statuses, key=list(Status).index, default=Status.COVERED)
+
+    @property
+    def advice(self) -> list[str]:
+        """That of all the zones, each piece once."""
+        return list(dict.fromkeys(zone.advice for zone in self.zones.values() if zone.advice))
 
     @property
     def layout(self) -> Layout:

@@ -24,8 +24,8 @@ MAX_CAPTURED = 24
 STRIP_GAP = 9.0
 """Millimetres from the board to the strip."""
 
-MAX_TILT = 35.0
-"""Degrees from overhead that the reader is built for."""
+MAX_TILT = 50.0
+"""Degrees from overhead: a little more than the reader is built for."""
 
 
 class SimulatedTable:
@@ -53,7 +53,8 @@ class SimulatedTable:
         self._light = Light()
         self._glows: tuple[tuple[Point, Colour], ...] = ()
         self._lens = self._mounted = Lens.over(scene.size, self.room, size)
-        self._renderer = Renderer(self.room, self._lens, abs(seed))
+        self._seed = abs(seed)
+        self._renderer = Renderer(self.room, self._lens, self._seed)
 
     # The pieces
 
@@ -197,9 +198,38 @@ class SimulatedTable:
         with self._lock:
             pick, lens = self._chance.uniform, self._mounted.knocked(self._chance, 0.02)
             side = lens.side + (pick(-35, 35) if turn is None else turn)
-            tilt = min(max(lens.tilt + pick(-12, 12), 0), MAX_TILT)
+            tilt = min(max(lens.tilt + pick(-12, 12), 0), 35)
             lens = replace(lens, side=side, tilt=tilt, roll=0)
             self._lens = lens.framing(self.scene.size, pick(0.85, 1))
+
+    def roam(
+        self,
+        turn: float | None = None,
+        tilt: float | None = None,
+        roll: float | None = None,
+        distance: float | None = None,
+    ) -> None:
+        """Looks through a phone, from anywhere. What is not given is left to chance.
+
+        It is `turn` round the table from the mounted camera. At a `distance` of 1 the set
+        fills the picture, and at 2 it is half as wide.
+        """
+        with self._lock:
+            pick, lens = self._chance.uniform, self._mounted.knocked(self._chance, 0.02)
+            lens = replace(
+                lens,
+                side=lens.side + (pick(0, 360) if turn is None else turn),
+                tilt=pick(0, MAX_TILT) if tilt is None else tilt,
+                roll=pick(0, 360) if roll is None else roll,
+            ).framing(self.scene.size, 1)
+            distance = 2 ** pick(0, 1) if distance is None else distance
+            self._lens = replace(lens, distance=lens.distance * distance)
+
+    def spread(self, cloth: str, colour: str) -> None:
+        """Moves the set onto another tabletop, which is one of `textures.CLOTHS`."""
+        with self._lock, self._drawing:
+            room = replace(self.room, cloth=cloth, cloth_colour=colour)
+            self._renderer = Renderer(room, self._mounted, self._seed)
 
     def remount(self) -> None:
         """Puts the camera back as it was at first."""
