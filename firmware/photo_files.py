@@ -19,7 +19,9 @@ def answer_each(files: Iterable[str], answer: Callable[[str, Frame], str]) -> in
     status = 0
     for file in files:
         try:
-            print(answer(file, load_photo(Path(file))), flush=True)
+            text = answer(file, load_photo(Path(file)))
+            # A name that is not UTF-8 cannot be printed as it is.
+            print(text.encode(errors="backslashreplace").decode(), flush=True)
         except BadInput as error:
             status = complain(error)
     return status

@@ -5,6 +5,8 @@ points in the full-size photo; `rescale` carries them over to the frame.
 """
 
 import io
+import re
+import struct
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,6 +17,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from companion.table import BadInput, Point
 from companion.table.files import read_bytes
@@ -28,6 +31,9 @@ Size = tuple[int, int]
 MAX_PIXELS = 52_000_000
 """Sensors sold as 50 megapixels have up to 51.1 million."""
 
+MAX_JPEG_PIXELS = 202_000_000
+"""Likewise for 200 megapixels. Only a JPEG that is not progressive is reduced as it is decoded."""
+
 MAX_BYTES = 200_000_000
 """A 50-megapixel PNG of pure noise is 150 MB."""
 
@@ -38,6 +44,14 @@ MAX_SIDE = 2600
 """Pixels. A photo is halved until it fits, which leaves a cell far more than the reader uses."""
 
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+
+_JPEG_START, _JPEG_END, _PROGRESSIVE_FRAME = b"\xff\xd8\xff", b"\xff\xd9", b"\xff\xc2\x00"
+
+_SCAN = re.compile(rb"\xff\xda\x00.([\x01-\x04])", re.DOTALL)
+"""The start of a JPEG scan's header, up to its number of colours."""
+
+_FILLERS = b"\x00" * 16, b"\xaa" * 16
+"""More bytes than the JPEG decoder reads ahead."""
 
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -57,6 +71,36 @@ def load_photo(path: Path) -> Frame:
 
 def decode_photo(data: bytes, name: str) -> Frame:
     """`name` is for errors."""
+    try:
+        return _decoded(data, name)
+    except BadInput:
+        if data.startswith(_JPEG_START) and (frame := _without_end(data, name)) is not None:
+            return frame
+        raise
+
+
+def _without_end(data: bytes, name: str) -> Frame | None:
+    """A JPEG that lacks only its end marker is the same picture whatever is put after it."""
+    with _opened(data, name) as image:
+        progressive, colours = "progressive" in image.info, len(image.getbands())
+    if progressive and _finished_coefficients(data) < 64 * colours:
+        return None
+    data, end = data.removesuffix(_JPEG_END[:1]), _JPEG_END if progressive else b""
+    one, other = (_decoded(data + filler + end, name) for filler in _FILLERS)
+    return one if np.array_equal(one, other) else None
+
+
+def _finished_coefficients(data: bytes) -> int:
+    """How many of a progressive JPEG's 64 in each colour have a scan for their last bit."""
+    count = 0
+    for scan in _SCAN.finditer(data, data.rfind(_PROGRESSIVE_FRAME)):
+        colours = ord(scan[1])
+        first, last, bits = data[scan.end() + 2 * colours :][:3].ljust(3, b"\xff")
+        count += colours * (last - first + 1) * (bits & 15 == 0)
+    return count
+
+
+def _decoded(data: bytes, name: str) -> Frame:
     with _opened(data, name) as image:
         orientation = _orientation(image)
         shrink = _halvings(image.size)
@@ -94,16 +138,20 @@ def encode_jpeg(frame: Frame, quality: int = 90) -> bytes:
 @contextmanager
 def _opened(data: bytes, name: str) -> Iterator[Image.Image]:
     """The photo with only its header read. Any failure to decode it becomes BadInput."""
-    formats = ["JPEG", "PNG", "WEBP"]
+    formats = ["PNG", "WEBP"]
     if data[4:8] == b"ftyp" and data[8:12] in _HEIF_BRANDS:
         _enable_heic(name)
         formats = ["HEIF"]
-    too_large = f"the photo {name} is larger than the limit of 50 megapixels"
+    limits = "50 megapixels, or 200 for a JPEG that is not progressive"
+    too_large = f"the photo {name} is larger than the limit of {limits}"
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of odd EXIF, and of sizes we refuse
-            with Image.open(io.BytesIO(data), formats=formats) as image:
-                if image.width * image.height > MAX_PIXELS:
+            file, jpeg = io.BytesIO(data), data.startswith(_JPEG_START)
+            # `Image.open` has a limit of its own, which is under 200 megapixels.
+            with JpegImageFile(file) if jpeg else Image.open(file, formats=formats) as image:
+                reducible = jpeg and "progressive" not in image.info
+                if image.width * image.height > (MAX_JPEG_PIXELS if reducible else MAX_PIXELS):
                     raise BadInput(too_large)
                 if min(image.size) < MIN_SIDE:
                     raise BadInput(f"the photo {name} is under {MIN_SIDE} pixels wide or high")
@@ -129,7 +177,10 @@ def _enable_heic(name: str) -> None:
 
 
 def _orientation(image: Image.Image) -> int:
-    orientation = image.getexif().get(ExifTags.Base.Orientation)
+    try:
+        orientation = image.getexif().get(ExifTags.Base.Orientation)
+    except (SyntaxError, ValueError, OSError, struct.error):  # the pixels are none the worse
+        return 1
     return int(orientation) if orientation in _UPRIGHT else 1
 
 

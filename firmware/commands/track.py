@@ -19,7 +19,7 @@ from firmware.progress import ProgressBar
 from firmware.tables import game_on
 from firmware.tracking import track
 from vision.table import Table
-from vision.video import Video
+from vision.video import Video, held
 
 EXAMPLES = """\
   shoalwatch track --table try/table try/game.mp4
@@ -28,6 +28,9 @@ EXAMPLES = """\
 
 EVENTS = ("start", "turn", "mismatch", "ask", "undo", "result")
 """The rulings that `--json` prints. The text form has every action too."""
+
+REAL_RATE = 65
+"""Frames a second. A faster video in which nothing stands still has probably been sped up."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,17 +50,23 @@ def run(args: argparse.Namespace) -> int:
     if args.table is None:
         raise BadInput(f"{args.video} is not a misread report, and a video needs --table")
     table = Table.load(args.table)
-    game, video, begun = game_on(table, dict(args.option)), Video(args.video), False
+    game, video, kinds = game_on(table, dict(args.option)), Video(args.video), set()
     with ProgressBar() as show:
-        for frame, at, rulings in track(game, table, video):
+        for frame, at, rulings in track(game, table, held(video)):
             show(frame / (video.length or frame + 1), "watching")
             for ruling in rulings:
                 show.clear()
-                begun = True
+                kinds.add(ruling.kind)
                 if ruling.kind in EVENTS or not args.json:
                     _print(ruling, frame, at, args.json)
-    if not begun and not args.json:
-        print("No game was seen to begin. The video must start with the table set up for play.")
+    if "turn" not in kinds and (not video.timed or video.rate > REAL_RATE):
+        raise BadInput(
+            f"no turn was seen in the video {args.video}, whose frames have no usable times: "
+            "save it as an MP4 at the frame rate at which it was filmed"
+        )
+    if not kinds:
+        advice = "No game was seen to begin. The video must start with the table set up for play."
+        print(advice, file=sys.stderr if args.json else sys.stdout)
     return 0
 
 

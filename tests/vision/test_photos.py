@@ -75,6 +75,45 @@ def test_a_fifty_megapixel_sensor_is_let_in_and_reduced():
     assert frame.min() == frame.max() == 77
 
 
+def claiming(size, progressive=False):
+    """A grey JPEG of any size. Its blocks are all alike, so a small one's are repeated."""
+    data = saved(Image.new("L", (64, 64), 128), "JPEG", progressive=progressive)
+    frame, scan = (
+        data.index(b"\xff\xc2" if progressive else b"\xff\xc0") + 5,
+        data.index(b"\xff\xda"),
+    )
+    head = data[:frame] + struct.pack(">HH", *size[::-1]) + data[frame + 4 : scan + 10]
+    return head + data[scan + 10 : -2] * (size[0] * size[1] // 64**2) + data[-2:]
+
+
+def test_a_jpeg_of_two_hundred_megapixels_is_let_in_unless_it_is_progressive(tmp_path):
+    (path := tmp_path / "photo.jpg").write_bytes(claiming((16384, 12288)))
+    assert photo_size(path) == (16384, 12288)
+    assert np.array_equal(load_photo(path), np.full((1536, 2048, 3), 128))
+    for data in claiming((16384, 12288), progressive=True), claiming((16384, 16384)):
+        with pytest.raises(BadInput, match="200 for a JPEG that is not progressive"):
+            decode_photo(data, "photo")
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_jpeg_may_lack_its_end_marker_and_nothing_more(options):
+    noise = np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8)
+    data = saved(Image.fromarray(noise), "JPEG", **options)
+    for lacking in (1, 2):
+        assert np.array_equal(decode_photo(data[:-lacking], "photo"), decode_photo(data, "photo"))
+    markers = [n for n in range(3, len(data) - 2) if data[n] == 0xFF and data[n + 1]]
+    for end in [*markers, *range(len(data) - 40, len(data) - 3)]:
+        with pytest.raises(BadInput, match="damaged or cut short"):
+            decode_photo(data[:end], "photo")
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("block", [b"no TIFF header", b"II*\0", b"MM\0*\xff\xff\xff\xff", b"I"])
+def test_an_exif_block_that_does_not_parse_is_passed_over(kind, block):
+    data = saved(picture(), kind, dpi=(72, 72), exif=b"Exif\0\0" + block)
+    assert_shows(decode_photo(data, "photo"), picture())
+
+
 @pytest.mark.parametrize("size", [(9000, 6000), (60_000, 60_000)])
 def test_a_larger_photo_is_refused_from_its_header(size):
     data = saved(picture(), "PNG")

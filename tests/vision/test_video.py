@@ -1,3 +1,4 @@
+import os
 import struct
 
 import cv2
@@ -6,7 +7,7 @@ import pytest
 
 from companion.table import BadInput
 from vision.photos import encode_jpeg
-from vision.video import Video
+from vision.video import Shot, Video, held
 
 FRAME = np.zeros((96, 128, 3), np.uint8)
 FRAME[:30, :30] = 255
@@ -63,3 +64,46 @@ def test_a_video_that_breaks_off_gives_its_frames_and_then_says_so(tmp_path):
     with pytest.raises(BadInput, match="cut short after"):
         shots.extend(Video(path))
     assert 100 < len(shots) < 500
+
+
+def test_a_name_that_is_not_utf8_is_opened(tmp_path):
+    path = write(tmp_path / "game.mp4").rename(tmp_path / os.fsdecode(b"caf\xe9.mp4"))
+    assert len(list(Video(path))) == 6
+
+
+@pytest.mark.parametrize(("start", "seconds"), [(0, 10), (15, 15), (11, 8)])
+def test_a_clip_trimmed_without_re_encoding_is_whole(tmp_path, start, seconds):
+    data = bytearray((path := write(tmp_path / "game.mp4", frames=300)).read_bytes())
+    movie, media = (
+        struct.unpack_from(">I", data, data.index(box) + 16)[0] for box in (b"mvhd", b"mdhd")
+    )
+    struct.pack_into(">II", data, data.index(b"elst") + 12, seconds * movie, start * media)
+    struct.pack_into(">I", data, data.index(b"tkhd") + 24, seconds * movie)
+    path.write_bytes(data)
+    assert len(list(Video(path))) == 10 * seconds
+
+
+def test_a_video_whose_later_frames_are_wiped_is_not_taken_for_a_trimmed_one(tmp_path):
+    data = (path := write(tmp_path / "game.mp4", frames=300)).read_bytes()
+    end = data.index(b"moov") - 4
+    path.write_bytes(data[: end // 2].ljust(end, b"\0") + data[end:])
+    with pytest.raises(BadInput, match="cut short after"):
+        list(Video(path))
+
+
+def test_times_that_no_camera_gives_are_replaced(tmp_path):
+    video = Video(write(tmp_path / "game.mp4", rate=1000))
+    assert [shot.at for shot in video] == pytest.approx([n / 30 for n in range(6)])
+    assert not video.timed
+
+
+def test_a_long_frame_is_repeated_for_as_long_as_it_shows():
+    shots = list(held(Shot(number, at, FRAME) for number, at in enumerate([0, 0.1, 0.4])))
+    assert [shot.number for shot in shots] == [0, 1, 1, 1, 2, 2, 2]
+    assert [shot.at for shot in shots] == pytest.approx([n / 10 for n in range(7)])
+    assert len(list(held([Shot(0, 0, FRAME), Shot(1, 1e9, FRAME)]))) < 400
+
+
+@pytest.mark.parametrize("rate", [7.5, 10, 30])
+def test_the_frames_of_an_ordinary_video_are_not_repeated(rate):
+    assert len(list(held(Shot(n, n / rate, FRAME) for n in range(50)))) == 50
