@@ -71,7 +71,8 @@ def _answer(table: Table, reading: Reading) -> dict[str, Any]:
         "cells": layout_to_json(seen),
         "zones": {name: zone.status for name, zone in reading.zones.items()},
         "doubts": _names(table, reading.doubts),
-        "advice": [zone.advice for zone in reading.zones.values() if zone.advice],
+        "advice": reading.advice,
+        "any_turn": reading.any_turn,
     }
 
 
@@ -106,5 +107,7 @@ def _lines(answer: dict[str, Any]) -> Iterator[str]:
         more = len(doubts) - MOST_DOUBTS_SHOWN
         yield f"  in doubt: {'; '.join(doubts[:MOST_DOUBTS_SHOWN])}" + f"; {more} more" * (more > 0)
     yield from (f"  {advice}" for advice in answer["advice"])
+    if answer["any_turn"]:
+        yield "  This board shows no north, so it is read in the turn nearest to the lesson's."
     if "overlay" in answer:
         yield f"  drawn in {answer['overlay']}"
