@@ -76,6 +76,10 @@ def _apply(state: State, event: events.Event, budget: Budget) -> State:  # noqa:
             return games.rematch(state)
         case events.Agree(terms):
             return replace(state, terms=games.check_terms(state.game, terms), plan=None)
+        case events.Reveal():
+            return replace(state, revealed=state.over and state.game.secretive)
+        case events.FilmEnded():
+            return state
         case Plan():
             return replace(state, plan=event, eyes=replace(state.eyes, weighed=False))
         case Counsel():
@@ -86,7 +90,14 @@ def _standing(state: State) -> tuple[object, ...]:
     """All that a restart must bring back, and that a command may have been aimed at."""
     return (
         *(state.number, state.lines, state.conceded, state.abandoned, state.confirmed),
-        *(state.terms, state.coached, state.trouble, state.eyes.corrections, state.plan),
+        *(
+            state.terms,
+            state.revealed,
+            state.coached,
+            state.trouble,
+            state.eyes.corrections,
+            state.plan,
+        ),
     )
 
 

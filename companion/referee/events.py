@@ -112,6 +112,16 @@ class Agree:
     terms: Terms
 
 
+@dataclass(frozen=True)
+class Reveal:
+    """The record of this finished game is about to be shown, secrets and all."""
+
+
+@dataclass(frozen=True)
+class FilmEnded:
+    """A recording is over, so no action is still under way, and nobody will press anything."""
+
+
 Command = (
     Choose
     | Play
@@ -130,4 +140,4 @@ Command = (
 )
 """What a page may send."""
 
-Event = Tick | Seen | Pressed | Plan | Counsel | Command
+Event = Tick | Seen | Pressed | Plan | Counsel | Reveal | FilmEnded | Command

@@ -35,6 +35,8 @@ def play(state: State, action: str) -> State:
 
 
 def undo(state: State) -> State:
+    if state.revealed:
+        raise Refused("The hidden tiles have been shown, so this game cannot be reopened.")
     if state.conceded or state.abandoned:
         return replace(moved_on(state, *state.lines), conceded=None, abandoned=False)
     game, steps, last = state.game, state.shown.steps, state.shown.last_action()

@@ -7,6 +7,7 @@ from enum import StrEnum
 from companion.game import LEVELS, AnyGame, Board, Result, Wish
 from companion.referee.lines import Line
 from companion.table import BadInput, Cell, Layout
+from companion.table.names import is_one_line
 
 MAX_NAME = 40
 """Characters in a player's name."""
@@ -30,7 +31,7 @@ class Terms:
     coach: bool = False
 
     def __post_init__(self) -> None:
-        if any(len(name) > MAX_NAME or not name.isprintable() for name in self.names):
+        if any(len(name) > MAX_NAME or not is_one_line(name) for name in self.names):
             raise BadInput(f"a name is one line of at most {MAX_NAME} characters")
         if any(level and level not in LEVELS for level in self.computers):
             raise BadInput("a computer's level is 1 to 5, or 0 for a person")
@@ -154,6 +155,8 @@ class State:
     conceded: Result | None = None
     """A resignation or an agreed draw."""
     abandoned: bool = False
+    revealed: bool = False
+    """The game's secrets have been shown, so it cannot be reopened."""
     coached: bool = False
     now: float = 0.0
     revision: int = 0
