@@ -27,6 +27,8 @@ class Health:
     saved: bool = True
     faults: Mapping[str, str] = field(default_factory=dict)
     """For each device or part that has failed, what happened and what to do."""
+    occurrences: Mapping[str, str] = field(default_factory=dict)
+    """For each of `faults`, a mark that is new each time that the fault begins."""
 
 
 @dataclass(frozen=True)

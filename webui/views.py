@@ -65,7 +65,6 @@ def view_json(view: View) -> Json:
         "revision number stage position result prompt layout quarter_turns seat seats actions_left "
         "turn_began chosen previewed marks guidance notice camera table recent can_undo"
     )
-    health = view.health
     return {
         **{name: getattr(view, name) for name in plain.split()},
         "game": view.game.name,
@@ -76,7 +75,7 @@ def view_json(view: View) -> Json:
         "subjects": [_subject(subject) for subject in view.subjects],
         "trouble": view.trouble and asdict(view.trouble),
         "said": [{"number": n, "kind": said.kind, "text": said.text} for n, said in view.said],
-        "health": {"signal": health.signal, "saved": health.saved, "faults": dict(health.faults)},
+        "health": asdict(view.health),
     }
 
 

@@ -76,6 +76,9 @@ def _apply(state: State, event: events.Event, budget: Budget) -> State:  # noqa:
             return games.rematch(state)
         case events.Agree(terms):
             return replace(state, terms=games.check_terms(state.game, terms), plan=None)
+        case events.Amend(options):
+            type(state.game)({**state.game.options, **options})  # which checks them
+            return replace(state, next_options=options)
         case events.Reveal():
             return replace(state, revealed=state.over and state.game.secretive)
         case events.FilmEnded():

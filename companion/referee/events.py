@@ -113,6 +113,13 @@ class Agree:
 
 
 @dataclass(frozen=True)
+class Amend:
+    """These options hold from the next game of this kind."""
+
+    options: Options
+
+
+@dataclass(frozen=True)
 class Reveal:
     """The record of this finished game is about to be shown, secrets and all."""
 
@@ -140,4 +147,4 @@ Command = (
 )
 """What a page may send."""
 
-Event = Tick | Seen | Pressed | Plan | Counsel | Reveal | FilmEnded | Command
+Event = Tick | Seen | Pressed | Plan | Counsel | Amend | Reveal | FilmEnded | Command

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from companion.game import LEVELS, AnyGame, Board, Result, Wish
+from companion.game import LEVELS, AnyGame, Board, Options, Result, Wish
 from companion.referee.lines import Line
 from companion.table import BadInput, Cell, Layout
 from companion.table.names import is_one_line
@@ -150,6 +150,8 @@ class State:
     number: int = 1
     """Goes up by one with each new game."""
     terms: Terms = field(default_factory=Terms)
+    next_options: Options = field(default_factory=dict)
+    """Rules that were chosen during this game, for the next."""
     score: tuple[int, ...] = ()
     """Earlier wins in this series, by seat."""
     conceded: Result | None = None
