@@ -95,6 +95,7 @@ def _standing(state: State) -> tuple[object, ...]:
         *(state.number, state.lines, state.conceded, state.abandoned, state.confirmed),
         *(
             state.terms,
+            state.next_options,
             state.revealed,
             state.coached,
             state.trouble,

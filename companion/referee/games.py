@@ -4,7 +4,7 @@ import random
 from collections.abc import Hashable
 from dataclasses import replace
 
-from companion.game import AnyGame, Opening, Result
+from companion.game import AnyGame, Opening, Options, Result
 from companion.games import registry
 from companion.referee.events import NewGame
 from companion.referee.lines import Kind, Line
@@ -25,12 +25,17 @@ def check_terms(game: AnyGame, terms: Terms) -> Terms:
     return terms
 
 
+def next_rules(state: State, options: Options | None = None) -> AnyGame:
+    game, changes = state.game, {**state.next_options, **(options or {})}
+    return type(game)({**game.options, **changes}) if changes else game
+
+
 def new_game(state: State, event: NewGame) -> State:
     game = state.game
     if event.game not in (None, game.name):
         game = registry.create(event.game or "", event.options)
-    elif event.options:
-        game = type(game)({**game.options, **event.options})
+    else:
+        game = next_rules(state, event.options)
     seats = len(game.seats)
     kept = replace(
         state.terms, names=state.terms.names[:seats], computers=state.terms.computers[:seats]
@@ -45,7 +50,8 @@ def new_game(state: State, event: NewGame) -> State:
 
 def rematch(state: State, opening: Opening[Hashable] | None = None) -> State:
     """After a result everyone moves on one seat, so two players swap colours."""
-    opening = opening or Opening(state.game, state.game.opening())
+    game = next_rules(state)
+    opening = opening or Opening(game, game.opening())
     terms, seats = state.terms, range(len(state.game.seats))
     order = [*seats[1:], 0] if state.result else list(seats)
     names, levels = tuple(map(terms.name, order)), tuple(map(terms.level, order))

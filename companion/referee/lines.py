@@ -38,6 +38,10 @@ class Step:
     at: float
     ends_turn: bool = False
 
+    @property
+    def is_action(self) -> bool:
+        return self.kind in (Kind.SEEN, Kind.PRESSED)
+
 
 @dataclass(frozen=True)
 class Line:

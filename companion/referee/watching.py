@@ -189,6 +189,7 @@ def _after_the_end(state: State, sight: Sight, before: Sight | None, budget: Bud
             return replace(state, lines=others)
     if before is not None and before.sure == sight.sure:
         return state
+    game = games.next_rules(state)
     opening = game.set_up([game.opening()], sight.sure, False)
     if opening is None or not opening.game.ready(opening.position):
         return state
