@@ -1,19 +1,22 @@
-"""Start-up and listing with 10,000 stored games against 100, and the cost of saving an action."""
+"""Start-up and listing with 10,000 stored games against 100, and what one action costs."""
 
 import random
+import shutil
 import statistics
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from companion import referee
 from companion.games import registry
-from companion.journal import FILE_NAME, Journal, database, rows
+from companion.journal import COPY_NAME, FILE_NAME, Journal, database, rows
 from companion.referee import events
 from firmware.demo import script
+from firmware.testing import ScriptedTable
 
 FEW, MANY = 100, 10_000
 
@@ -22,9 +25,12 @@ MAX_RATIO = 2.0
 ACTIONS = 40
 """In each stored game: about as many as a real one has."""
 
-ROUNDS = 60
+ROUNDS = 20
 
-_COPIES = "WITH RECURSIVE n(id) AS (SELECT 2 UNION ALL SELECT id + 1 FROM n WHERE id < ?)"
+SHORT, LONG, TIMED = 200, 3000, 100
+"""Actions: two lengths of a game, and how many are measured at each."""
+
+MAX_GROWTH = 1.25
 
 
 def play(folder: Path) -> list[float]:
@@ -44,13 +50,45 @@ def play(folder: Path) -> list[float]:
 
 
 def multiply(folder: Path, games: int) -> None:
-    with closing(database.open_to_write(folder / FILE_NAME)) as db:
-        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        for table, (_, *columns) in rows.COLUMNS.items():
-            db.execute(f"CREATE TEMP TABLE one AS SELECT {', '.join(columns)} FROM {table}")
-            db.execute(f"{_COPIES} INSERT INTO {table} SELECT * FROM n CROSS JOIN one", (games,))
-            db.execute("DROP TABLE one")
-        db.execute("PRAGMA journal_mode = WAL")
+    with closing(database.open_to_write(folder / FILE_NAME)) as db, db:
+        one = rows.stored(db, 1)
+        db.execute("BEGIN")
+        for game in range(2, games + 1):
+            row = one.row._replace(id=game, serial=one.row.serial + game)
+            rows.store(db, one._replace(row=row))
+    shutil.copy(folder / FILE_NAME, folder / COPY_NAME)
+
+
+def action_costs(folder: Path) -> dict[str, tuple[float, float]]:
+    """Of one action in a short game and in a long one. The two are played in turns."""
+    tables = [ScriptedTable(folder / str(n), "fysh", {}, "", 0, False, None) for n in (SHORT, LONG)]
+    journals = [Journal(folder / f"alone-{n}") for n in (SHORT, LONG)]
+    rotate, costs = events.Play("CW"), defaultdict[str, tuple[list[float], ...]](lambda: ([], []))
+    for table, journal, length in zip(tables, journals, (SHORT, LONG), strict=True):
+        table.send(events.NewGame(position=table.game.save(script.start(table.game, 0))))
+        for _ in range(length):
+            table.box.send(rotate)
+        journal.keep(table.box.state)
+    for _ in range(TIMED):
+        for side, (table, journal) in enumerate(zip(tables, journals, strict=True)):
+            began = time.process_time()
+            rulings = table.box.send(rotate)
+            sent, written = time.process_time(), _bytes_written()
+            journal.keep(table.box.state, rulings)
+            costs["ms of CPU in the journal"][side].append((time.process_time() - sent) * 1000)
+            costs["ms of CPU in the whole box"][side].append((sent - began) * 1000)
+            costs["kB written"][side].append((_bytes_written() - written) / 1000)
+    for opened in (*tables, *journals):
+        opened.close()
+    return {
+        what: (statistics.median(short), statistics.median(long))
+        for what, (short, long) in costs.items()
+    }
+
+
+def _bytes_written() -> int:
+    """By this process so far. Only Linux says."""
+    return int(Path("/proc/self/io").read_text().split("wchar:")[1].split()[0])
 
 
 def start_up(folder: Path) -> None:
@@ -84,12 +122,16 @@ def main() -> int:
             "listing the newest 20": quickest(Journal(few).newest, Journal(many).newest),
         }
         size = (many / FILE_NAME).stat().st_size
+        costs = action_costs(Path(scratch))
     for what, (small, large) in timings.items():
         both = f"{small * 1000:.2f} ms with {FEW} games, {large * 1000:.2f} ms with {MANY:,}"
         print(f"{what}: {both}; ratio {large / small:.2f} (at most {MAX_RATIO})")
     print(f"saving an action: median {statistics.median(saving) * 1000:.1f} ms")
     print(f"a game of {ACTIONS} actions takes {size / MANY / 1000:.0f} kB")
-    return int(any(large > MAX_RATIO * small for small, large in timings.values()))
+    for what, (short, long) in costs.items():
+        print(f"an action, in {what}: {short:.2f} after {SHORT} actions, {long:.2f} after {LONG:,}")
+    slow = any(large > MAX_RATIO * small for small, large in timings.values())
+    return int(slow or any(long > MAX_GROWTH * short for short, long in costs.values()))
 
 
 if __name__ == "__main__":

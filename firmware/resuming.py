@@ -1,6 +1,7 @@
-"""Which game a box starts with: the one that was on, unless that would strand the players."""
+"""Which game a box starts with, and how one that was left is taken up again."""
 
 import logging
+import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,8 @@ from companion import referee
 from companion.game import AnyGame
 from companion.referee import State
 from companion.referee.events import NewGame
+from companion.referee.mismatches import table_board
+from companion.referee.state import Eyes, Focus
 from companion.view import view_of
 from firmware import tables
 from firmware.settings import Settings
@@ -46,6 +49,26 @@ def start_from(
         return Start(resumed, fresh if misfit else None)
     state = referee.begin(house, seed)
     return Start(replace(state, number=resumed.number + 1, revision=resumed.revision + 1))
+
+
+def taken_up(on: State, left: State) -> State:
+    """The game that was `left`, in place of the one that is `on`. The table has yet to show it."""
+    state = replace(
+        left,
+        seed=left.seed or secrets.randbits(63),  # a record holds none
+        number=on.number + 1,
+        revision=on.revision + 1,
+        abandoned=False,
+        eyes=Eyes(since=left.now),
+        trouble=None,
+        focus=Focus(),
+        notice="",
+    )
+    if on.eyes.sight and on.game.scene == left.game.scene:
+        eyes = Eyes(on.eyes.camera, on.eyes.sight, since=left.now)
+        board = table_board(replace(state, eyes=eyes))
+        state = replace(state, eyes=replace(eyes, stale=(board,)))
+    return state
 
 
 def _has_table(settings: Settings, data: Path, game: AnyGame) -> bool:

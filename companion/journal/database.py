@@ -1,25 +1,29 @@
-"""The journal's file: opening it without harm, and setting it aside when it is damaged."""
+"""One of the journal's files: making it, opening it without harm, and setting it aside."""
 
+import errno
 import os
+import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import count, takewhile
 from pathlib import Path
 from sqlite3 import Connection
 
 from companion.journal import rows
-from companion.journal.rows import Damaged
+from companion.journal.rows import Damaged, Row
 from companion.table import BadInput
 from companion.table.files import sync_folder
 
-VERSION = 1
+VERSION = 2
+
+MAX_VERSION = 0xFFFF
+"""No release will count this high, so a higher number is damage."""
 
 BUSY_SECONDS = 0.2
 """Only an outside program can hold the lock, and the game's loop must not wait long for it."""
 
-MAX_RESCUED = 1000
-"""The newest games that are copied out of a damaged file. It takes a few seconds."""
+FAILURES = (sqlite3.Error, OSError, UnicodeError, BadInput, MemoryError, OverflowError)
 
 _DAMAGE = (
     sqlite3.SQLITE_CORRUPT,
@@ -28,7 +32,10 @@ _DAMAGE = (
     sqlite3.SQLITE_CONSTRAINT,
 )
 
-_UNREADABLE = (sqlite3.Error, BadInput, UnicodeError, MemoryError)
+_ENDINGS = ("-wal", "-shm", "")
+
+_AS_VERSION_2 = """CREATE TEMP VIEW games AS SELECT *, id AS serial,
+    seal(id, imported, listed, date, summary, '', crc, id) AS seal FROM main.games"""
 
 
 class Newer(BadInput):
@@ -43,49 +50,115 @@ def code_of(error: Exception) -> int | None:
 
 def is_damage(error: Exception) -> bool:
     """As against a disk that is full, read-only or failing, where the file may be sound."""
-    return isinstance(error, Damaged | UnicodeError) or code_of(error) in _DAMAGE
+    return (
+        isinstance(error, Damaged | UnicodeError | MemoryError | OverflowError)
+        or code_of(error) in _DAMAGE
+    )
+
+
+def cause(error: Exception) -> str:
+    code, number = code_of(error), getattr(error, "errno", None)
+    if code == sqlite3.SQLITE_FULL or number == errno.ENOSPC:
+        return "the disk is full"
+    if code == sqlite3.SQLITE_READONLY or number in (errno.EROFS, errno.EACCES):
+        return "the disk is read-only"
+    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
+        return "the disk is full, read-only or failing"
+    if code == sqlite3.SQLITE_BUSY:
+        return "another program has locked the journal"
+    return "the journal is damaged" if is_damage(error) else str(error)
+
+
+def log_of(path: Path) -> Path:
+    return Path(f"{path}-wal")
+
+
+def size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
+def exists(path: Path) -> bool:
+    return path.exists() or size(log_of(path)) > 0
+
+
+def pragma(db: Connection, name: str) -> int:
+    return int(db.execute(f"PRAGMA {name}").fetchone()[0])
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[Connection]:
     """One consistent look at the file, which changes nothing in it."""
-    if not _size(path):
-        if path.exists() and _size(Path(f"{path}-wal")):
-            raise Damaged(f"{path} has been emptied")
-        with closing(_blank()) as db:
-            yield db
-        return
+    if not size(path):
+        raise Damaged(f"{path.name} is {'empty' if path.exists() else 'missing'}")
     with closing(_open_to_read(path)) as db:
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-        if version > VERSION:
+        if VERSION < (version := pragma(db, "user_version")) <= MAX_VERSION:
             raise Newer(f"the journal {path} was written by a newer Shoalwatch: update this one")
-        if version == VERSION:
-            yield db
-        elif db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            raise Damaged(f"{path} is not a journal")
-        else:  # the power went while it was being made
-            with closing(_blank()) as blank:
-                yield blank
+        if version not in (1, VERSION):
+            raise Damaged(f"{path.name} is not a journal")
+        if version == 1:
+            _show_as_version_2(db)
+        yield db
 
 
-def open_to_write(path: Path) -> Connection:
-    """Each commit is on the disk when it returns. Look at the file with `reading` first."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    db = _connect(path, "mode=rwc")
+def open_to_salvage(path: Path) -> Connection:
+    """Believes as little of the header as it can. This may change the file, so give it a copy."""
+    db = _connect(path, "mode=rw")
     try:
-        if not (made := db.execute("PRAGMA user_version").fetchone()[0]):
-            # A rollback file that a power cut left behind would keep readers out.
-            db.execute("PRAGMA journal_mode = MEMORY")
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")
-        db.execute("PRAGMA fullfsync = ON")  # macOS only pretends otherwise
-        if not made:
-            db.executescript(f"BEGIN; {rows.SCHEMA} PRAGMA user_version = {VERSION}; COMMIT;")
-            sync_folder(path.parent)
+        db.execute("PRAGMA writable_schema = ON")  # or a file that is cut short gives nothing
+        if "seal" not in (column[1] for column in db.execute("PRAGMA table_info(games)")):
+            _show_as_version_2(db)
     except BaseException:
         db.close()
         raise
     return db
+
+
+def check_header(path: Path) -> None:
+    """SQLite takes a bad write version for a read-only file. This drops our locks on the file."""
+    with path.open("rb") as file:
+        if file.read(19)[-1:] not in (b"\1", b"\2"):
+            raise Damaged(f"{path.name} is not a journal")
+
+
+@contextmanager
+def making(path: Path, identity: int = 0) -> Iterator[Connection]:
+    """The file appears whole or not at all. A journal and its copy share an `identity`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    _remove(draft)
+    try:
+        with closing(_connect(draft, "mode=rwc")) as db:
+            db.execute("PRAGMA journal_mode = MEMORY")
+            db.executescript(f"BEGIN; {rows.SCHEMA}")
+            _stamp(db, identity)
+            yield db
+            db.commit()
+            db.execute("PRAGMA journal_mode = WAL")
+        _remove(path)
+        draft.rename(path)
+    finally:
+        _remove(draft)
+    sync_folder(path.parent)
+
+
+def open_to_write(path: Path) -> Connection:
+    """Each commit is on the disk when it returns. Look at the file with `reading` first."""
+    db = _connect(path, "mode=rw")
+    try:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA fullfsync = ON")  # macOS only pretends otherwise
+        if pragma(db, "user_version") == 1:
+            _migrate(db)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def fold_log(db: Connection) -> bool:
+    """Moves all that the log holds into the main file, unless a reader is in the way."""
+    return not pragma(db, "wal_checkpoint(TRUNCATE)")
 
 
 def set_aside(path: Path, db: Connection | None) -> Path:
@@ -94,9 +167,11 @@ def set_aside(path: Path, db: Connection | None) -> Path:
     # Closing folds the log into the file, unless that has moved. Windows moves no open file.
     if db and os.name != "posix":
         db.close()
-    for ending in ("-wal", "-shm", ""):
+    for ending in _ENDINGS:
         with suppress(FileNotFoundError):
             Path(f"{path}{ending}").rename(f"{aside}{ending}")
+    if not aside.exists():  # there was only a log, whose name is to stay taken
+        aside.touch()
     if db:
         db.close()
     sync_folder(path.parent)
@@ -111,33 +186,33 @@ def _asides(path: Path) -> Iterator[Path]:
     return (path.with_name(f"{path.stem}-damaged-{n}{path.suffix}") for n in count(1))
 
 
-def rescue(aside: Path, path: Path) -> int:
-    """Copies the whole games under the same ids, and gives the id of the last other, or 0."""
-    lost = 0
-    with ExitStack() as stack:
-        try:
-            source = stack.enter_context(reading(aside))
-        except _UNREADABLE:
-            return lost
-        with closing(open_to_write(path)) as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            for game in _ids(source):
-                try:
-                    found = rows.rows_of(source, game)
-                except _UNREADABLE:
-                    lost = game
-                else:
-                    rows.insert(db, found)
-    return lost
+def _remove(path: Path) -> None:
+    for ending in _ENDINGS:
+        Path(f"{path}{ending}").unlink(missing_ok=True)
 
 
-def _ids(source: Connection) -> range:
-    """The newest id is in each table, and any of them may be the one that is damaged."""
-    last = 0
-    for query in ("max(id) FROM games", "max(game) FROM steps", "max(game) FROM rulings"):
-        with suppress(TypeError, *_UNREADABLE):
-            last = last or max(0, source.execute(f"SELECT {query}").fetchone()[0])
-    return range(max(1, last - MAX_RESCUED + 1), int(last) + 1)
+def _stamp(db: Connection, identity: int = 0) -> None:
+    db.execute(f"PRAGMA user_version = {VERSION}")
+    db.execute(f"PRAGMA application_id = {identity or 1 + secrets.randbits(30)}")
+
+
+def _show_as_version_2(db: Connection) -> None:
+    db.create_function("seal", len(Row._fields), lambda *values: Row._make(values).seal())
+    db.execute(_AS_VERSION_2)
+
+
+def _migrate(db: Connection) -> None:
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        db.execute("DROP INDEX IF EXISTS played")
+        db.execute("ALTER TABLE games ADD COLUMN serial INTEGER")
+        db.execute("ALTER TABLE games ADD COLUMN seal INTEGER")
+        db.execute("CREATE INDEX changed ON games (serial)")
+        for game in range(1, rows.last_id(db) + 1):
+            found = db.execute("SELECT * FROM games WHERE id = ?", (game,)).fetchone()
+            rows.put_row(db, Row._make((*found[:-2], game)) if found else Row.of_lost(game))
+        _stamp(db)
+    fold_log(db)
 
 
 def _open_to_read(path: Path) -> Connection:
@@ -147,7 +222,7 @@ def _open_to_read(path: Path) -> Connection:
         db.execute("PRAGMA user_version")
     except sqlite3.Error as error:
         db.close()
-        if is_damage(error) or _size(Path(f"{path}-wal")):
+        if is_damage(error) or size(log_of(path)):
             raise
         # A full or read-only disk has no room for the log's index. With no log, none is needed.
         return _connect(path, "immutable=1")
@@ -159,15 +234,6 @@ def _connect(path: Path, mode: str) -> Connection:
     db = sqlite3.connect(
         address, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
+    db.execute("PRAGMA temp_store = MEMORY")
     db.text_factory = lambda data: data.decode(errors="replace")
-    return db
-
-
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
-
-
-def _blank() -> Connection:
-    db = sqlite3.connect(":memory:")
-    db.executescript(rows.SCHEMA)
     return db

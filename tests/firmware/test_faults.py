@@ -3,7 +3,7 @@
 import pytest
 
 from companion.games.fysh.game import Fysh
-from companion.journal import FILE_NAME, Journal
+from companion.journal import COPY_NAME, FILE_NAME, Journal
 from companion.referee import Camera, events
 from companion.referee.mishaps import SORRY
 from companion.table import Button
@@ -116,10 +116,11 @@ def test_play_is_marked_not_saved_until_the_disk_is_back(
     assert Journal(table.data).resumed.lines == table.box.state.lines
 
 
-def test_after_a_damaged_journal_one_tap_goes_on_from_the_table(table):
+def test_after_a_damaged_journal_with_no_copy_one_tap_goes_on_from_the_table(table):
     table.play("c2F", "d2F")
     table.play("b9F")
     table.close()
+    (table.data / COPY_NAME).unlink()
     (table.data / FILE_NAME).write_bytes(junk := b"junk" * 3000)
     table.restart()
     assert "damaged, and has been set aside as journal-damaged-1.sqlite" in told(table, "journal")

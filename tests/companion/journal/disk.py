@@ -30,7 +30,7 @@ class Disk:
 
     def _apply(self, *pragmas):
         self._pragmas = pragmas
-        for db in self._connections[-1:]:
+        for db in self._connections[-2:]:  # the file and its copy
             for pragma in pragmas:
                 with suppress(ProgrammingError):  # it has been closed
                     db.execute(f"PRAGMA {pragma}")

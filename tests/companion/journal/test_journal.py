@@ -12,7 +12,7 @@ import pytest
 
 from companion import referee
 from companion.games import registry
-from companion.journal import FILE_NAME, Journal, NoSuchGame
+from companion.journal import COPY_NAME, FILE_NAME, Journal, NoSuchGame
 from companion.referee import events
 from companion.table import BadInput
 from tests.companion.journal.disk import Disk
@@ -118,12 +118,42 @@ def test_a_game_that_is_not_there_is_refused(journal, game):
         journal.load(game)
 
 
-def test_a_secretive_game_counts_as_over_once_another_has_begun(journal):
+def taken_up(state):
+    return replace(state, number=99)
+
+
+def test_an_unfinished_game_is_resumed_under_its_own_id_and_stays_on(journal, tmp_path):
+    three_games(journal)
+    state = keep(journal, journal.resume(2, taken_up), "d2F")
+    assert [(e.id, e.actions) for e in journal.newest()] == [(3, 1), (2, 2), (1, 1)]
+    assert (journal.current, Journal(tmp_path).resumed.lines) == (2, state.lines)
+    for game, cause in ((1, "finished"), (2, "on the table already"), (4, "no game 4")):
+        with pytest.raises(BadInput, match=cause):
+            journal.resume(game, taken_up)
+
+
+def test_a_secretive_game_that_was_left_can_go_on_until_it_is_disclosed(journal, tmp_path):
     *_, (_, state, _) = random_play("hide-and-reef", seed=1, actions=3)
     journal.keep(state)
-    assert not journal.load(1).over
+    assert not journal.disclose(1).over
     keep(journal, state, events.NewGame("fysh"))
-    assert journal.load(1).over
+    assert (journal.load(1).over, journal.newest()[-1].resumable) == (False, True)
+    assert journal.disclose(1).over
+    restarted = Journal(tmp_path)
+    assert restarted.resumed.game.name == "fysh"
+    with pytest.raises(BadInput, match="secrets have been given out"):
+        restarted.resume(1, taken_up)
+
+
+def test_an_action_writes_no_more_in_a_long_game_than_in_a_short_one(journal, tmp_path):
+    def logged_by_ten(state):
+        change(tmp_path, "PRAGMA wal_checkpoint(TRUNCATE)")
+        state = keep(journal, state, *["CW"] * 10)
+        return state, (tmp_path / f"{FILE_NAME}-wal").stat().st_size
+
+    state, early = logged_by_ten(keep(journal, fysh(), *["CW"] * 40))
+    _, late = logged_by_ten(keep(journal, state, *["CW"] * 400))
+    assert late < 1.3 * early
 
 
 def test_other_threads_read_whole_games_while_one_is_written(journal):
@@ -154,7 +184,7 @@ def test_the_stored_example_opens(tmp_path):
 def test_a_newer_journal_is_refused_and_left_untouched(journal, tmp_path):
     three_games(journal)
     journal.close()
-    change(tmp_path, "PRAGMA user_version = 2")
+    change(tmp_path, "PRAGMA user_version = 3")
     before = journal.path.read_bytes()
     with pytest.raises(BadInput, match="newer Shoalwatch"):
         Journal(tmp_path)
@@ -233,36 +263,51 @@ def test_damaged_files_are_set_aside_and_never_overwritten(tmp_path):
     assert set_aside(tmp_path) == junk
 
 
-def test_one_changed_letter_is_noticed_and_the_other_games_are_rescued(journal, tmp_path):
+def test_one_changed_letter_is_noticed_and_with_no_copy_the_other_games_are_rescued(
+    journal, tmp_path
+):
     three_games(journal)
     journal.close()
+    (tmp_path / COPY_NAME).unlink()
     change(tmp_path, "UPDATE steps SET step = replace(step, 'NN.', 'NE.') WHERE game = 3")
     damaged = journal.path.read_bytes()
     with closing(Journal(tmp_path)) as journal:
         assert [entry.id for entry in journal.newest()] == [2, 1]
+        assert "2 games were rescued, and 1 game was lost" in journal.fault
         assert journal.resumed is None  # and not the game before, which the players had left
+        with pytest.raises(NoSuchGame, match="was lost"):
+            journal.load(3)
     assert set_aside(tmp_path) == [damaged]
+    assert Journal(tmp_path).fault == ""
 
 
-def test_damage_that_a_reader_finds_is_refused_and_then_set_aside(journal, tmp_path):
+@pytest.mark.parametrize(
+    "harm",
+    [
+        "DELETE FROM steps WHERE game = 1 AND number = 1",
+        "DELETE FROM games WHERE id = 1",
+        "UPDATE games SET summary = replace(summary, 'Bo', 'Jo')",
+        "UPDATE games SET listed = 0 WHERE id = 2",
+    ],
+)
+def test_damage_that_a_reader_finds_is_mended_from_the_copy(harm, journal, tmp_path):
     state = three_games(journal)
-    change(tmp_path, "DELETE FROM steps WHERE game = 1 AND number = 1")
-    with pytest.raises(BadInput, match="game 1 in the journal is damaged"):
-        journal.load(1)
-    assert Journal(tmp_path).resumed.lines == state.lines
-    keep(journal, state)
-    assert "set aside" in journal.fault
-    assert [entry.id for entry in journal.newest()] == [3, 2]
+    before = journal.newest(), journal.load(1)
+    change(tmp_path, harm)
+    assert (journal.newest(), journal.load(1)) == before
+    assert "3 games were restored from the box's own copy." in journal.fault
+    state = keep(journal, state, "d2F")
+    assert (Journal(tmp_path).resumed.lines, len(journal.newest())) == (state.lines, 3)
 
 
 def test_a_rescue_waits_for_the_disk(tmp_path, monkeypatch):
     disk, journal = Disk(monkeypatch), Journal(tmp_path)
     state = three_games(journal)
-    change(tmp_path, "DELETE FROM steps WHERE game = 3")
     journal.close()
+    change(tmp_path, "DELETE FROM steps WHERE game = 3")
     disk.protect()
     with closing(Journal(tmp_path)) as journal:
-        state = keep(journal, state, "d2F")
+        state = keep(journal, journal.resumed, "d2F")
         assert not journal.saved
         disk.mend()
         keep(journal, state, events.Tick(2.0))
@@ -286,7 +331,8 @@ def test_harm_in_mid_game_loses_nothing_of_that_game(harm, journal, tmp_path):
     state = keep(journal, state, "d2F")
     assert journal.saved
     assert Journal(tmp_path).resumed.lines == state.lines
-    assert ("damaged" in journal.fault) == ("deleted" not in harm)
+    assert ("was missing" if "deleted" in harm else "was damaged") in journal.fault
+    assert len(journal.newest()) == (1 if harm == "folder deleted" else 3)
     assert harm != "overwritten" or set_aside(tmp_path) == [b"junk" * 5000]
 
 
