@@ -77,6 +77,13 @@ class Pairings(Protocol):
 
 
 class Records(Protocol):
+    @property
+    def current(self) -> int | None:
+        """The id of the game on the table."""
+
+    def disclose(self, game: int) -> State:
+        """As `load`, but a secretive game that has been left is first abandoned for good."""
+
     def newest(self, count: int, before: int | None) -> Sequence[Entry]: ...
     def load(self, game: int) -> State: ...
     def add(self, state: State) -> int: ...

@@ -18,11 +18,18 @@ class BoxRecords:
         self._box = box
         self._reviews = threading.BoundedSemaphore(REVIEWS_AT_ONCE)
 
+    @property
+    def current(self) -> int | None:
+        return self._box.journal.current
+
     def newest(self, count: int, before: int | None) -> Sequence[Entry]:
         return self._box.journal.newest(count, before)
 
     def load(self, game: int) -> State:
         return self._box.journal.load(game)
+
+    def disclose(self, game: int) -> State:
+        return self._box.journal.disclose(game)
 
     def add(self, state: State) -> int:
         return self._box.journal.add(state)

@@ -1,4 +1,4 @@
-"""Past games: the list, replay, review, export and import. Also the misread report."""
+"""Past games: the list, replay, review, export, import and resuming. Also the misread report."""
 
 from dataclasses import asdict
 
@@ -22,7 +22,8 @@ def routes(kept: Records) -> Blueprint:
     @api.get("/records")
     def newest() -> Json:
         entries = kept.newest(PAGE + 1, request.args.get("before", type=int))
-        return {"records": [asdict(entry) for entry in entries[:PAGE]], "more": len(entries) > PAGE}
+        listed = [asdict(entry) for entry in entries[:PAGE]]
+        return {"records": listed, "more": len(entries) > PAGE, "current": kept.current}
 
     @api.post("/records")
     def add() -> tuple[Json, int]:
@@ -31,6 +32,8 @@ def routes(kept: Records) -> Blueprint:
     @api.get("/records/<int:id>")
     def replay(id: int) -> Json:
         state = kept.load(id)
+        if state.game.secretive and not state.over and id != kept.current:
+            return {"secret": True, "steps": []}
         return {
             "steps": [vars(moment) for moment in records.replay(state)],
             "game": game_json(state.game),
@@ -49,7 +52,7 @@ def routes(kept: Records) -> Blueprint:
 
     @api.get("/records/<int:id>.<any(txt, json):form>")
     def export(id: int, form: str) -> Response:
-        state, (write, mimetype) = kept.load(id), _FORMS[form]
+        state, (write, mimetype) = kept.disclose(id), _FORMS[form]
         saved_as = f"attachment; filename={state.game.name}-{id}.{form}"
         return Response(write(state), mimetype=mimetype, headers={"Content-Disposition": saved_as})
 
