@@ -43,6 +43,10 @@ MIN_SIDE = 64
 MAX_SIDE = 2600
 """Pixels. A photo is halved until it fits, which leaves a cell far more than the reader uses."""
 
+# glibc hands freed memory back at once, and then faults it in again for the next frame, which
+# takes as long as decoding. Once it has freed a block this big, it keeps up to twice as much.
+np.empty(24_000_000, np.uint8)
+
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 
 _JPEG_START, _JPEG_END, _PROGRESSIVE_FRAME = b"\xff\xd8\xff", b"\xff\xd9", b"\xff\xc2\x00"
