@@ -31,6 +31,7 @@ from firmware.devices import Devices
 from firmware.inbox import Inbox, Job
 from firmware.learning import Tutor
 from firmware.lookout import Lookout
+from firmware.occurrences import Occurrences
 from firmware.pi.system import shut_down_pi
 from firmware.presenter import Borrower, Presenter
 from firmware.settings import Settings, save_settings, table_folder
@@ -74,7 +75,7 @@ class Box:
         """Of parts other than the devices, by name."""
         self.claim: Callable[[Press], bool] = lambda press: False
         """Sees each press first, and may keep it from the game, as to pair a phone."""
-        self._inbox, self._tutor = Inbox(), Tutor()
+        self._inbox, self._tutor, self._occurrences = Inbox(), Tutor(), Occurrences()
         self._owner = threading.get_ident()
         self.journal, self._recorder = Journal(data), report.Recorder()
         seed = secrets.randbits(63) if seed is None else seed
@@ -115,6 +116,7 @@ class Box:
 
     def see(self, seen: events.Seen) -> None:
         """Posts a reading, as the lookout does."""
+        self._occurrences.note(self._faults())  # the camera may come and go during one search
         self._inbox.show(seen)
 
     def borrow(self, borrower: Borrower | None) -> None:
@@ -292,9 +294,12 @@ class Box:
     def _health(self) -> Health:
         blind = self.table_name is None and self.state.eyes.camera is Camera.OFF
         untaught = blind and self.settings.camera.enabled
+        signal, faults = Signal.NEEDS_SETUP if untaught else None, self._faults()
+        return Health(signal, self.journal.saved, faults, self._occurrences.note(faults))
+
+    def _faults(self) -> dict[str, str]:
         own = {"journal": self.journal.fault, "table": resuming.MISFIT if self._instead else ""}
-        faults = self.devices.faults() | self.faults | {k: v for k, v in own.items() if v}
-        return Health(Signal.NEEDS_SETUP if untaught else None, self.journal.saved, faults)
+        return self.devices.faults() | self.faults | {k: v for k, v in own.items() if v}
 
     def _publish(self) -> None:
         try:

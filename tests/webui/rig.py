@@ -55,12 +55,14 @@ class Rig:
         self._running.close()
 
     def wait_for_frames(self, count):
+        until = time.monotonic() + 30
         for _ in range(count):
             last = self.box.lookout.glimpse
             while self.box.lookout.glimpse is last:
+                assert time.monotonic() < until, "the camera gives no frames"
                 self.box.wait_for_view(math.inf, FRAME_SECONDS / 4)
 
-    def wait(self, condition, seconds=60):
+    def wait(self, condition, seconds=30):
         """Returns the first view that meets the condition."""
         number, until = 0, time.monotonic() + seconds
         while time.monotonic() < until:

@@ -50,10 +50,10 @@ def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit):
         visitor.sees("Photo taken")
         assert table.simulator.table.layout()["pool"] == layout["pool"]
         visitor.tap("It matches: next")
-    visitor.sees("Check the grid")
+    visitor.waits_for_work("Check the grid")
     visitor.audits()
     visitor.tap("It fits: learn the table")
-    visitor.sees("The camera is sure of every square.")
+    visitor.waits_for_work("The camera is sure of every square.")
     visitor.audits()
     visitor.tap("Play")
 
@@ -111,6 +111,7 @@ def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, t
     assert name_the_pieces(visitor, game, first) <= 12
     visitor.tap("All correct: learn the table")
 
+    visitor.waits_for_work("Your table is")
     visitor.upload("Judge a photo", tmp_path / "second.jpg")
     visitor.sees("What the photo says")
     doubted = visitor.page.locator(".doubt").evaluate_all("all => all.map((one) => one.dataset.at)")

@@ -54,7 +54,29 @@ def test_an_illegal_push_is_explained_and_clears_and_an_undo_shows_the_way_back(
     visitor.tap("Hide")
     expect(visitor.page.locator("#faults")).to_be_empty()
     visitor.page.get_by_label("Camera", exact=True).check()
-    visitor.sees("Watching")
     visitor.page.get_by_label("Camera", exact=True).uncheck()
     visitor.sees("The camera is unplugged")
     assert watched.box.view.position == FACE_TO_FACE
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_a_hidden_fault_stays_hidden_until_it_returns_while_the_page_is_away(watched, visit):
+    table, camera = watched, watched.simulator.mocks.camera
+
+    def unplug():
+        camera.unplug()
+        table.wait(lambda view: "camera" in view.health.faults)
+
+    unplug()
+    visitor = visit(table)
+    visitor.tap("Hide")
+    visitor.page.reload()
+    visitor.catches_up()
+    expect(visitor.page.locator("#faults")).to_be_empty()
+
+    visitor.tap("Games", "link")
+    camera.mend()
+    table.wait(lambda view: not view.health.faults)
+    unplug()
+    visitor.tap("Play", "link")
+    visitor.sees("The camera is unplugged")

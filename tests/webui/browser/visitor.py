@@ -1,12 +1,12 @@
 """A person with a browser, who counts their taps and notices anything amiss."""
 
-import re
-
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-PATIENCE_MILLISECONDS = 180_000
-"""Teaching a table on a machine that is busy with other tests."""
+PATIENCE_MILLISECONDS = 20_000
+"""Anything but teaching, on a machine that is busy with other tests."""
+
+TEACHING_MILLISECONDS = 180_000
 
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
@@ -51,10 +51,17 @@ class Visitor:
     def sees(self, words):
         expect(self.page.get_by_text(words).locator("visible=true").first).to_be_visible()
 
+    def waits_for_work(self, words):
+        """Only the box's progress bar earns the long wait, so a failure still shows soon."""
+        bar = self.page.get_by_role("progressbar")
+        expect(bar.or_(self.page.get_by_text(words)).first).to_be_visible()
+        expect(bar).to_have_count(0, timeout=TEACHING_MILLISECONDS)
+        self.sees(words)
+
     def catches_up(self):
-        """Waits until the page shows the box's revision."""
-        shown = re.compile(f"^{self.rig.box.view.revision}$")
-        expect(self.page.locator("body")).to_have_attribute("data-revision", shown)
+        """Waits until the page shows the box's revision, or one that has come since."""
+        reached = "(revision) => Number(document.body.dataset.revision) >= revision"
+        self.page.wait_for_function(reached, arg=self.rig.box.view.revision)
 
     def audits(self):
         """axe-core finds no serious fault, and nothing sticks out sideways."""

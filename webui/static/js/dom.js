@@ -94,17 +94,16 @@ export function dialog(title, ...children) {
 }
 
 /** A choice kept in this browser. A private window may refuse to keep it. */
-export function preference(name) {
-  let on = false;
+export function preference(name, kept = false) {
   try {
-    on = localStorage.getItem(name) === "true";
+    kept = JSON.parse(localStorage.getItem(name)) ?? kept;
   } catch {}
   return {
-    get: () => on,
+    get: () => kept,
     set(value) {
-      on = value;
+      kept = value;
       try {
-        localStorage.setItem(name, value);
+        localStorage.setItem(name, JSON.stringify(value));
       } catch {}
     },
   };

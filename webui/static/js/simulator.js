@@ -2,12 +2,14 @@
 
 import { get, pause, post, repeat } from "./api.js";
 import { Board, pieceIcon, sameCell } from "./board.js";
-import { button, capital, closeDialog, dialog, fill, html, icon, redraw, svg } from "./dom.js";
+import { button, byId, capital, closeDialog, dialog, fill, html, icon, redraw, svg } from "./dom.js";
 import { choice, tick } from "./forms.js";
 import { lettersOn, moved, pivoted, topLetter, without } from "./handling.js";
 import { palette } from "./palette.js";
 import { pieceOf } from "./pieces.js";
+import { showFaults, unhide } from "./play/faults.js";
 import { session } from "./play/session.js";
+import { oneAtATime } from "./queue.js";
 
 const POLL_MILLISECONDS = 200; // the strip's shortest flash
 const HOLD_MILLISECONDS = 700;
@@ -25,9 +27,8 @@ export function simulatorPanel(panel) {
   ];
   let game, board, status, selected, dragged;
 
-  async function act(name, body) {
-    show(await post(`simulator/${name}`, body));
-  }
+  const inTurn = oneAtATime(show);
+  const act = (name, body) => inTurn(() => post(`simulator/${name}`, body));
 
   function lay(layout, cell = null) {
     selected = cell;
@@ -148,6 +149,13 @@ export function simulatorPanel(panel) {
     await act("reach", { reaching });
   }
 
+  async function plug(device, plugged) {
+    await act("plug", { device, plugged });
+    if (plugged) return;
+    unhide(device); // the box tries a failed device only every few seconds
+    showFaults(byId("faults"), session.view.health);
+  }
+
   function show(next) {
     if (session.game !== game) build();
     const fits = game.scene.parts.every(({ zone, rows, cols }) => {
@@ -184,7 +192,7 @@ export function simulatorPanel(panel) {
     });
     redraw(plugs, Object.keys(plugged), () =>
       Object.entries(plugged).map(([device, on]) =>
-        tick(capital(device), on, (now) => act("plug", { device, plugged: now })),
+        tick(capital(device), on, (now) => plug(device, now)),
       ),
     );
   }
@@ -203,5 +211,5 @@ export function simulatorPanel(panel) {
     plugs,
     room,
   );
-  repeat(POLL_MILLISECONDS, async () => session.game && show(await get("simulator")));
+  repeat(POLL_MILLISECONDS, () => session.game && inTurn(() => get("simulator")));
 }

@@ -2,20 +2,24 @@
 
 import { button, html, preference, redraw } from "../dom.js";
 
-/** By its words, whether each fault has been put away. That is forgotten when the fault ends. */
-const hidden = new Map();
+/** For each part, the occurrence of its fault that was put away. The next one shows again. */
+const hidden = preference("hidden faults", {});
 
-export function showFaults(node, faults) {
-  const now = new Set(Object.values(faults));
-  for (const [fault, choice] of hidden) {
-    if (!now.has(fault)) (choice.set(false), hidden.delete(fault));
-  }
-  for (const fault of now) {
-    if (!hidden.has(fault)) hidden.set(fault, preference(`hide ${fault}`));
-  }
-  const hide = (fault) => () => (hidden.get(fault).set(true), showFaults(node, faults));
-  const shown = [...now].filter((fault) => !hidden.get(fault).get());
-  redraw(node, [shown, [...now]], () =>
-    shown.map((fault) => html("p.banner.warn", {}, fault, button("Hide", hide(fault), "slim"))),
+export function showFaults(node, health) {
+  const { faults, occurrences } = health;
+  const parts = Object.keys(faults).filter((part) => hidden.get()[part] !== occurrences[part]);
+  const hide = (words) => () => {
+    const alike = parts.filter((part) => faults[part] === words);
+    const marks = Object.fromEntries(alike.map((part) => [part, occurrences[part]]));
+    hidden.set({ ...hidden.get(), ...marks });
+    showFaults(node, health);
+  };
+  redraw(node, [parts, health], () =>
+    [...new Set(parts.map((part) => faults[part]))].map((words) =>
+      html("p.banner.warn", {}, words, button("Hide", hide(words), "slim")),
+    ),
   );
 }
+
+/** For a device that is known to have failed afresh, though the box never found it working. */
+export const unhide = (part) => hidden.set({ ...hidden.get(), [part]: null });

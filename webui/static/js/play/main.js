@@ -102,7 +102,7 @@ function showBanners() {
   const health = session.view?.health ?? { saved: true, faults: {} };
   const lost = session.view?.camera === "lost";
   const link = (href, words) => paired && html("a", { href }, words);
-  if (session.view) showFaults(byId("faults"), health.faults);
+  if (session.view) showFaults(byId("faults"), health);
   redraw(byId("banners"), [stale, health, lost], () => [
     stale &&
       html("p.banner.bad", {}, "No word from the box, so this may be out of date. Reconnecting…"),

@@ -3,13 +3,15 @@
 import { get, post } from "../api.js";
 import { button, fill, html, toast } from "../dom.js";
 import { tick, twice } from "../forms.js";
+import { oneAtATime } from "../queue.js";
 import { gridEditor } from "./grid.js";
 import { wiring } from "./wiring.js";
 
 export async function home(setup) {
   const [shelf, { games }, game] = await Promise.all([get("tables"), get("games"), get("game")]);
   const card = html("section.card.stack");
-  const act = async (step, body) => show(await post(`tables/${step}`, body));
+  const inTurn = oneAtATime(show);
+  const act = (step, body) => inTurn(() => post(`tables/${step}`, body));
 
   function row({ name, game: of, fault }, inUse) {
     const about =

@@ -2,6 +2,7 @@
 
 import { get, post, repeat } from "../api.js";
 import { byId, fill, html, redraw } from "../dom.js";
+import { oneAtATime } from "../queue.js";
 import { choosing } from "./choosing.js";
 import { home, realigning } from "./home.js";
 import { grid, photos, pieces, test, working } from "./steps.js";
@@ -21,14 +22,7 @@ const CHANGING = ["photos", "finding", "teaching", "test"];
 const screen = byId("screen");
 const notes = html("div.notes", { role: "status" });
 let status, update;
-let queue = Promise.resolve();
-
-/** Requests go one at a time, so that an old answer never undoes a newer one. */
-function inTurn(ask) {
-  const done = queue.then(ask).then(show);
-  queue = done.catch(() => {});
-  return done.then(); // `done` now counts as caught, so its refusal would never be shown
-}
+const inTurn = oneAtATime(show);
 
 /** What every screen is given. */
 const setup = {

@@ -3,6 +3,7 @@
 import { get, post, repeat } from "../api.js";
 import { button, capital, html, redraw, simulated } from "../dom.js";
 import { choice, field, tick } from "../forms.js";
+import { oneAtATime } from "../queue.js";
 
 const LAYOUTS = [
   ["ring", "Round it"],
@@ -28,7 +29,8 @@ export async function wiring(game) {
     html("div"),
     html("div.notes", { role: "status" }),
   ];
-  const act = async (step, body) => show(await post(`wiring/${step}`, body));
+  const inTurn = oneAtATime(show);
+  const act = (step, body) => inTurn(() => post(`wiring/${step}`, body));
   let status = await get("wiring");
 
   const { strip } = status;
@@ -111,7 +113,7 @@ export async function wiring(game) {
   show(status);
   repeat(
     300,
-    async () => status.task && show(await get("wiring")),
+    () => status.task && inTurn(() => get("wiring")),
     () => card.isConnected,
   );
   return card;
