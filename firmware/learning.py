@@ -1,9 +1,15 @@
-"""Decides which readings are settled enough for the reader to learn from."""
+"""What the referee tells the reader: the game's position, and which readings to learn from."""
 
 from collections.abc import Iterable
 
 from companion.referee import Ruling, State
 from companion.table import Layout, Reading
+
+
+def watched_layout(state: State) -> Layout:
+    """What the camera should see of the game's position."""
+    layout = state.game.layout(state.position)
+    return {zone: layout[zone] for zone in state.game.watched}
 
 
 class Tutor:
@@ -22,8 +28,7 @@ class Tutor:
         if not matches or eyes.worry or eyes.corrections or not state.ready:
             return None
         earlier = self._candidate if steps > self._steps else None
-        layout = game.layout(state.position)
-        self._candidate = reading, {zone: layout[zone] for zone in game.watched}
+        self._candidate = reading, watched_layout(state)
         self._steps = steps
         return earlier
 

@@ -2,10 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from companion.referee import State
 from companion.referee.events import Seen
 from companion.table import Reading
+from firmware.learning import watched_layout
 from hardware.camera import Frame, WatchedCamera
 from hardware.clock import Clock
 from vision.geometry import Pose
@@ -22,6 +24,10 @@ class Glimpse(NamedTuple):
     reading: Reading | None
     """None while no table is in use."""
     outlines: Mapping[str, Pose]
+    needs_north: bool = False
+    """The board is found, and a tap would say which way round it lies."""
+    alignment: Mapping[str, Any] | None = None
+    """See `Watcher.alignment`."""
 
 
 class Lookout:
@@ -40,9 +46,15 @@ class Lookout:
         self._camera, self._clock, self._post, self._film = camera, clock, post, film
         self._watcher: Watcher | None = None
         self._errands: deque[Callable[[Watcher], None]] = deque(maxlen=32)
+        self._state: State | None = None
+        self._told: tuple[Watcher | None, object] = None, None
 
-    def use(self, table: Table | None) -> None:
-        self.table, self._watcher = table, Watcher(table) if table else None
+    def use(self, table: Table | None, alignment: object = None) -> None:
+        self.table, self._watcher = table, Watcher(table, alignment) if table else None
+
+    def expect(self, state: State) -> None:
+        """The game as it stands, whose position may show which way round the board lies."""
+        self._state = state
 
     def tell(self, errand: Callable[[Watcher], None]) -> None:
         """Has the watcher do something, such as realign or learn, before its next frame."""
@@ -58,10 +70,20 @@ class Lookout:
             return False
         while watcher and self._errands:
             self._errands.popleft()(watcher)
-        reading = watcher.watch(frame, now) if watcher else None
-        self.glimpse = Glimpse(frame, now, reading, watcher.outlines if watcher else {})
+        self.glimpse = (
+            self._watch(watcher, frame, now) if watcher else Glimpse(frame, now, None, {})
+        )
         if watcher is self._watcher:
-            self._post(Seen(reading))
+            self._post(Seen(self.glimpse.reading))
             if table := self.table:
                 self._film(table, self.glimpse)
         return True
+
+    def _watch(self, watcher: Watcher, frame: Frame, now: float) -> Glimpse:
+        if (state := self._state) and (told := (watcher, state.position)) != self._told:
+            self._told = told
+            watcher.expect(watched_layout(state))
+        reading = watcher.watch(frame, now)
+        return Glimpse(
+            frame, now, reading, watcher.outlines, watcher.needs_north, watcher.alignment
+        )

@@ -67,6 +67,11 @@ def scale_of(pose: Pose) -> float:
     return math.sqrt(abs(a * d - b * c))
 
 
+def handedness(pose: Pose) -> int:
+    """-1 for a pose that mirrors, as some cameras do, and otherwise 1."""
+    return -1 if np.linalg.det(_axes(pose)) < 0 else 1
+
+
 def turn_of(pose: Pose) -> float:
     """The clockwise turn at the origin, in degrees."""
     (a, b), (c, d) = _axes(pose).tolist()
@@ -76,6 +81,11 @@ def turn_of(pose: Pose) -> float:
 def to_canvas(size: Size, pitch: float) -> Pose:
     """From units to the pixels of a canvas that has the origin at its centre."""
     return move((size[0] - 1) / 2, (size[1] - 1) / 2, scale=pitch)
+
+
+def resized(old: Size, new: Size) -> Pose:
+    """From one picture to another that the same camera, unmoved, gives at a new size."""
+    return to_canvas(new, math.sqrt(math.prod(new) / math.prod(old))) @ invert(to_canvas(old, 1))
 
 
 def canvas_size(half: ArrayLike, pitch: float) -> Size:

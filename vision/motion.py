@@ -33,9 +33,10 @@ class Probe:
         zones = list(zones)
         self._owners = np.array([zone.name for zone, _ in zones for _ in zone.cells])
         steps = ((np.arange(2 * _SPOTS) + 0.5) / (2 * _SPOTS) - 0.5) * _SPAN
-        within = np.stack(np.meshgrid(steps, steps), axis=-1)
+        square = np.stack(np.meshgrid(steps, steps), axis=-1)
+        within = np.stack([square[::2], square[1::2]]).reshape(2, -1, 2)  # long rows map faster
         points = np.vstack([project(p, places(zone)[:, None, None] + within) for zone, p in zones])
-        self._map = points.clip(0, 30_000).round().astype(np.int16).reshape(-1, 2 * _SPOTS, 2)
+        self._map = points.clip(0, 30_000).astype(np.float32).reshape(-1, 2 * _SPOTS**2, 2)
 
     @classmethod
     def everywhere(cls, size: Size) -> "Probe":
@@ -47,9 +48,10 @@ class Probe:
         """The names of the zones that have a flagged cell."""
         return set(self._owners[flags].tolist())
 
-    def sample(self, frame: Frame) -> Array:
+    def sample(self, frame: Frame, sway: Pose | None = None) -> Array:
         """A row for each cell, less its mean colour, which light alone can change."""
-        pixels = cv2.remap(frame, self._map, np.empty(0), cv2.INTER_NEAREST)
+        where = self._map if sway is None else cv2.perspectiveTransform(self._map, sway)
+        pixels = cv2.remap(frame, where[..., 0], where[..., 1], cv2.INTER_LINEAR)
         spots = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         cells = cv2.LUT(spots, _SOFT_LOG).reshape(-1, _SPOTS**2, 3)
         means = np.full(_SPOTS**2, 0.7 / _SPOTS**2, np.float32) @ cells

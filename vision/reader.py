@@ -9,6 +9,7 @@ from vision.geometry import Array, Picture, Pose
 from vision.hiding import is_bare_table
 from vision.locating.finder import Finder, Survey
 from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix
+from vision.locating.orientation import North
 from vision.memory import Memory
 from vision.photos import Frame
 from vision.sheets import Plate
@@ -17,6 +18,18 @@ from vision.verdict import verdict
 
 MAX_SKEW = 25
 """Degrees off square beyond which players might disagree on which way a loose part lies."""
+
+NOT_FOUND = (
+    "The board cannot be found. Bring all of it into a sharp picture, from no more than 45° off "
+    "overhead, or tap its corners under Realign on the set-up page."
+)
+WHICH_WAY = (
+    "Nothing shows which way round the board lies. Put the parts beside it on their usual side, "
+    "or tap the board's top end on the set-up page."
+)
+_OUT_OF_VIEW = "Part of the {} is out of the picture. Move the camera or the board."
+_STRAIGHTEN = "Straighten the {}, so that it lies square to the board."
+_BETWEEN = "The {} is between quarters. Turn it until it lies square to the board."
 
 
 class Sight(NamedTuple):
@@ -54,15 +67,22 @@ class Reader:
             name, fix = plate.zone.name, survey.fixes.get(plate.zone.name)
             attempt = fix and self._best_reading(picture, plate, fix)
             if attempt is None or survey.camera is None or _is_mistaken(plate.zone, attempt):
-                zones[name] = ZoneReading(self._absence(picture, plate, survey))
+                zones[name] = self._absence(picture, plate, survey)
                 continue
             fix, zones[name], descriptions[name] = attempt
             outlines[name] = fix.pose
-            skew = abs(self.finder.off_square(survey.camera, fix.pose))
-            if plate.zone.mount is not Mount.FIXED and skew > MAX_SKEW and not fix.lidded:
-                advice = f"Straighten the {name}, so that it lies square to the board."
+            if advice := self._doubt(plate.zone, survey, attempt):
                 zones[name] = ZoneReading(Status.UNSURE, zones[name].odds, advice)
-        return Sight(Reading(zones), outlines, descriptions)
+        return Sight(Reading(zones, any_turn=survey.north is North.ANY), outlines, descriptions)
+
+    def _doubt(self, zone: Zone, survey: Survey, attempt: _Attempt) -> str:
+        """The advice for a zone whose cells may be plain, but not which way round they lie."""
+        assert survey.camera is not None
+        skew = abs(self.finder.off_square(survey.camera, attempt.fix.pose))
+        if zone.mount is not Mount.FIXED and skew > MAX_SKEW and not attempt.fix.lidded:
+            return (_STRAIGHTEN if zone.mount is Mount.LOOSE else _BETWEEN).format(zone.name)
+        has_cells = attempt.reading.odds and attempt.reading.status is not Status.COVERED
+        return WHICH_WAY if survey.north is North.UNKNOWN and has_cells else ""
 
     def _best_reading(self, picture: Picture, plate: Plate, fix: Fix) -> _Attempt:
         """At the fix itself, or else at its other places if those that are plain all agree."""
@@ -77,17 +97,22 @@ class Reader:
         plain = [other for other in map(attempt, fix.others) if other.reading.status is Status.OK]
         return plain[0] if len({other.reading.rows for other in plain}) == 1 else first
 
-    def _absence(self, picture: Picture, plate: Plate, survey: Survey) -> Status:
-        """Whether something hides a zone that was not found."""
+    def _absence(self, picture: Picture, plate: Plate, survey: Survey) -> ZoneReading:
+        """Why a zone was not found."""
+        name, loose = plate.zone.name.replace("_", " "), plate.zone.mount is Mount.LOOSE
         if survey.camera is None:
-            return Status.LOST
+            return ZoneReading(Status.LOST, advice=NOT_FOUND)
         fix = Fix(survey.camera @ plate.pose)
-        if not self.finder.marks[plate.zone.name].in_view(picture, fix.pose):
-            return Status.LOST
-        if plate.zone.mount is Mount.LOOSE:
-            return Status.LOST if is_bare_table(picture, plate, fix.pose) else Status.COVERED
+        in_view = self.finder.marks[plate.zone.name].in_view(picture, fix.pose)
+        if loose:
+            hidden = in_view and not is_bare_table(picture, plate, fix.pose)
+            return ZoneReading(Status.COVERED if hidden else Status.LOST)
+        if not in_view:
+            return ZoneReading(Status.LOST, advice=_OUT_OF_VIEW.format(name))
         status = verdict(plate.zone, fix, self._odds(picture, plate, fix)[0]).status
-        return Status.COVERED if status is Status.COVERED else Status.LOST
+        if status is Status.COVERED:
+            return ZoneReading(status)
+        return ZoneReading(Status.LOST, advice=NOT_FOUND)
 
     def _odds(self, picture: Picture, plate: Plate, fix: Fix) -> tuple[list[CellOdds], Array]:
         odds, descriptions = read_cells(self._table, picture, plate, fix)

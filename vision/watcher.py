@@ -1,19 +1,22 @@
 """Reads a video or a live camera: waits for the table to be still, then reads it once."""
 
 from collections import deque
-from collections.abc import Mapping, Set
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
-from companion.table import Layout, Mount, Reading, Status
+from companion.table import Layout, Point, Reading, Status
+from vision.follower import Follower
 from vision.geometry import Array, Picture, Pose, Size, size_of
-from vision.lesson import Corners, outline
+from vision.lesson import Corners
 from vision.locating.finder import Survey
+from vision.locating.orientation import North
 from vision.memory import MAX_POSITIONS, RECENT, Memory
 from vision.motion import Probe, changed
 from vision.photos import Frame
 from vision.reader import Reader, Sight
+from vision.sway import Sway
 from vision.table import Table
 
 SETTLE = 0.09
@@ -31,23 +34,27 @@ REFRESH = 10.0
 _FEW_CELLS = 0.2
 """The share of the cells that the strip's glow may reach. An arm crosses more as it moves."""
 
-_T = TypeVar("_T")
-
 MOVING = Reading({}, still=False)
 
 
 class Watcher:
     """For one thread. While nothing changes, `watch` gives the very same `Reading` again."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, alignment: object = None) -> None:
+        """`alignment` is one that an earlier watcher gave. Any other is ignored."""
         self._table, self._memory = table, Memory()
         self._reader = Reader(table, self._memory)
+        self._follower = Follower(table, self._reader, alignment)
         self._sights: deque[Sight] = deque(maxlen=MAX_POSITIONS)
-        self._start((0, 0), None)
+        self._sway: Sway | None = None
+        self._start(self._follower.size)
 
-    def _start(self, size: Size, survey: Survey | None) -> None:
-        self._size, self._survey = size, survey
+    def _start(self, size: Size) -> None:
+        self._catch_up()
+        self._follower.restart(size)
+        self._size = size
         self._probe: Probe | None = None
+        self._outlines: Mapping[str, Pose] = {}
         self._room: Array | None = None
         """The whole frame when it was read, kept only while a zone is missing."""
         self._known: deque[Array] = deque(maxlen=6)
@@ -60,16 +67,34 @@ class Watcher:
 
     @property
     def outlines(self) -> Mapping[str, Pose]:
-        """Those of the last read. See `Sight.outlines`."""
-        return self._sights[-1].outlines if self._sights else {}
+        """Those of the last read, in the latest frame. See `Sight.outlines`."""
+        if (motion := self._motion) is None:
+            return self._outlines
+        return {name: motion @ pose for name, pose in self._outlines.items()}
+
+    @property
+    def alignment(self) -> dict[str, Any] | None:
+        """Where the board lies, as JSON, once the owner has said so. It is new when it changes."""
+        return self._follower.alignment
+
+    @property
+    def needs_north(self) -> bool:
+        """Whether the board has been found, but not which way round it lies."""
+        return bool(self._outlines) and self._follower.survey.north is North.UNKNOWN
+
+    @property
+    def _motion(self) -> Pose | None:
+        return self._sway.motion if self._sway else None
 
     def watch(self, frame: Frame, at: float) -> Reading:
         """`at` is the frame's time in seconds. The reading is `MOVING` until the table is still."""
         if size_of(frame) != self._size or at < self._read_at:
-            self._start(size_of(frame), self._survey if self._size == (0, 0) else None)
+            self._start(size_of(frame))
         if self._probe is None:
             return self._read(frame, at)
-        sample = self._probe.sample(frame)
+        if self._sway:
+            self._sway.follow(frame)
+        sample = self._probe.sample(frame, self._motion)
         self._note_movement(self._probe, sample, at)
         if self._known and not np.all([changed(sample, seen) for seen in self._known], 0).any():
             return self._read(frame, at) if self._due(frame, at) else self._sights[-1].reading
@@ -100,58 +125,64 @@ class Watcher:
             return False
         if waited >= REFRESH or any(zone.status is Status.UNSURE for zone in zones):
             return True
+        if self._follower.owes_a_search:
+            return True
         if self._room is None:
             return False
-        return bool(changed(Probe.everywhere(self._size).sample(frame), self._room).any())
+        return bool(
+            changed(Probe.everywhere(self._size).sample(frame, self._motion), self._room).any()
+        )
 
     def _read(self, frame: Frame, at: float) -> Reading:
-        picture = Picture(frame)
-        quiet = self._quiet if at - self._read_at < REFRESH else set()
-        survey = self._reader.finder.find(picture, self._survey, quiet)
-        quiet = quiet & survey.fixes.keys()
-        sight = self._reader.study(picture, survey, quiet)
-        if quiet and self._has_lost_the_board(sight):
-            self._quiet.clear()  # a blank zone can look unchanged though the camera has moved
-            return self._read(frame, at)
-        if quiet:
-            sight = _completed(sight, self._sights[-1], quiet)
-        zones = sight.reading.zones
+        swayed, last = self._catch_up(), self._sights[-1] if self._sights else None
+        quiet, before = (
+            self._quiet if at - self._read_at < REFRESH else set(),
+            self._follower.survey,
+        )
+        sight = self._follower.read(Picture(frame), at, last, quiet)
+        zones, survey = sight.reading.zones, self._follower.survey
         self._quiet = {name for name in zones if zones[name].status is Status.OK}
-        survey = Survey(survey.camera, {name: survey.fixes[name] for name in sight.outlines})
-        if self._aim(survey) or not _same(sight.reading, self._sights[-1].reading):
+        moved = self._probe is None or not self._reader.finder.unmoved(before, survey)
+        if moved or last is None or not _same(sight.reading, last.reading):
             self._known.clear()
             self._sights.append(sight)
-        assert self._probe is not None
+        if moved or swayed or self._probe is None:
+            self._probe = self._probe_for(survey)
+        marks, self._outlines = self._reader.finder.marks, sight.outlines
+        if corners := [marks[name].corners(pose) for name, pose in sight.outlines.items()]:
+            self._sway = Sway(frame, np.vstack(corners))
         self._calm, self._read_at = self._probe.sample(frame), at
         self._known.append(self._calm)
-        missing = len(survey.fixes) < len(self._table.plates)
+        missing = len(sight.outlines) < len(self._table.plates)
         self._room = Probe.everywhere(self._size).sample(frame) if missing else None
         return self._sights[-1].reading
 
-    def _has_lost_the_board(self, sight: Sight) -> bool:
-        lost = {name for name, zone in sight.reading.zones.items() if zone.status is Status.LOST}
-        return any(z.name in lost and z.mount is not Mount.LOOSE for z in self._table.zones)
+    def _catch_up(self) -> bool:
+        """Moves the zones as far as the camera has swayed, and says whether it has."""
+        motion, self._sway = self._motion, None
+        if motion is not None:
+            self._follower.move(motion)
+        return motion is not None
 
-    def _aim(self, survey: Survey) -> bool:
-        """Points the probe at the zones, and says whether they have moved."""
-        last = self._survey
-        if survey.camera is not None:
-            fixes = {**(last.fixes if last else {}), **survey.fixes}
-            self._survey = Survey(survey.camera, fixes)
-        if self._probe and self._reader.finder.unmoved(last, self._survey):
-            return False
-        if self._survey is None or not self._survey.fixes:
-            self._probe = Probe.everywhere(self._size)
-        else:
-            marks, fixes = self._reader.finder.marks, dict(self._survey.fixes)
-            self._probe = Probe((marks[name].zone, fix.pose) for name, fix in fixes.items())
-        return True
+    def _probe_for(self, survey: Survey) -> Probe:
+        if not survey.fixes:
+            return Probe.everywhere(self._size)
+        zones = (zone for zone in self._table.zones if zone.name in survey.fixes)
+        return Probe((zone, survey.fixes[zone.name].pose) for zone in zones)
 
     def realign(self, corners: Mapping[str, Corners]) -> None:
         """Looks for these zones at these taps, in the pixels of the frames being watched."""
-        zones = [zone for zone in self._table.zones if zone.name in corners]
-        poses = {zone.name: outline(zone, tuple(corners[zone.name])) for zone in zones}
-        self._start(self._size, self._reader.finder.tapped(poses, self._survey))
+        self._start(self._size)
+        self._follower.realign(corners)
+
+    def point_north(self, point: Point) -> None:
+        """Takes the board to lie with its top end, that of its first row, towards this pixel."""
+        self._start(self._size)
+        self._follower.point_north(point)
+
+    def expect(self, layout: Layout) -> None:
+        """The game's position, which shows which way round a board lies when nothing else does."""
+        self._follower.expected = layout
 
     def learn(self, reading: Reading, layout: Layout) -> None:
         """The referee has settled that `reading`, which `watch` gave lately, showed `layout`."""
@@ -172,20 +203,6 @@ class Watcher:
     def _doubt_all(self) -> None:
         self._known.clear()
         self._quiet.clear()
-
-
-def _completed(sight: Sight, last: Sight, kept: Set[str]) -> Sight:
-    """`sight`, with the `kept` zones as they were in the `last`."""
-
-    def merged(new: Mapping[str, _T], old: Mapping[str, _T]) -> dict[str, _T]:
-        return {name: old[name] for name in kept} | dict(new)
-
-    zones = merged(sight.reading.zones, last.reading.zones)
-    return Sight(
-        Reading({name: zones[name] for name in last.reading.zones}),
-        merged(sight.outlines, last.outlines),
-        merged(sight.descriptions, last.descriptions),
-    )
 
 
 def _same(reading: Reading, other: Reading) -> bool:

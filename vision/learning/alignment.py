@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from companion.table import EMPTY, Mount, Zone
-from vision.geometry import Picture, Pose, Size, canvas_size, invert, move, to_canvas
+from vision.geometry import Picture, Pose, Size, canvas_size, invert, move, resized, to_canvas
 from vision.learning.anchoring import anchored
 from vision.learning.plates import Example, make_plate
 from vision.learning.taps import MAX_SLIP, flattened, straighten
@@ -128,8 +128,9 @@ def _gather(lesson: Lesson, plates: list[Plate], size: Size) -> Aligned:
     poses = {plate.zone.name: plate.pose for plate in plates}
     for photo in sorted(lesson.photos, key=_pieces_in):
         shot = _Shot(lesson, photo)
-        unmoved = finder.resized(shot.picture.size)
-        camera, fixes = finder.find(shot.picture)
+        unmoved = resized(size, shot.picture.size)
+        all_tapped = photo.corners.keys() == finder.marks.keys()
+        camera, fixes, _ = finder.find(shot.picture, search=not all_tapped)
         for name, mark in finder.marks.items():
             tapped = name in photo.corners and photo is not lesson.photos[0]
             pose = (unmoved if camera is None else camera) @ mark.plate.pose

@@ -1,67 +1,36 @@
 """Finds each zone in a frame: where it last was, or else wherever it has gone."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence, Set
-from functools import cached_property
-from itertools import product
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from companion.table import Mount, Zone
-from vision.geometry import (
-    Array,
-    Picture,
-    Pose,
-    Size,
-    box,
-    canvas_size,
-    invert,
-    move,
-    project,
-    scale_of,
-    shift,
-    through,
-    to_canvas,
-    turn_of,
-)
-from vision.locating.landmarks import AXLE_PLAY, PLAIN_SHAPE_LIKENESS, Fix, Landmark
-from vision.locating.matching import COARSE, Match, Pattern
-from vision.sheets import MARGIN, Plate, cells_apart, extent, quarters
-
-_TURNS = range(-36, 37, 9)
-"""Degrees by which a handheld photo may be turned. At 45 a grid could be read either way."""
-
-_ZOOMS = (1.0, 0.87, 1.15, 0.76, 1.32, 0.66, 1.52)
-"""How much nearer than in the lesson the camera may be."""
+from vision.geometry import Picture, Pose, Size, invert, resized, through, turn_of
+from vision.locating.candidates import Proposer
+from vision.locating.landmarks import AXLE_PLAY, Fix, Landmark
+from vision.locating.loose import find_loose, squared
+from vision.locating.orientation import Compass, North
+from vision.locating.symmetry import Way
+from vision.sheets import Plate, cells_apart
 
 _PLAY = 12
 """Degrees off square at which a turntable may stop, and a little to spare."""
 
-_PLAIN_LID = 0.9
-"""A likeness to the lid that saves looking for the open part, unless that matches as well."""
-
-_CLOSE_CALL = 0.05
-"""A gap in likeness within which a loose part's outline cannot say whether its lid is on."""
-
 _FEW_CELLS = 4
 """A fixed zone with fewer cells can be hidden by its own pieces, so it follows the others."""
 
-_SURE_SCENE = 0.53
-"""A likeness that ends the search: of the table and its worst zone, or of the best of three."""
+_PLAIN, _CREDIBLE = 1.1, 0.8
+"""The likenesses of the whole board and of its worst zone, added: to end a search, and to count."""
 
 _LIKELY_SCENE = 0.35
-"""Below this likeness the table is not in the picture."""
+"""Below this likeness the board is not there, not even under a hand."""
 
-_WORSE = 0.1
-"""A place that is this much less like the table than another is not worth a closer look."""
+_WORSE = 0.12
+"""A place that is this much less like the board than another is not worth a closer look."""
 
 _UNMOVED = 0.1
 """Cells within which two fixes of a zone are the same place."""
-
-_MAX_FIELD = 40
-"""Cells from the centre that a search covers. A slanted camera may see to the horizon."""
 
 
 class Survey(NamedTuple):
@@ -69,6 +38,21 @@ class Survey(NamedTuple):
     """From the lesson's pixels to the frame's. None when the table was not found."""
     fixes: Mapping[str, Fix]
     """The zones that were found."""
+    north: North = North.UNKNOWN
+
+    def of(self, names: Set[str]) -> "Survey":
+        """With only these zones."""
+        return self._replace(fixes={name: self.fixes[name] for name in self.fixes.keys() & names})
+
+    def moved(self, motion: Pose) -> "Survey":
+        """Once the picture has moved so."""
+        fixes = {
+            name: f._replace(pose=motion @ f.pose, others=()) for name, f in self.fixes.items()
+        }
+        return Survey(None if self.camera is None else motion @ self.camera, fixes, self.north)
+
+
+NOWHERE = Survey(None, {})
 
 
 def precedence(zone: Zone) -> tuple[bool, int]:
@@ -91,52 +75,86 @@ class Finder:
         self._board = [mark for mark in marks if mark not in self._loose]
         self._anchors = [m for m in self._board if len(m.zone.cells) >= _FEW_CELLS] or self._board
         self._plane = marks[0].plate.pose
+        self.compass = Compass(self._anchors or marks, self._loose, size)
+        self.turns = [way for way in self.compass.ways if not way.mirrored]
+        """The ways round that the board may lie, the first being the way that it was found."""
+        self._proposer = Proposer(self._board or marks, len(self.turns))
 
     def find(
-        self, picture: Picture, last: Survey | None = None, quiet: Set[str] = frozenset()
+        self,
+        picture: Picture,
+        last: Survey = NOWHERE,
+        quiet: Set[str] = frozenset(),
+        search: bool = True,
     ) -> Survey:
-        """`last` is from an earlier frame, and the `quiet` zones have not changed since."""
-        known = last.fixes if last else {}
-        guess = last.camera if last and last.camera is not None else self.resized(picture.size)
-        survey = (
-            self._find_board(picture, guess, known, quiet) if self._board else Survey(guess, {})
-        )
-        if survey.camera is None:
+        """`last` is from an earlier frame, and the `quiet` zones have not changed since.
+
+        Without `search`, which is slow, a board that has gone further than a knock is not found.
+        """
+        guess = resized(self.size, picture.size) if last.camera is None else last.camera
+        if not self._board:
+            return self._with_the_rest(picture, Survey(guess, {}, North.SEEN), last.fixes, quiet)
+        survey = self._find_board(picture, guess, last.fixes, quiet, search)
+        if survey.camera is None or not survey.fixes:
             return survey
-        fixes = dict(survey.fixes)
-        for mark in self._board:
-            pose = survey.camera @ mark.plate.pose
-            if mark not in self._anchors and fixes and mark.in_view(picture, pose):
-                fixes[mark.zone.name] = Fix(pose)
+        known = last.camera is not None and last.north is not North.UNKNOWN
+        followed = known and self.compass.follows(survey.camera, guess)
+        survey = self._with_the_rest(picture, survey, last.fixes, quiet)
+        fixed = {mark.zone.name for mark in self._anchors if mark.zone.mount is Mount.FIXED}
+        if followed and (last.north is North.TOLD or fixed & quiet):
+            return survey._replace(north=last.north)
+        assert survey.camera is not None
+        way, north = self.compass.decide(
+            picture, survey.camera, survey.fixes, guess if known else None
+        )
+        if way:
+            return self.settled(picture, self.turned(survey, self.compass.ways[way], north))
+        return survey._replace(north=last.north if followed and north is North.SEEN else north)
+
+    def turned(self, survey: Survey, way: Way, north: North) -> Survey:
+        """Roughly where the zones are, if the board really lies that way round."""
+        assert survey.camera is not None
+        fixes = {
+            name: Fix(survey.fixes[other].pose @ way.turn)
+            for name, other in way.onto.items()
+            if other in survey.fixes
+        }
+        camera = self._camera_from(fixes, survey.camera @ way.change)
         for mark in self._loose:
-            fix = known.get(mark.zone.name)
-            if mark.zone.name not in quiet:
-                fix = self._find_loose(picture, mark, survey, fix.pose if fix else None)
-            if fix:
-                fixes[mark.zone.name] = fix
-        return Survey(survey.camera, fixes)
+            if (fix := survey.fixes.get(mark.zone.name)) and not way.mirrored:
+                fixes[mark.zone.name] = squared(mark, fix, camera)
+        return Survey(camera, fixes, north)
 
-    def resized(self, size: Size) -> Pose:
-        """The camera that has not moved, but gives pictures of this size."""
-        (width, height), (old_width, old_height) = size, self.size
-        zoom = math.sqrt(width * height / (old_width * old_height))
-        return to_canvas(size, zoom) @ invert(to_canvas(self.size, 1))
+    def settled(self, picture: Picture, rough: Survey) -> Survey:
+        """Exactly where the zones are, the same way round."""
+        assert rough.camera is not None
+        fixes = {
+            mark.zone.name: fix
+            for mark in self._anchors
+            if (near := rough.fixes.get(mark.zone.name)) and (fix := mark.at(picture, near.pose))
+        }
+        survey = self._complete(picture, rough.camera, fixes)._replace(north=rough.north)
+        return self._with_the_rest(picture, survey, rough.fixes, rough.fixes.keys())
 
-    def tapped(self, poses: Mapping[str, Pose], last: Survey | None) -> Survey:
+    def tapped(self, poses: Mapping[str, Pose], last: Survey) -> Survey:
         """A survey to start from, given where some zones are said to be."""
         fixes = {name: Fix(pose) for name, pose in poses.items()}
-        camera = last.camera if last else None
+        camera, _, north = last
         for mark in reversed(self._board):
             if mark.zone.name in poses:
-                camera = poses[mark.zone.name] @ invert(mark.plate.pose)
+                camera, north = poses[mark.zone.name] @ invert(mark.plate.pose), North.TOLD
         if camera is not None:
             camera = self._camera_from(fixes, camera)
-        return Survey(camera, fixes)
+        return Survey(camera, fixes, north)
 
-    def unmoved(self, first: Survey | None, second: Survey | None) -> bool:
-        before, after = (survey.fixes if survey else {} for survey in (first, second))
+    def is_whole(self, survey: Survey) -> bool:
+        """Whether it has all of the board."""
+        return all(mark.zone.name in survey.fixes for mark in self._anchors)
+
+    def unmoved(self, first: Survey, second: Survey, within: float = _UNMOVED) -> bool:
+        before, after = first.fixes, second.fixes
         return before.keys() == after.keys() and all(
-            cells_apart(self.marks[name].zone, before[name].pose, fix.pose) < _UNMOVED
+            cells_apart(self.marks[name].zone, before[name].pose, fix.pose) < within
             for name, fix in after.items()
         )
 
@@ -144,28 +162,79 @@ class Finder:
         """The degrees by which a zone is turned from the table's own grid."""
         return (turn_of(invert(camera @ self._plane) @ pose) + 45) % 90 - 45
 
-    def _find_board(
-        self, picture: Picture, guess: Pose, known: Mapping[str, Fix], quiet: Set[str]
+    def _with_the_rest(
+        self, picture: Picture, board: Survey, known: Mapping[str, Fix], quiet: Set[str]
     ) -> Survey:
+        """Adds the small zones, which follow the anchors, and the loose ones."""
+        assert board.camera is not None
+        fixes = dict(board.fixes)
+        for mark in self._board:
+            pose = board.camera @ mark.plate.pose
+            if mark not in self._anchors and fixes and mark.in_view(picture, pose):
+                fixes[mark.zone.name] = Fix(pose)
+        cameras = [board.camera @ way.change for way in self.turns]
+        outlines = [self.marks[name].corners(fix.pose) for name, fix in board.fixes.items()]
+        for mark in self._loose:
+            fix = known.get(mark.zone.name)
+            if mark.zone.name not in quiet:
+                fix = find_loose(picture, mark, cameras, outlines, fix.pose if fix else None)
+            if fix:
+                fixes[mark.zone.name] = squared(mark, fix, board.camera)
+        return board._replace(fixes=fixes)
+
+    def _find_board(
+        self, picture: Picture, guess: Pose, known: Mapping[str, Fix], quiet: Set[str], search: bool
+    ) -> Survey:
+        """The anchors, any way round."""
         near, steady = self._where_they_were(picture, guess, known, quiet)
+        partly = NOWHERE
         if steady:
-            return self._complete(picture, guess, steady)
-        best, best_merit, top = Survey(None, {}), _LIKELY_SCENE, 0.0
-        for tried, (score, camera) in enumerate(self._cameras(picture, guess)):
-            if score < max(_LIKELY_SCENE / 2, top - _WORSE):
-                continue
-            top = max(top, score)
-            survey = self._complete(picture, camera, {})
-            merit = score + sum(1 + fix.score for fix in survey.fixes.values())
-            if merit > best_merit:
-                best, best_merit = survey, merit
-            scores = [fix.score for fix in survey.fixes.values()]
-            plain = len(scores) == len(self._anchors) and score + min(scores) > 2 * _SURE_SCENE
-            if plain or (tried > 1 and best.fixes and top > _SURE_SCENE):
-                break
-        if len(best.fixes) < len(near) == len(self._anchors):
+            partly = self._complete(picture, guess, steady)
+            if quiet & steady.keys() or self._is_borne_out(picture, partly):
+                return partly
+        score, camera = self._proposer.nearby(picture, guess)
+        knocked = self._complete(picture, camera, {}) if score > _LIKELY_SCENE else NOWHERE
+        if self._merit(score, knocked) > _CREDIBLE and self._is_borne_out(picture, knocked):
+            return knocked
+        if search and (found := self._search(picture)).fixes:
+            return found
+        if len(near) == len(self._anchors) > 1:
             return Survey(self._camera_from(near, guess), near)
-        return best
+        if len(knocked.fixes) > 1:
+            return knocked
+        hidden = self._proposer.likeness(picture, guess) > _LIKELY_SCENE
+        return Survey(guess, partly.fixes if len(self._anchors) > 1 else {}) if hidden else NOWHERE
+
+    def _is_borne_out(self, picture: Picture, survey: Survey) -> bool:
+        """A lone grid may have slipped by several cells, and still fit in most of its blocks."""
+        assert survey.camera is not None
+        if len(survey.fixes) != 1:
+            return 2 * len(survey.fixes) > len(self._anchors)
+        score, camera = self._proposer.shifted(picture, survey.camera)
+        slip = cells_apart(self._anchors[0].zone, camera @ self._plane, survey.camera @ self._plane)
+        return score > _LIKELY_SCENE and slip < 0.5
+
+    def _merit(self, score: float, survey: Survey) -> float:
+        """Of a place where the whole board has that likeness. A zone that is missing has none."""
+        scores = [fix.score for fix in survey.fixes.values()]
+        if 2 * len(scores) <= len(self._anchors):
+            return 0
+        return score + min(scores) * (len(scores) == len(self._anchors))
+
+    def _search(self, picture: Picture) -> Survey:
+        best, best_merit, top = NOWHERE, 0.0, 0.0
+        for score, found in self._proposer.anywhere(picture):
+            if score < max(_LIKELY_SCENE, top - _WORSE):
+                continue
+            top, cameras = max(top, score), (found @ way.change for way in self.turns)
+            camera = max(cameras, key=lambda camera: self._proposer.likeness(picture, camera))
+            survey = self._complete(picture, camera, {})
+            if (merit := self._merit(score, survey)) > best_merit:
+                best, best_merit = survey, merit
+            if merit > _PLAIN:
+                break
+        whole = len(best.fixes) == len(self._anchors)
+        return best if best_merit > _CREDIBLE - (0 if whole else _LIKELY_SCENE / 2) else NOWHERE
 
     def _where_they_were(
         self, picture: Picture, camera: Pose, known: Mapping[str, Fix], quiet: Set[str]
@@ -202,6 +271,7 @@ class Finder:
             fix = mark.near(picture, pose, 0.8, _PLAY if turns else 4) or mark.at(picture, pose)
             if turns and not fix and len(fixes) == len(self._anchors) - 1:
                 fix = mark.near_any_way(picture, pose, _PLAY, pinned=len(fixes) > 1)
+                fix = fix or mark.between_quarters(picture, pose, _PLAY)
             if fix:
                 fixes[mark.zone.name] = fix
         return Survey(self._camera_from(fixes, camera), fixes)
@@ -215,101 +285,3 @@ class Finder:
         if self._anchors[0] in fixed or len(fixed) > 1:
             return through(before, after)
         return guess  # one small zone says too little of the rest of the table
-
-    @cached_property
-    def _scene(self) -> tuple[Pattern, Pose]:
-        """The whole board as the lesson saw it, and the way from its units to those pixels."""
-        corners = np.vstack(
-            [project(mark.plate.pose, box(extent(mark.zone) + MARGIN)) for mark in self._board]
-        )
-        low, high, cell = corners.min(axis=0), corners.max(axis=0), scale_of(self._plane)
-        cell = max(cell, float((high - low).max()) / _MAX_FIELD)
-        pose = shift((low + high) / 2) @ move(scale=cell)
-        size = canvas_size((high - low) / 2 / cell, COARSE.pitch)
-        total, weight = np.zeros((2, size[1], size[0], 3), np.float32)
-        for mark in self._board:
-            features = mark.surroundings
-            onto = to_canvas(size, COARSE.pitch) @ invert(pose) @ mark.plate.pose
-            onto = onto @ invert(to_canvas(mark.shape.size, COARSE.pitch))
-            total += cv2.warpPerspective(features, onto, size)
-            weight += cv2.warpPerspective(np.ones_like(features), onto, size)
-        return Pattern(total / np.maximum(weight, 1), COARSE, stiffness=0.005), pose
-
-    def _cameras(self, picture: Picture, guess: Pose) -> Iterator[Match]:
-        """Where the camera may have gone: first if it was knocked, then if it is handheld."""
-        scene, pose = self._scene
-        cell = scale_of(guess @ pose)
-        frame = to_canvas(picture.size, cell)
-        half = np.minimum(np.array(picture.size) / 2 / cell + 3, _MAX_FIELD)
-        field = COARSE.see(picture, frame, canvas_size(half, COARSE.pitch))
-        upright = invert(frame) @ guess @ pose
-        plane = invert(pose) @ self._plane
-
-        def settle(match: Match) -> Match:
-            score, found = scene.refine(picture, frame @ match.pose, rounds=5)
-            return Match(score, found @ invert(pose))
-
-        def rolled(degrees: float, zoom: float) -> Pose:
-            return np.array(move(degrees=degrees, scale=zoom) @ upright)
-
-        def circled(degrees: float, zoom: float) -> Pose:
-            return np.array(upright @ plane @ move(degrees=degrees, scale=zoom) @ invert(plane))
-
-        yield settle(scene.scan(field, [upright])[0])
-        for zooms, turn in product((_ZOOMS[:3], _ZOOMS[3:]), (rolled, circled)):
-            found = scene.scan(field, [turn(degrees, zoom) for degrees in _TURNS for zoom in zooms])
-            yield from map(settle, found)
-
-    def _find_loose(
-        self, picture: Picture, mark: Landmark, board: Survey, last: Pose | None
-    ) -> Fix | None:
-        assert board.camera is not None
-        best = None
-        for pose, half, turn in self._haunts(picture, mark, board.camera @ mark.plate.pose, last):
-            size = canvas_size(half, COARSE.pitch)
-            field = COARSE.see(picture, pose, size)
-            onto = to_canvas(size, COARSE.pitch) @ invert(pose)
-            for name, fix in board.fixes.items():  # the board has grids too, but is not the part
-                outline = project(onto, self.marks[name].corners(fix.pose)).clip(-9999, 9999)
-                cv2.fillConvexPoly(field, outline.round().astype(np.int32), (0, 0, 0))
-            found = self._search(picture, mark, pose, field, range(-turn, turn + 1, 10))
-            if found and (best is None or found.score > best.score):
-                best = found
-            if best and best.score >= PLAIN_SHAPE_LIKENESS:
-                break
-        return best and self._squared(mark, best, board.camera)
-
-    def _haunts(
-        self, picture: Picture, mark: Landmark, home: Pose, last: Pose | None
-    ) -> Iterator[tuple[Pose, Array, int]]:
-        """Where to look, likeliest first: the centre, the cells round it, and the degrees."""
-        half = extent(mark.zone) + MARGIN
-        if last is not None:
-            yield last, half + 1.5, 10
-        yield home, half + half.max(), 20
-        frame = project(to_canvas(picture.size, 1), box(np.array(picture.size) / 2))
-        corners = np.clip(project(invert(home), frame), -_MAX_FIELD, _MAX_FIELD)
-        low, high = corners.min(axis=0), corners.max(axis=0)
-        yield home @ shift((low + high) / 2), np.maximum((high - low) / 2, half) + 2, 40
-
-    def _search(
-        self, picture: Picture, mark: Landmark, pose: Pose, field: Array, turns: range
-    ) -> Fix | None:
-        sideways = (0, 90) if quarters(mark.zone) == (0, 2) else (0,)
-        shapes = [move(degrees=turn + side) for turn in turns for side in sideways]
-        opened = mark.shape.scan(field, shapes, within=True)
-        shut = mark.lid.scan(field, shapes, within=True)[0] if mark.lid else Match(-1, move())
-        plain_lid = shut.score > max(_PLAIN_LID, opened[0].score + _CLOSE_CALL)
-        for match in [] if plain_lid else opened[:2]:
-            alone = match.score > shut.score - _CLOSE_CALL
-            if match.score and (fix := mark.open_at(picture, pose @ match.pose, alone)):
-                return fix
-        return mark.lid_at(picture, pose @ shut.pose) if shut.score > 0 else None
-
-    def _squared(self, mark: Landmark, fix: Fix, camera: Pose) -> Fix:
-        """The same fix with its rows the way the table lies, and not the way the part does."""
-        quarter = round(turn_of(invert(camera @ mark.plate.pose) @ fix.pose) / 90) % 4
-        if quarter not in quarters(mark.zone):
-            return fix
-        pose, *others = (pose @ move(degrees=-90 * quarter) for pose in (fix.pose, *fix.others))
-        return fix._replace(pose=pose, others=tuple(others), quarter=(fix.quarter + quarter) % 4)

@@ -16,6 +16,7 @@ from vision.geometry import (
     move,
     project,
     shift,
+    turn_of,
 )
 from vision.locating.fitting import summit
 from vision.locating.matching import COARSE, FINE, Pattern, likeness
@@ -156,6 +157,16 @@ class Landmark:
         """
         grid, pose = self._scan(self._turned_grids, picture, pose, AXLE_PLAY, degrees)
         return self._settle(grid, picture, pose, _ROUNDS, pinned)
+
+    def between_quarters(self, picture: Picture, pose: Pose, degrees: int) -> Fix | None:
+        """For a turntable that has stopped more than so many degrees off square."""
+        reach = (90 - 2 * degrees) // 6
+        turns = (pose @ move(degrees=45 + 2 * reach * side) for side in (-1, 0, 1))
+        fixes = (self.near(picture, turn, AXLE_PLAY, reach + 1) for turn in turns)
+        fix = max(filter(None, fixes), key=lambda fix: fix.score, default=None)
+        if fix and turn_of(invert(pose) @ fix.pose) > 45:
+            return self.at(picture, fix.pose @ move(degrees=-90))
+        return fix
 
     def _scan(
         self, grids: list[_Grid], picture: Picture, pose: Pose, cells: float, degrees: int

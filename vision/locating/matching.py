@@ -42,6 +42,9 @@ _BEST_FEW = 3
 _NEARBY, _MAX_STAMPS = 160, 32
 """A search in a field of up to so many pixels a side recurs, so this many stamps are kept."""
 
+MAX_FIELD = 40
+"""Cells from the centre that a search covers. A slanted camera may see to the horizon."""
+
 _BLOCKS = 4
 """Blocks along a pattern's shorter side: enough to fix a homography with half of them hidden."""
 
@@ -59,6 +62,15 @@ def _lines(image: Array) -> Array:
 def _masses(image: Array) -> Array:
     colours = cv2.transform(logs(image), _OPPONENTS)
     return _soft_sign(cv2.GaussianBlur(colours, (3, 3), 0.7) - cv2.blur(colours, (7, 7)))
+
+
+def _edges(image: Array) -> Array:
+    colours = cv2.transform(logs(image), _OPPONENTS)
+    slopes = (cv2.Sobel(colours, -1, *way, scale=1 / 4) for way in ((1, 0), (0, 1)))
+    across, down = (cv2.transform(slope * slope, np.ones((1, 3))) for slope in slopes)
+    ways = cv2.merge([across, down]) / (across + down + 0.5)[..., None]
+    edges: Array = cv2.GaussianBlur(ways, (3, 3), 0.7) - cv2.blur(ways, (9, 9))
+    return edges
 
 
 class Lens(NamedTuple):
@@ -83,6 +95,9 @@ FINE = Lens(_lines, pitch=12, reach=5)
 
 COARSE = Lens(_masses, pitch=4, reach=5)
 """Sees the shapes and colours of whole parts."""
+
+EDGES = Lens(_edges, pitch=6, reach=5)
+"""Sees outlines and lines whichever side is darker, and so whatever the tabletop."""
 
 
 class Match(NamedTuple):

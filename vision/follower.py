@@ -1,0 +1,167 @@
+"""Keeps hold of where the table lies, and which way round, from one read to the next."""
+
+from collections.abc import Mapping, Set
+from dataclasses import replace
+from itertools import chain, zip_longest
+from typing import Any, TypeVar
+
+import numpy as np
+
+from companion.table import Layout, Mount, Point, Reading, Status
+from vision.geometry import Picture, Pose, Size, resized
+from vision.lesson import Corners, outline
+from vision.locating import bearings
+from vision.locating.finder import NOWHERE, Survey
+from vision.locating.orientation import North
+from vision.reader import Reader, Sight
+from vision.table import Table
+
+PATIENCE = 1.0
+"""Seconds for which part of the board may be missing, as under an arm, before a search."""
+
+SEARCH_GAP = 2.0
+"""Seconds between searches, which are slow."""
+
+_TELLING = 4
+"""Cells by which one way round must suit the game's position better. A move changes fewer."""
+
+_SHIFTED = 0.5
+"""Cells by which the board must have moved for its alignment to be worth storing again."""
+
+_T = TypeVar("_T")
+
+
+class Follower:
+    def __init__(self, table: Table, reader: Reader, alignment: object = None) -> None:
+        self._table, self._reader, self._finder = table, reader, reader.finder
+        self._board = {zone.name for zone in table.zones if zone.mount is not Mount.LOOSE}
+        self.survey, self.size = NOWHERE, (0, 0)
+        """Each zone where it was last seen, and the size of the frames."""
+        self.expected: Layout = {}
+        self.alignment: dict[str, Any] | None = None
+        self._stored, self._overruled = NOWHERE, False
+        self._whole_at = self._searched_at = -np.inf
+        self.owes_a_search = False
+        if stored := bearings.from_json(table.zones, alignment):
+            self.survey, self.size = self._finder.tapped(stored[0], NOWHERE), stored[1]
+            self._store()
+
+    def restart(self, size: Size) -> None:
+        """For frames of this size, whose times may begin again."""
+        if all(self.size):
+            self.move(resized(self.size, size))
+        self.size, self._whole_at, self._searched_at = size, -np.inf, -np.inf
+
+    def move(self, motion: Pose) -> None:
+        self.survey = self.survey.moved(motion)
+
+    def realign(self, corners: Mapping[str, Corners]) -> None:
+        zones = [zone for zone in self._table.zones if zone.name in corners]
+        poses = {zone.name: outline(zone, tuple(corners[zone.name])) for zone in zones}
+        self.survey, self._overruled = self._finder.tapped(poses, self.survey), True
+        self._store()
+
+    def point_north(self, point: Point) -> None:
+        if self.survey.camera is not None:
+            way = self._finder.compass.towards(self.survey.camera, np.array(point))
+            self.survey, self._overruled = self._finder.turned(self.survey, way, North.TOLD), True
+            self._store()
+
+    def read(self, picture: Picture, at: float, last: Sight | None, quiet: Set[str]) -> Sight:
+        """The `quiet` zones are as they were in the `last` sight."""
+        survey = self._find(picture, at, quiet)
+        if not self._finder.unmoved(self.survey.of(quiet), survey.of(quiet)):
+            quiet = set()
+        sight = self._reader.study(picture, survey, quiet)
+        if quiet and any(
+            zone.status is Status.LOST and name in self._board
+            for name, zone in sight.reading.zones.items()
+        ):  # a blank zone can look unchanged though the camera has moved
+            return self.read(picture, at, last, set())
+        if quiet and last:
+            sight = _completed(sight, last, survey, quiet)
+        survey, sight = self._as_the_game_lies(picture, survey, sight)
+        if survey.camera is not None and sight.outlines:
+            fixes = {name: survey.fixes[name] for name in sight.outlines}
+            near = self.survey.camera is not None and self._finder.compass.follows(
+                survey.camera, self.survey.camera
+            )
+            self.survey = survey._replace(fixes={**(self.survey.fixes if near else {}), **fixes})
+            known = self.alignment and survey.north is not North.UNKNOWN
+            if known and not self._finder.unmoved(
+                self._stored, self.survey.of(self._board), _SHIFTED
+            ):
+                self._store()
+        return sight
+
+    def _find(self, picture: Picture, at: float, quiet: Set[str]) -> Survey:
+        survey = self._finder.find(picture, self.survey, quiet, search=False)
+        self.owes_a_search = (
+            not self._finder.is_whole(survey) and len(survey.fixes.keys() & self._board) < 2
+        )
+        gone = survey.camera is None or at - self._whole_at >= PATIENCE
+        if self.owes_a_search and gone and at - self._searched_at >= SEARCH_GAP:
+            self.owes_a_search, self._searched_at = False, at
+            survey = self._finder.find(picture, self.survey)
+        if self._finder.is_whole(survey):
+            self._whole_at = at
+        return survey
+
+    def _as_the_game_lies(
+        self, picture: Picture, survey: Survey, sight: Sight
+    ) -> tuple[Survey, Sight]:
+        """The way round that plainly shows the game's position, if there is one.
+
+        Play can turn a turntable, so its cells may settle a doubt but never raise one.
+        """
+        doubt = survey.north is North.UNKNOWN
+        zones = {z.name for z in self._table.zones if doubt or z.mount is Mount.FIXED}
+        clear = self._finder.is_whole(survey) and all(
+            sight.reading.zones[name].odds
+            and sight.reading.zones[name].status is not Status.COVERED
+            for name in self._board
+        )
+        if not (self.expected and clear) or (self._overruled and not doubt):
+            return survey, sight
+        tries = [(self._misses(sight.reading, zones), survey)]
+        for way in self._finder.turns[1:] if doubt or tries[0][0] >= _TELLING else ():
+            other = self._finder.settled(picture, self._finder.turned(survey, way, North.TOLD))
+            tries.append((self._misses(self._reader.study(picture, other).reading, zones), other))
+        (fewest, best), *rest = sorted(tries, key=lambda pair: pair[0])
+        if (
+            not rest
+            or rest[0][0] < max(fewest + _TELLING, 3 * fewest)
+            or (best is survey and not doubt)
+        ):
+            return survey, sight
+        best = best._replace(north=North.TOLD)
+        return best, self._reader.study(picture, best)
+
+    def _misses(self, reading: Reading, zones: Set[str]) -> int:
+        """The cells that are not as the game has them. A zone that was not read misses them all."""
+        return sum(
+            seen != label
+            for name in zones & self.expected.keys()
+            for rows in [(reading.zones[name].rows, self.expected[name])]
+            for seen, label in zip_longest(*(chain(*(each or ())) for each in rows))
+        )
+
+    def _store(self) -> None:
+        self._stored = self.survey.of(self._board)
+        poses = {name: fix.pose for name, fix in self.survey.fixes.items()}
+        size = self.size if all(self.size) else self._table.size
+        self.alignment = bearings.to_json(self._table.zones, poses, size)
+
+
+def _completed(sight: Sight, last: Sight, survey: Survey, kept: Set[str]) -> Sight:
+    """`sight`, with the `kept` zones as they were in the `last`."""
+
+    def merged(new: Mapping[str, _T], old: Mapping[str, _T]) -> dict[str, _T]:
+        return {name: old[name] for name in kept} | dict(new)
+
+    zones = merged(sight.reading.zones, last.reading.zones)
+    return Sight(
+        replace(sight.reading, zones={name: zones[name] for name in last.reading.zones}),
+        merged(sight.outlines, {name: fix.pose for name, fix in survey.fixes.items()}),
+        merged(sight.descriptions, last.descriptions),
+    )

@@ -1,0 +1,121 @@
+"""Weighs the ways round that a board may lie by the markings on it and beside it.
+
+Each cell, and each cell's worth of the margin, votes between two ways. What runs straight along
+the grid is left out of its markings: lines look alike every way round, and shadows and the
+walls of a board change with the lamp and the viewpoint.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from companion.table import Mount
+from vision.geometry import Array, Picture, Pose, Size, invert, project, to_canvas
+from vision.locating.landmarks import Landmark
+from vision.locating.symmetry import Way
+from vision.sheets import PITCH, extent, logs, sheet_size
+
+_SIDE = PITCH // 2
+"""Pixels across a cell, which is enough for grain and letters."""
+
+_OPPONENTS = np.array([[1, 1, 1], [0, -3, 3], [3, -1.5, -1.5]], np.float32) / 3
+"""Brightness, red against green, and blue against yellow."""
+
+_FAINT = 0.03
+"""A contrast, as a logarithm, beyond which a mark counts for no more."""
+
+_TELLING = 0.3
+"""How much better markings must correlate one way than another. Chance seldom does this much."""
+
+_OTHER_COLOUR = np.array([0.6, 0.3, 0.3], np.float32)
+"""Differences of brightness and of hue, as logarithms, beyond what uneven light makes."""
+
+
+class Votes(NamedTuple):
+    """Each is a table of how many cells prefer the way of its row to that of its column."""
+
+    markings: Array
+    colours: Array
+    markings_beside: Array
+    colours_beside: Array
+
+
+class _Looks(NamedTuple):
+    """Of some cells, one to a row."""
+
+    markings: Array
+    colours: Array
+
+
+def _size(mark: Landmark) -> Size:
+    """Whole cells, within the zone's sheet."""
+    width, height = (side // PITCH * _SIDE for side in sheet_size(mark.zone))
+    return width, height
+
+
+def _cells(image: Array) -> Array:
+    """By row and column within the cell, and then by cell."""
+    rows, cols = image.shape[0] // _SIDE, image.shape[1] // _SIDE
+    cells = image.reshape(rows, _SIDE, cols, _SIDE, -1).transpose(1, 3, 0, 2, 4)
+    return cells.reshape(_SIDE, _SIDE, rows * cols, -1)
+
+
+def _looks(picture: Picture, pose: Pose, size: Size) -> _Looks:
+    colours = cv2.transform(logs(picture.view(pose, size, _SIDE)), _OPPONENTS)
+    smooth = cv2.GaussianBlur(colours, (3, 3), 0.8)
+    marks = _cells(smooth - cv2.blur(colours, (7, 7)))
+    marks -= marks.mean(axis=0)
+    marks -= marks.mean(axis=1, keepdims=True)
+    marks /= np.abs(marks) + _FAINT
+    rows = marks.transpose(2, 0, 1, 3).reshape(marks.shape[2], -1)
+    rows /= np.sqrt(np.einsum("cn,cn->c", rows, rows) + 1e-6)[:, None]
+    corners = _cells(smooth)[2 :: _SIDE - 5, 2 :: _SIDE - 5]  # which pieces seldom reach
+    return _Looks(rows, np.sort(corners.reshape(4, -1, 3), axis=0)[1:3].mean(axis=0))
+
+
+def _taught(mark: Landmark, source: Landmark, way: Way) -> _Looks:
+    """How `source` would look if it were taken for `mark`. Their grids were taught apart."""
+    picture = Picture(source.plate.bare)
+    pose = to_canvas(picture.size, PITCH) @ invert(way.turn)
+    fix = mark.at(picture, pose) if way.quarter or way.mirrored else None
+    return _looks(picture, fix.pose if fix else pose, _size(mark))
+
+
+class Artwork:
+    def __init__(self, marks: Sequence[Landmark], ways: Sequence[Way]) -> None:
+        self._marks = [mark for mark in marks if mark.zone.mount is Mount.FIXED]
+        self._count, self._taught, self._parts = len(ways), {}, {}
+        for mark in self._marks:
+            name, size = mark.zone.name, _size(mark)
+            sources = (next(m for m in marks if way.onto[m.zone.name] == name) for way in ways)
+            looks = [_taught(mark, *pair) for pair in zip(sources, ways, strict=True)]
+            self._taught[name] = _Looks(*map(np.array, zip(*looks, strict=True)))
+            pixels = _cells(np.indices(size).T).mean(axis=(0, 1))
+            places = project(invert(to_canvas(size, _SIDE)), pixels)
+            own = (np.abs(places) < extent(mark.zone)).all(axis=1)
+            beside = ~own
+            for other in (other for other in marks if other.zone.mount is Mount.TURNTABLE):
+                there = project(invert(other.plate.pose) @ mark.plate.pose, places)
+                beside &= np.hypot(*there.T) > np.hypot(*extent(other.zone)) + 0.3
+            self._parts[name] = np.array([own, beside])
+
+    def votes(self, picture: Picture, poses: Mapping[str, Pose]) -> Votes:
+        marks = [mark for mark in self._marks if mark.zone.name in poses]
+        if not marks:
+            return Votes(*np.zeros((4, self._count, self._count)))
+        seen = [_looks(picture, poses[mark.zone.name], _size(mark)) for mark in marks]
+        taught = [self._taught[mark.zone.name] for mark in marks]
+        own, beside = np.hstack([self._parts[mark.zone.name] for mark in marks])
+        pairs = zip(taught, seen, strict=True)
+        alike = np.hstack([np.einsum("wcn,cn->wc", t.markings, s.markings) for t, s in pairs])
+        by_marks = alike[:, None] - np.maximum(alike, 0) > _TELLING
+        colours = np.hstack([looks.colours for looks in taught]) / _OTHER_COLOUR
+        gaps = np.vstack([looks.colours for looks in seen]) / _OTHER_COLOUR - colours
+        misses = np.linalg.norm(gaps - np.median(gaps[:, own], axis=1, keepdims=True), axis=2)
+        apart = np.linalg.norm(colours[:, None] - colours, axis=3)
+        by_colour = (apart > 1) & (misses[:, None] < 0.4 * np.minimum(misses, apart))
+        return Votes(
+            *(by[..., part].sum(2) for part in (own, beside) for by in (by_marks, by_colour))
+        )

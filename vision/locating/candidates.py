@@ -1,0 +1,152 @@
+"""Proposes where the camera may be: a knock away from where it was, or anywhere at all."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import product
+
+import cv2
+import numpy as np
+
+from companion.table import Mount, Shape, Zone
+from vision.geometry import (
+    Array,
+    Picture,
+    Pose,
+    box,
+    canvas_size,
+    handedness,
+    invert,
+    move,
+    project,
+    shift,
+    to_canvas,
+)
+from vision.locating.landmarks import Landmark
+from vision.locating.lattices import Lattice, lattices
+from vision.locating.matching import COARSE, EDGES, MAX_FIELD, Lens, Match, Pattern, likeness
+from vision.sheets import MARGIN, extent, lying, quarters
+
+_KNOCK = 4
+"""Cells by which a knock may shift the board."""
+
+_SMALLEST = 0.13
+"""The least share of the picture's longer side that the board's may take up."""
+
+_GRIDS = 14
+"""Places at which a grid is grown before the search gives up."""
+
+_ZOOMS, _SHAPES = 8, 6
+"""Sizes at which the board's shape is tried, and the best places that get a closer look."""
+
+_CHANCE = 0.2
+"""Anything at all has edges that match the board's this well."""
+
+_SQUASH = np.diag([1.13, 0.88, 1])
+"""What a slant of some 40° does to a shape."""
+
+_SKEWS = 0, -7, 7
+"""Degrees by which a turntable's grid may lie off the rest of the board's."""
+
+
+class Proposer:
+    """Each proposal is a camera: a homography from the lesson's pixels to the picture's."""
+
+    def __init__(self, board: Sequence[Landmark], folds: int = 1) -> None:
+        """The first zone gives the plane. The board has one shape `folds` times in a full turn."""
+        self._folds = folds
+        self._board, plane = board, board[0].plate.pose
+        boxes = [project(mark.plate.pose, box(extent(mark.zone) + MARGIN)) for mark in board]
+        corners = project(invert(plane), np.vstack(boxes)).clip(-MAX_FIELD, MAX_FIELD)
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        self._pose, self._half = plane @ shift((low + high) / 2), (high - low) / 2
+
+    def shifted(self, picture: Picture, guess: Pose) -> Match:
+        """The best place for a board that has been knocked, but not turned."""
+        size = canvas_size(self._half + _KNOCK, COARSE.pitch)
+        found = self._masses.scan(COARSE.see(picture, guess @ self._pose, size), [move()])[0]
+        return Match(found.score, guess @ self._pose @ found.pose @ invert(self._pose))
+
+    def nearby(self, picture: Picture, guess: Pose) -> Match:
+        return self._settled(self._masses, picture, self.shifted(picture, guess).pose @ self._pose)
+
+    def likeness(self, picture: Picture, camera: Pose) -> float:
+        """Of the board's shapes and colours to what this camera would find in its place."""
+        return likeness(self._masses.see(picture, camera @ self._pose), self._masses.features)
+
+    def anywhere(self, picture: Picture) -> Iterator[Match]:
+        """The board is laid on each grid that the picture shows, every way round."""
+        span = 2 * (self._half.max() - MARGIN)
+        pitches = _SMALLEST * max(picture.size) / span, max(picture.size) / span
+        for lattice in lattices(picture, pitches, span, _GRIDS):
+            yield from self._laid_on(picture, lattice)
+        for match in self._by_shape(picture, pitches):
+            rough = self._masses.refine(picture, match.pose, rounds=5)
+            yield self._settled(self._edges, picture, rough.pose)
+
+    def _by_shape(self, picture: Picture, pitches: tuple[float, float]) -> list[Match]:
+        """For a board whose lines do not show, its shapes and colours are tried at every slant."""
+        scene = Pattern(_halved(self._masses.features), COARSE._replace(pitch=COARSE.pitch // 2))
+        flip = np.diag([handedness(self._pose), 1, 1])
+        squashes = [move(degrees=d) @ _SQUASH @ move(degrees=-d) for d in range(0, 180, 45)]
+        turns = [move(degrees=turn) @ flip for turn in range(0, 360 // self._folds, 15)]
+        shapes = [slant @ turn for slant in (move(), *squashes) for turn in turns]
+        found = []
+        for cell in np.geomspace(2 * pitches[0], pitches[1], _ZOOMS):
+            frame = to_canvas(picture.size, cell)
+            half = np.maximum(np.array(picture.size) / 2 / cell, self._half.max()).round() + 1
+            field = _halved(COARSE.see(picture, frame, canvas_size(half, COARSE.pitch)))
+            found += [Match(score, frame @ pose) for score, pose in scene.scan(field, shapes)]
+        return sorted(found, key=lambda match: -match.score)[:_SHAPES]
+
+    def _laid_on(self, picture: Picture, lattice: Lattice) -> Iterator[Match]:
+        zone = self._board[0].zone
+        shapes = [move(degrees=d) for d in (_SKEWS if zone.mount is Mount.TURNTABLE else [0])]
+        size = canvas_size(2 * self._half - MARGIN, EDGES.pitch)
+        found = []
+        for onto in _ways_onto(zone):
+            pose = lattice.pose @ onto @ np.diag([handedness(self._pose), 1, 1])
+            match = self._edges.scan(EDGES.see(picture, pose, size), shapes)[0]
+            found.append(Match(match.score, pose @ match.pose))
+        for match in sorted(found, key=lambda match: -match.score)[: max(2 // self._folds, 1)]:
+            if match.score > _CHANCE:
+                yield self._settled(self._edges, picture, match.pose)
+
+    def _settled(self, scene: Pattern, picture: Picture, pose: Pose) -> Match:
+        score, pose = scene.refine(picture, pose, rounds=5)
+        return Match(score, pose @ invert(self._pose))
+
+    @cached_property
+    def _masses(self) -> Pattern:
+        return self._scene(COARSE, [mark.surroundings for mark in self._board])
+
+    @cached_property
+    def _edges(self) -> Pattern:
+        def features(mark: Landmark) -> Array:
+            sheets = (lying(mark.zone, mark.plate.bare, n) for n in quarters(mark.zone))
+            mean: Array = np.mean([EDGES.of_sheet(sheet, mark.zone) for sheet in sheets], axis=0)
+            return mean
+
+        return self._scene(EDGES, list(map(features, self._board)))
+
+    def _scene(self, lens: Lens, sheets: list[Array]) -> Pattern:
+        """The whole board, square-on, from each zone's features."""
+        size = canvas_size(self._half, lens.pitch)
+        total, weight = np.zeros((2, size[1], size[0], sheets[0].shape[2]), np.float32)
+        for mark, features in zip(self._board, sheets, strict=True):
+            onto = to_canvas(size, lens.pitch) @ invert(self._pose) @ mark.plate.pose
+            onto = onto @ invert(to_canvas(lens.sheet_size(mark.zone), lens.pitch))
+            total += cv2.warpPerspective(features, onto, size)
+            weight += cv2.warpPerspective(np.ones_like(features), onto, size)
+        return Pattern(total / np.maximum(weight, 1), lens, stiffness=0.005)
+
+
+def _halved(features: Array) -> Array:
+    return cv2.resize(features, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def _ways_onto(zone: Zone) -> list[Pose]:
+    """From the zone's units to a lattice's steps, for each way that it could lie on one."""
+    if zone.shape is not Shape.HEX:
+        return [move(degrees=turn) for turn in range(0, 360, 90)]
+    steps = [np.array([[0.75**0.5, 0, 0], [lean, 1, 0], [0, 0, 1]]) for lean in (0.5, -0.5)]
+    return [invert(step) @ move(degrees=turn) for step, turn in product(steps, range(0, 360, 60))]

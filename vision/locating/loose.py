@@ -1,0 +1,91 @@
+"""Finds a loose part, such as a tray, wherever it has been put down beside the board."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from vision.geometry import (
+    Array,
+    Picture,
+    Pose,
+    box,
+    canvas_size,
+    invert,
+    move,
+    project,
+    shift,
+    to_canvas,
+    turn_of,
+)
+from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix, Landmark
+from vision.locating.matching import COARSE, MAX_FIELD, Match
+from vision.sheets import MARGIN, extent, quarters
+
+_PLAIN_LID = 0.9
+"""A likeness to the lid that saves looking for the open part, unless that matches as well."""
+
+_CLOSE_CALL = 0.05
+"""A gap in likeness within which a loose part's outline cannot say whether its lid is on."""
+
+
+def find_loose(
+    picture: Picture,
+    mark: Landmark,
+    cameras: Sequence[Pose],
+    board: Sequence[Array],
+    last: Pose | None,
+) -> Fix | None:
+    """`cameras` has one for each way round, and `board` the corners of its zones."""
+    best = None
+    for pose, half, turn in _haunts(picture, mark, cameras, last):
+        size = canvas_size(half, COARSE.pitch)
+        field = COARSE.see(picture, pose, size)
+        onto = to_canvas(size, COARSE.pitch) @ invert(pose)
+        for corners in board:  # the board has grids too, but is not the part
+            outline = project(onto, corners).clip(-9999, 9999)
+            cv2.fillConvexPoly(field, outline.round().astype(np.int32), (0, 0, 0))
+        found = _search(picture, mark, pose, field, range(-turn, turn + 1, 10))
+        if found and (best is None or found.score > best.score):
+            best = found
+        if best and best.score >= PLAIN_SHAPE_LIKENESS:
+            break
+    return best
+
+
+def squared(mark: Landmark, fix: Fix, camera: Pose) -> Fix:
+    """The same fix with its rows the way the table lies, and not the way the part does."""
+    quarter = round(turn_of(invert(camera @ mark.plate.pose) @ fix.pose) / 90) % 4
+    if quarter not in quarters(mark.zone):
+        return fix
+    pose, *others = (pose @ move(degrees=-90 * quarter) for pose in (fix.pose, *fix.others))
+    return fix._replace(pose=pose, others=tuple(others), quarter=(fix.quarter + quarter) % 4)
+
+
+def _haunts(
+    picture: Picture, mark: Landmark, cameras: Sequence[Pose], last: Pose | None
+) -> Iterator[tuple[Pose, Array, int]]:
+    """Where to look, likeliest first: the centre, the cells round it, and the degrees."""
+    half, homes = extent(mark.zone) + MARGIN, [camera @ mark.plate.pose for camera in cameras]
+    if last is not None:
+        yield last, half + 1.5, 10
+    for home in homes:
+        yield home, half + half.max(), 20
+    frame = project(to_canvas(picture.size, 1), box(np.array(picture.size) / 2))
+    rays = np.column_stack([frame, np.ones(4)]) @ invert(homes[0] / homes[0][2, 2]).T
+    corners = np.clip(rays[:, :2] / np.maximum(rays[:, 2:], 1e-9), -MAX_FIELD, MAX_FIELD)
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    yield homes[0] @ shift((low + high) / 2), np.maximum((high - low) / 2, half) + 2, 40
+
+
+def _search(picture: Picture, mark: Landmark, pose: Pose, field: Array, turns: range) -> Fix | None:
+    sideways = (0, 90) if quarters(mark.zone) == (0, 2) else (0,)
+    shapes = [move(degrees=turn + side) for turn in turns for side in sideways]
+    opened = mark.shape.scan(field, shapes, within=True)
+    shut = mark.lid.scan(field, shapes, within=True)[0] if mark.lid else Match(-1, move())
+    plain_lid = shut.score > max(_PLAIN_LID, opened[0].score + _CLOSE_CALL)
+    for match in [] if plain_lid else opened[:2]:
+        alone = match.score > shut.score - _CLOSE_CALL
+        if match.score and (fix := mark.open_at(picture, pose @ match.pose, alone)):
+            return fix
+    return mark.lid_at(picture, pose @ shut.pose) if shut.score > 0 else None

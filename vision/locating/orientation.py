@@ -1,0 +1,161 @@
+"""Decides which way round a board lies, from witnesses that survive play.
+
+Each witness gives a table with 1 where it prefers the way of the row to that of the column.
+A way is believed only if the witnesses, by weight, prefer it to every other.
+"""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from companion.table import Mount
+from vision.geometry import (
+    Array,
+    Picture,
+    Pose,
+    Size,
+    invert,
+    move,
+    project,
+    resized,
+    to_canvas,
+    turn_of,
+)
+from vision.locating.artwork import Artwork
+from vision.locating.landmarks import Fix, Landmark
+from vision.locating.symmetry import Way, ways_round
+
+_OWN, _OTHER = 3, 2
+"""The weights of a board's own markings, which go where it goes, and of any other witness."""
+
+_UNMIRRORED = 1
+"""A camera seldom starts to mirror, so that is not believed without a witness."""
+
+_CLEAR, _LEANING = 2.6, 1.4
+"""Standard deviations from an even vote at which it is a witness, and at which it casts doubt."""
+
+_MAJORITY = 2.5
+"""The ratio of the votes that either also needs, since neighbouring cells err together."""
+
+_UNMOVED, _ELSEWHERE = 0.2, 0.6
+"""Cells within which the camera has stayed as it was taught, and beyond which it has not."""
+
+_FOLLOWED = 1.5
+"""Cells within which a board is the one that the last frame showed."""
+
+_SIDE = 0.4
+"""The cosine of the angle, round the board, within which a loose part keeps its usual side."""
+
+
+class North(Enum):
+    """How it is known which way round the board lies."""
+
+    SEEN = auto()
+    TOLD = auto()  # by a tap or by the game, which holds for as long as the board is followed
+    ANY = auto()  # the board has none, so the turn nearest to the lesson's is taken
+    UNKNOWN = auto()
+
+
+def _prefers(votes: Array, deviations: float) -> Array:
+    lead = votes - votes.T
+    flags: Array = (lead > deviations * np.sqrt(votes + votes.T)) & (votes > _MAJORITY * votes.T)
+    return flags
+
+
+def _over(these: Array, those: Array) -> Array:
+    flags: Array = these[:, None] & those
+    return flags
+
+
+class Compass:
+    def __init__(self, anchors: Sequence[Landmark], loose: Sequence[Landmark], size: Size) -> None:
+        self.ways = ways_round([mark.plate for mark in anchors])
+        self._anchors, self._loose, self._size = anchors, loose, size
+        self._plane = anchors[0].plate.pose
+        fixed = [mark for mark in anchors if mark.zone.mount is Mount.FIXED] or anchors
+        self._corners = np.vstack([mark.corners(mark.plate.pose) for mark in fixed])
+        self._mirrored = np.array([way.mirrored for way in self.ways])
+        self._has_north = len(anchors) > 1 or bool(loose)
+
+    @cached_property
+    def _artwork(self) -> Artwork:
+        return Artwork(self._anchors, self.ways)
+
+    def decide(
+        self, picture: Picture, camera: Pose, fixes: Mapping[str, Fix], last: Pose | None
+    ) -> tuple[int, North]:
+        """The number of the likeliest way. `last` is an earlier camera, whose way was known."""
+        cameras = [camera @ way.change for way in self.ways]
+        if len(cameras) == 1:
+            return 0, North.SEEN
+        side = self._usual_side(cameras, fixes)
+        if last is None:
+            place = self._as_taught(picture, cameras)
+        else:
+            followed = np.array([self._apart(camera, last) < _FOLLOWED for camera in cameras])
+            place = _over(followed, ~followed)
+        if place[0, 1:].all() and not side[:, 0].any() and last is None and self._has_north:
+            return 0, North.SEEN  # the usual case, which spares a look at the artwork
+        votes = self._artwork.votes(picture, {name: fix.pose for name, fix in fixes.items()})
+        own, *others = (_prefers(vote, _CLEAR) for vote in votes[:3])
+        weights = _OWN * own + _OTHER * np.sum([side, place, *others], axis=0)
+        weights += _UNMIRRORED * _over(~self._mirrored, self._mirrored)
+        leads = weights - weights.T + np.eye(len(cameras))
+        if (winners := np.flatnonzero(leads.min(axis=1) > 0)).size:
+            return int(winners[0]), North.SEEN
+        unbeaten = np.flatnonzero(leads.min(axis=1) == leads.min(axis=1).max())
+        nearest = min(unbeaten, key=lambda number: self._turn(cameras[number]))
+        doubted = _prefers(np.sum(votes, axis=0), _LEANING)[~self._mirrored, nearest].any()
+        known = not (self._has_north or doubted or leads[nearest].min() < 0)
+        return int(nearest), North.ANY if known else North.UNKNOWN
+
+    def follows(self, camera: Pose, last: Pose) -> bool:
+        return self._apart(camera, last) < _FOLLOWED
+
+    def towards(self, camera: Pose, point: Array) -> Way:
+        """The way that has this point of the picture most to the board's north."""
+
+        def northing(way: Way) -> float:
+            return -float(self._bearing(camera @ way.change, point)[1])
+
+        return max((way for way in self.ways if not way.mirrored), key=northing)
+
+    def _turn(self, camera: Pose) -> float:
+        """The degrees by which the board has turned in the picture since the lesson."""
+        return abs(turn_of(camera @ move(*self._corners.mean(axis=0))))
+
+    def _apart(self, camera: Pose, other: Pose) -> float:
+        """In cells, at the board's worst corner."""
+        onto = invert(self._plane)
+        moved = project(onto @ invert(other) @ camera, self._corners)
+        return float(np.abs(moved - project(onto, self._corners)).max())
+
+    def _as_taught(self, picture: Picture, cameras: Sequence[Pose]) -> Array:
+        """A camera that has not moved is a witness, even if its picture is turned or mirrored."""
+        taught = []
+        for quarter, flip in product(range(4), (1, -1)):
+            size = (picture.size[1], picture.size[0]) if quarter % 2 else picture.size
+            upright = invert(to_canvas(size, 1)) @ resized(self._size, size)
+            turn = move(degrees=90 * quarter) @ np.diag([flip, 1, 1])
+            taught.append(to_canvas(picture.size, 1) @ turn @ upright)
+        gaps = np.array([min(self._apart(camera, t) for t in taught) for camera in cameras])
+        return _over(gaps < _UNMOVED, gaps > _ELSEWHERE)
+
+    def _bearing(self, camera: Pose, point: Array) -> Array:
+        """The way from the board's middle to a point of the picture, as the board lies."""
+        middle = project(invert(self._plane), self._corners).mean(axis=0)
+        step: Array = project(invert(camera @ self._plane), point)[0] - middle
+        return step / (float(np.linalg.norm(step)) + 1e-9)
+
+    def _usual_side(self, cameras: Sequence[Pose], fixes: Mapping[str, Fix]) -> Array:
+        cosines = [
+            [self._bearing(camera, project(fix.pose, (0, 0))) @ usual for camera in cameras]
+            for mark in self._loose
+            if (fix := fixes.get(mark.zone.name))
+            for usual in [self._bearing(np.eye(3), project(mark.plate.pose, (0, 0)))]
+        ]
+        mean = np.mean(cosines, axis=0) if cosines else np.zeros(len(cameras))
+        return _over((mean > _SIDE) & ~self._mirrored, mean < mean.max() - _SIDE)
