@@ -8,9 +8,10 @@ from reportlab.lib.utils import simpleSplit
 from companion.game import AnyGame
 from companion.table import BadInput
 from firmware.printing.boards import board_pages
+from firmware.printing.fonts import typeset
 from firmware.printing.lesson import lesson_page
 from firmware.printing.pages import HEAD, SIDE_MARGIN, Booklet, Page, Paper, Words
-from firmware.printing.pdf import PLAIN, RULER
+from firmware.printing.pdf import RULER
 from firmware.printing.pieces import piece_pages
 
 MAX_PIECES = 2000
@@ -70,6 +71,6 @@ def _set(sections: dict[str, Sequence[str]], paper: Paper) -> Iterator[Words]:
         yield Words((SIDE_MARGIN, y := y + 1.5 * _LINE), heading, 13, bold=True)
         for paragraph in paragraphs:
             y += _LINE / 3
-            for line in simpleSplit(paragraph, PLAIN, _TEXT_POINTS, paper.room[0] * mm):
+            for line in simpleSplit(*typeset(paragraph), _TEXT_POINTS, paper.room[0] * mm):
                 yield Words((SIDE_MARGIN, y := y + _LINE), line, _TEXT_POINTS)
         y += _LINE / 2

@@ -7,12 +7,8 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from companion.table import Circle, Figure, Line, Point, Polygon, Text
+from firmware.printing.fonts import CAPITAL_HEIGHT, typeset
 from firmware.printing.pages import FOOT, SIDE_MARGIN, Booklet, Paper, Stamp, Words
-
-PLAIN, BOLD = "Helvetica", "Helvetica-Bold"
-
-CAPITAL_HEIGHT = 0.718
-"""Helvetica's, as a share of its size."""
 
 RULER = 100
 """Millimetres."""
@@ -41,7 +37,7 @@ def to_pdf(booklet: Booklet) -> bytes:
             *page.words,
             Words((SIDE_MARGIN + RULER + 6, _foot(paper)), footer, 8),
         ):
-            _write(canvas, words.at, words.text, BOLD if words.bold else PLAIN, words.points / mm)
+            _write(canvas, words.at, *typeset(words.text, words.bold), words.points / mm)
         canvas.showPage()
     canvas.save()
     return file.getvalue()
@@ -74,11 +70,9 @@ def _stamp(canvas: Canvas, stamp: Stamp) -> None:
 
 def _draw(canvas: Canvas, figure: Figure) -> None:
     if isinstance(figure, Text):
-        size = figure.size / CAPITAL_HEIGHT
-        x = figure.centre[0] - canvas.stringWidth(figure.text, BOLD, size) / 2
-        _write(
-            canvas, (x, figure.centre[1] + figure.size / 2), figure.text, BOLD, size, figure.fill
-        )
+        size, (text, font) = figure.size / CAPITAL_HEIGHT, typeset(figure.text, bold=True)
+        x = figure.centre[0] - canvas.stringWidth(text, font, size) / 2
+        _write(canvas, (x, figure.centre[1] + figure.size / 2), text, font, size, figure.fill)
         return
     path = canvas.beginPath()
     if isinstance(figure, Circle):

@@ -1,3 +1,6 @@
+from importlib.resources import files
+from unicodedata import normalize
+
 import pypdfium2
 import pytest
 
@@ -32,6 +35,25 @@ def test_it_prints_the_owners_map_and_deck(prints, tmp_path):
     assert prints("nomnom").status == 0
     text = text_of(tmp_path / "nomnom.pdf")
     assert all(words in text for words in ("42", "flag (4)", "Shark card (3)"))
+
+
+def deck_with(folder, name):
+    deck = (files("companion.games.hide_and_reef") / "deck.txt").read_text(encoding="utf-8")
+    (folder / "deck.txt").write_text(deck.replace("Sardine", name), encoding="utf-8")
+    (folder / "settings.toml").write_text('[rules.hide-and-reef]\ndeck = "deck.txt"\n')
+
+
+@pytest.mark.parametrize("name", ["Сардина", "Żółw", "Z\u0307o\u0301łw", "Σαρδέλα", "Cá mòi đỏ"])
+def test_a_decks_own_letters_are_printed(prints, tmp_path, name):
+    deck_with(tmp_path, name)
+    assert prints("hide-and-reef").status == 0
+    assert normalize("NFC", name) in text_of(tmp_path / "hide-and-reef.pdf")
+
+
+def test_letters_that_no_font_has_are_named_and_nothing_is_written(prints, tmp_path):
+    deck_with(tmp_path, "Big イワシ")
+    assert "the letters イ ワ シ in" in prints("hide-and-reef").refusal
+    assert not list(tmp_path.glob("*.pdf"))
 
 
 def test_a_faulty_map_is_refused_with_its_line_and_nothing_is_written(prints, tmp_path):
