@@ -78,8 +78,9 @@ def action_costs(folder: Path) -> dict[str, tuple[float, float]]:
             costs["ms of CPU in the journal"][side].append((time.process_time() - sent) * 1000)
             costs["ms of CPU in the whole box"][side].append((sent - began) * 1000)
             costs["kB written"][side].append((_bytes_written() - written) / 1000)
-    for opened in (*tables, *journals):
-        opened.close()
+    for table, journal in zip(tables, journals, strict=True):
+        table.close()
+        journal.close()
     return {
         what: (statistics.median(short), statistics.median(long))
         for what, (short, long) in costs.items()

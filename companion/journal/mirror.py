@@ -250,6 +250,8 @@ def _outcome(found: rescue.Rescued, copied: bool) -> str:
     def games(count: int) -> str:
         return f"{count} game was" if count == 1 else f"{count or 'No'} games were"
 
+    if copied and not any(found):
+        return "No game had been played yet."
     words = f"{games(found.whole)} " + ("restored from the box's own copy" if copied else "rescued")
     if found.lost:
         words += f", and {games(found.lost)} lost"

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from companion.game import AnyGame
 from companion.games import registry
-from companion.referee import Kind, Ruling, State, Step, saving
+from companion.referee import Ruling, State, Step, saving
 from companion.referee.rulings import verdict
 from companion.table import BadInput
 from companion.table.files import parse_json
@@ -142,8 +142,8 @@ class Change:
         self._texts = [_dump(saving.step_to_json(state.game, step)) for step in steps[self._kept :]]
         self._tallies = [tally := written.tallies[self._kept]]
         for step, text in zip(steps[self._kept :], self._texts, strict=True):
-            acted = step.kind in (Kind.SEEN, Kind.PRESSED)
-            self._tallies.append(tally := Tally(_crc([text], tally.crc), tally.actions + acted))
+            tally = Tally(_crc([text], tally.crc), tally.actions + step.is_action)
+            self._tallies.append(tally)
         self._said = [(at, one.kind, one.text, _dump(dict(one.details))) for at, one in said]
         checkpoint = _dump(saving.checkpoint_to_json(state))
         listed = imported or len(steps) > 1 or state.over
@@ -283,7 +283,7 @@ def _unsealed(found: Sequence[object] | None, game: int) -> Row:
 
 def _summary(state: State, actions: int, imported: bool) -> str:
     game, steps = state.game, state.shown.steps
-    shown = game.secretive and (state.over or imported)
+    shown = game.secretive and (state.over or state.revealed or imported)
     summary = {
         "game": game.name,
         "title": game.title,

@@ -172,8 +172,10 @@ def test_other_threads_read_whole_games_while_one_is_written(journal):
     assert lengths[-1] == 32
 
 
-def test_the_stored_example_opens(tmp_path):
-    shutil.copy(STORED / "journal-v1.sqlite", tmp_path / FILE_NAME)
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_stored_example_opens(tmp_path, version):
+    for name in (FILE_NAME, COPY_NAME)[:version]:
+        shutil.copy(STORED / f"journal-v{version}.sqlite", tmp_path / name)
     with closing(Journal(tmp_path)) as journal:
         assert [entry.result for entry in journal.newest()] == [None, "black"]
         assert journal.resumed.shown.steps[-1].action == "CW"
