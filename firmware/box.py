@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from companion import referee
+from companion.game import AnyGame
 from companion.games import registry
 from companion.journal import Journal
 from companion.referee import Camera, Ruling, events
@@ -34,6 +35,7 @@ from firmware.lookout import Lookout
 from firmware.occurrences import Occurrences
 from firmware.pi.system import shut_down_pi
 from firmware.presenter import Borrower, Presenter
+from firmware.recess import GO_ON, Recess
 from firmware.settings import Settings, save_settings, table_folder
 from firmware.thinker import Thinker
 from hardware.buttons import OnPress, Press
@@ -43,6 +45,11 @@ from vision.watcher import Watcher
 
 REPLY_SECONDS = 15.0
 """Several times the longest search on a Pi."""
+
+ASKING_SECONDS = 15.0
+"""For a second hold of Undo: time to read the question, and to hold for two seconds."""
+
+LEAVE = "Leave this game? Hold Undo again to start a new one. This one can be resumed from Games."
 
 T = TypeVar("T")
 
@@ -69,6 +76,11 @@ class Box:
     ) -> None:
         self.data, self.settings, self.clock = data, settings, clock
         self.table_name: str | None = None
+        """The folder of the table in use."""
+        self.recess = Recess(clock)
+        self.chores: list[Callable[[], None]] = []
+        """Done on each turn of the loop, so that no work waits for a page to ask after it."""
+        self._table_fault, self._asking_until = "", 0.0
         self.thinker = Thinker.on(clock)
         """Supplies the computer's turns and the coach's advice. A page asks it for reviews."""
         self.faults: dict[str, str] = {}
@@ -127,16 +139,39 @@ class Box:
         """Saves the changed settings, and reopens the devices that they touch."""
         self.call(lambda: self._adopt(change(self.settings)))
 
-    def use_table(self, name: str) -> None:
-        """Watches that table from now on. If the game does not fit it, one that does begins."""
+    @property
+    def under_way(self) -> bool:
+        """Somebody has acted, and there is no result yet."""
+        state = self.state
+        return state.shown.last_action() > 0 and not state.over
+
+    @property
+    def next_game(self) -> AnyGame:
+        """The game that a rematch would begin."""
+        state, instead = self.state, self._instead
+        if instead and instead.game:
+            return registry.create(instead.game, instead.options)
+        return registry.create(state.game.name, {**state.game.options, **state.next_options})
+
+    def use_table(self, name: str, patient: bool = False) -> None:
+        """Watches the table in that folder, whose rules hold from the next game.
+
+        If the game does not fit it, one that does begins: at once, or if `patient` after this one.
+        """
         table = Table.load(table_folder(self.data, name))
         game = tables.game_on(table, tables.house_rules(self.settings, self.data, table.game or ""))
 
         def work() -> None:
             self._adopt(replace(self.settings, table=name, game=game.name))
+            self._instead, fresh = None, events.NewGame(game.name, game.options)
             idle = len(self.state.shown.steps) == 1 and self.state.game != game
-            if idle or not tables.suits(table, self.state.game):
-                self._command(events.NewGame(game.name, game.options), None)
+            fits = tables.suits(table, self.state.game)
+            if idle or not (fits or (patient and self.under_way)):
+                self._command(fresh, None)
+            elif not fits:
+                self._instead = fresh
+            elif game != self.next_game:
+                self._command(events.Amend(game.options), None)
             self.find_table()
 
         self.call(work)
@@ -171,20 +206,19 @@ class Box:
             self._do(taken)
             return True
         self._tick()
-        if taken:
-            self._see(taken)
+        for seen in filter(None, (self.recess.due(), taken)):
+            self._see(self.recess.sift(self.state, seen))
         if thought := self.thinker.event(self.state):
             self._step(thought)
+        for chore in tuple(self.chores):
+            chore()
         self._publish()
         return taken is not None
 
     def find_table(self) -> None:
         """Watches the first table that the game fits. With none, play goes by buttons and page."""
-        game = self.state.game
-        found = tables.tables_for(self.settings, self.data, game.name)
-        name, table = next(((n, t) for n, t in found if tables.suits(t, game)), (None, None))
+        name, table, self._table_fault = tables.choose(self.settings, self.data, self.state.game)
         self.table_name = name
-        self._instead = None if table else self._instead
         was_watching = self.lookout.table is not None
         self.lookout.use(table)
         self.devices.strip.use_table(table_folder(self.data, name) if name else None)
@@ -226,13 +260,24 @@ class Box:
             borrower.press(press)
         elif press == Press(Button.HINT, held=True):
             self.state = replace(self.state, notice=shut_down_pi())
+        elif press == Press(Button.UNDO, held=True) and self._must_ask():
+            self._asking_until = self.clock() + ASKING_SECONDS
+            self.devices.play(Sound.REFUSED)
         elif press == Press(Button.UNDO, held=True) and self._just_begun():
             names = list(registry.GAMES)
             after = names[(names.index(self.state.game.name) + 1) % len(names)]
             self._command(events.NewGame(after), None)
             self._presenter.count_out(names.index(after) + 1)
         else:
+            self._asking_until = 0.0
             self._step(events.Pressed(*press))
+
+    def _must_ask(self) -> bool:
+        """Before a hold leaves a game. Where the page tells players to hold Undo, one is enough."""
+        return self.under_way and not self._misfit() and self.clock() >= self._asking_until
+
+    def _misfit(self) -> bool:
+        return self._instead is not None and self.table_name is None
 
     def _just_begun(self) -> bool:
         """Nobody has acted yet, so asking for a new game can only mean another kind."""
@@ -247,6 +292,10 @@ class Box:
         self._step(events.Tick(self.clock() - self._epoch))
 
     def _step(self, event: events.Event) -> list[Ruling]:
+        if held := self.recess.overruled(event):
+            rulings = self._step(held)
+            if event in GO_ON:
+                return rulings
         before = self.state
         if self._instead and event in (events.Rematch(), events.Pressed(Button.UNDO, held=True)):
             event = self._instead
@@ -269,7 +318,7 @@ class Box:
 
     def _new_game(self) -> None:
         """The settings name the game that was chosen last, so that a restart does not undo it."""
-        self._instead, name = None, self.state.game.name
+        self._instead, self._asking_until, name = None, 0.0, self.state.game.name
         if name != self.settings.game:
             with suppress(BadInput, OSError):
                 self._adopt(replace(self.settings, game=name))
@@ -293,17 +342,22 @@ class Box:
 
     def _health(self) -> Health:
         blind = self.table_name is None and self.state.eyes.camera is Camera.OFF
-        untaught = blind and self.settings.camera.enabled
+        untaught = blind and self.settings.camera.enabled and not self._table_fault
         signal, faults = Signal.NEEDS_SETUP if untaught else None, self._faults()
         return Health(signal, self.journal.saved, faults, self._occurrences.note(faults))
 
     def _faults(self) -> dict[str, str]:
-        own = {"journal": self.journal.fault, "table": resuming.MISFIT if self._instead else ""}
+        table = self._table_fault or (resuming.MISFIT if self._misfit() else "")
+        own = {"journal": self.journal.fault, "table": table}
         return self.devices.faults() | self.faults | {k: v for k, v in own.items() if v}
 
     def _publish(self) -> None:
+        state = self.state
+        asking = self.under_way and self.clock() < self._asking_until
+        if notice := LEAVE if asking else self.recess.notice:
+            state = replace(state, notice=notice)
         try:
-            self._presenter.show(self.state, self._health())
+            self._presenter.show(state, self._health())
         except Exception:  # a game that cannot be shown cannot be played, so it goes back a step
             log.exception("the game could not be shown")
             now, revision = self.state.now, self.state.revision + 1

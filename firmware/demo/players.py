@@ -78,9 +78,10 @@ class Players:
         number = self._box.state.number
         yield from self._lay_start(self._box.state)
         yield from self._until(lambda now: now.number != number)
-        if self._box.state.number == number:
-            self._buttons.hold(Button.UNDO)
-            yield THINK_SECONDS
+        for _ in range(2):  # in mid-game, the box asks first
+            if self._box.state.number == number:
+                self._buttons.hold(Button.UNDO)
+                yield THINK_SECONDS
 
     def _set_up(self, state: State) -> Gestures:
         game, position = state.game, state.position

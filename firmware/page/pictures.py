@@ -1,12 +1,15 @@
 """The camera's picture for the page, and the reading of photos that players upload."""
 
+import secrets
 import threading
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 
 from companion.game import AnyGame
 from companion.referee.events import NewGame
 from companion.table import EMPTY, BadInput, Cell, Layout, Meaning, Status, label_of
+from firmware import tables
 from firmware.box import Box
 from firmware.page.play import BoxPlay
 from firmware.setup.draft import check_label
@@ -15,6 +18,9 @@ from vision import overlay
 from vision.photos import decode_photo
 from vision.reader import Reader
 from webui.needs import Judgement
+
+MAX_JUDGED = 200
+"""Judgements kept, each correction included. One is a few kilobytes."""
 
 _COLOURS = {Meaning.MISMATCH: overlay.MAGENTA, Meaning.DOUBT: overlay.AMBER}
 
@@ -29,7 +35,8 @@ class BoxPictures:
         self._box = box
         self._drawing, self._reading = threading.Lock(), threading.Lock()
         self._drawn: tuple[object, bytes | None] = (None, None)
-        self._judged: Judgement | None = None
+        self._judged: deque[tuple[str, Judgement | None]] = deque(maxlen=MAX_JUDGED)
+        """Each with its client, newest first. None marks a photo that was refused."""
 
     def table(self) -> bytes | None:
         glimpse, table, view = self._box.lookout.glimpse, self._box.lookout.table, self._box.view
@@ -45,13 +52,15 @@ class BoxPictures:
                 self._drawn = key, None if cropped is None else thumbnail(cropped)
             return self._drawn[1]
 
-    def judge(self, photo: bytes) -> Judgement:
+    def judge(self, client: str, photo: bytes) -> Judgement:
         table, game = self._box.lookout.table, self._box.view.game
+        if table and tables.suits(table, coming := self._box.next_game):
+            game = coming  # a game that is started from the photo is the next one
         if table is None:
             raise BadInput(f"No table has been taught for {game.title}. Set one up first.")
         with self._reading:  # one big photo at a time is all that a Pi has memory for
             reading = Reader(table).read(decode_photo(photo, "that was sent"))
-        self._judged = None
+        self._judged.appendleft((client, None))
         for zone in map(reading.zones.__getitem__, game.watched):
             if zone.status in _WHY_NOT or not zone.odds:
                 raise BadInput(_WHY_NOT.get(zone.status, _WHY_NOT[Status.COVERED]))
@@ -59,21 +68,23 @@ class BoxPictures:
         for zone in reading.zones.values():
             if zone.advice:
                 raise BadInput(f"{zone.advice} Then take another photo.")
-        self._judged = _judgement(game, reading.layout, reading.doubts)
-        return self._judged
+        return self._keep(client, secrets.token_hex(8), game, reading.layout, reading.doubts)
 
-    def correct_photo(self, cell: Cell, label: str) -> Judgement:
-        game, layout, doubts, _ = self._last_judged()
+    def correct_photo(
+        self, client: str, cell: Cell, label: str, photo: str | None = None
+    ) -> Judgement:
+        game, layout, doubts, _, photo = self._find(client, photo)
         check_label(game.scene, cell, label)
         zone = game.scene.part(cell.zone).zone
         rows = [list(row) for row in layout[cell.zone] or [[EMPTY] * zone.cols] * zone.rows]
         rows[cell.row][cell.col] = label_of(label)
         corrected = {**layout, cell.zone: tuple(map(tuple, rows))}
-        self._judged = _judgement(game, corrected, [other for other in doubts if other != cell])
-        return self._judged
+        return self._keep(client, photo, game, corrected, [one for one in doubts if one != cell])
 
-    def start_from_photo(self, seat: int, actions_left: int, revision: int) -> None:
-        judged = self._last_judged()
+    def start_from_photo(
+        self, client: str, seat: int, actions_left: int, revision: int, photo: str | None = None
+    ) -> None:
+        judged = self._find(client, photo)
         game, position = judged.game, judged.game.opening()
         if seat not in range(len(game.seats)):
             raise BadInput(f"There is no seat {seat}.")
@@ -84,14 +95,22 @@ class BoxPictures:
         start = NewGame(game.name, game.options, position=game.save(position))
         BoxPlay(self._box).send(start, revision)
 
-    def _last_judged(self) -> Judgement:
-        if (judged := self._judged) is None:
+    def _find(self, client: str, photo: str | None) -> Judgement:
+        kept = tuple(self._judged)
+        if photo is None:
+            found = (judged for sender, judged in kept if sender == client)
+        else:
+            found = (judged for _, judged in kept if judged and judged.photo == photo)
+        if (newest := next(found, None)) is None:
             raise BadInput("Have a photo judged first.")
+        return newest
+
+    def _keep(
+        self, client: str, photo: str, game: AnyGame, layout: Layout, doubts: Sequence[Cell]
+    ) -> Judgement:
+        text = "This is only a guess until you say what stands on each marked place."
+        text = text if doubts else ""
+        with suppress(BadInput):  # not every game can be judged from one photo
+            text = f"{game.judge(layout).text.splitlines()[-1]} {text}".strip()
+        self._judged.appendleft((client, judged := Judgement(game, layout, doubts, text, photo)))
         return judged
-
-
-def _judgement(game: AnyGame, layout: Layout, doubts: Sequence[Cell]) -> Judgement:
-    text = "This is only a guess until you say what stands on each marked place." if doubts else ""
-    with suppress(BadInput):  # not every game can be judged from one photo
-        text = f"{game.judge(layout).text.splitlines()[-1]} {text}".strip()
-    return Judgement(game, layout, doubts, text)

@@ -30,7 +30,7 @@ class BoxPlay:
             raise Conflict(str(error)) from error
 
     def house_game(self, name: str) -> AnyGame:
-        game = self._box.view.game
-        if name == game.name:
-            return game
+        for game in (self._box.next_game, self._box.view.game):
+            if name == game.name:
+                return game
         return tables.house_game(self._box.settings, self._box.data, name)

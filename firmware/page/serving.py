@@ -4,7 +4,7 @@ import io
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 import segno
 from flask import Flask
@@ -48,7 +48,7 @@ def page_for(box: Box, simulator: Simulator | None = None) -> Iterator[Flask]:
         *(BoxPlay(box), BoxPictures(box), pairings, BoxRecords(box)),
         *(setup, Shelf(box), Bench(box, loan), hands),
     )
-    with closing(setup):
+    with setup:
         yield create_app(services, box.settings.server.names, box.clock)
 
 

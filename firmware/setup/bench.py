@@ -69,17 +69,16 @@ class Bench:
         self._box, self._loan = box, loan
         self._task: _Trial | _Mapping | None = None
         self._name = self._outcome = ""
+        self._frame: object = None
+        box.chores.append(self._tend)
 
     def status(self) -> Json:
         task, settings = self._task, self._box.settings
         if task and self._loan.holder is not task:
-            task = self._task = None
-        elif isinstance(task, _Mapping) and task.mapper.done:
-            self._finish(task)
             task = None
         elif task:
             self._loan.lend(task)
-        layout = self._layout_file()
+        layout, faults = self._layout_file(), self._box.view.health.faults
         return {
             "strip": {key: getattr(settings.strip, key) for key in _SETTABLE},
             "mapped": layout is not None and layout.exists(),
@@ -87,7 +86,7 @@ class Bench:
             "task": self._name if task else None,
             "prompt": task.prompt if task else self._outcome,
             "pressed": task.pressed if isinstance(task, _Trial) else {},
-            "faults": {k: v for k, v in self._box.view.health.faults.items() if k != "camera"},
+            "faults": {k: v for k, v in faults.items() if k in ("strip", "buttons", "buzzer")},
         }
 
     def strip(
@@ -135,6 +134,7 @@ class Bench:
         if not isinstance(task := self._task, _Mapping):
             raise BadInput("The strip is not being mapped.")
         self._box.call(partial(task.press, Press(button)))
+        self._box.call(self._tend)
 
     def stop(self) -> None:
         if task := self._task:
@@ -145,16 +145,24 @@ class Bench:
         name = self._box.table_name
         return table_folder(self._box.data, name) / LAYOUT_FILE if name else None
 
+    def _tend(self) -> None:
+        """A mapping keeps the strip for as long as it makes headway, and is saved at its end."""
+        if isinstance(task := self._task, _Mapping) and self._loan.holder is task:
+            if task.mapper.done:
+                self._finish(task)
+            elif self._frame != (frame := list(task.mapper.frame())):
+                self._frame = frame
+                self._loan.lend(task)
+
     def _finish(self, task: _Mapping) -> None:
-        self.stop()
         try:
-            layout = task.mapper.layout()
-        except BadInput as error:
+            save_layout(task.folder, task.mapper.layout())
+        except (BadInput, OSError) as error:
             self._outcome = f"The mapping failed: {error}."
         else:
-            save_layout(task.folder, layout)
             self._box.call(partial(self._box.devices.strip.use_table, task.folder))
             self._outcome = "The strip is mapped."
+        self.stop()
 
     def _pose(self) -> Pose:
         """From a square's column and row on the whole board to the camera's picture."""

@@ -1,30 +1,31 @@
-"""A lesson in the making: its photos, its corners and what stands where."""
+"""A lesson in the making: its photos, its corners and what stands where. It outlasts a restart."""
 
 import json
-import re
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from companion.game import AnyGame
+from companion.games import registry
 from companion.table import EMPTY, BadInput, Cell, Layout, Scene, Zone
 from companion.table.files import write_atomically
+from firmware import table_names
+from firmware.notes import forget_note, read_note, write_note
 from vision.corners import proposed
-from vision.lesson import Corners, Lesson, Photo
-from vision.photos import Frame, encode_jpeg
-from vision.table import Table
+from vision.geometry import project
+from vision.lesson import Corners, Lesson, Photo, outline
+from vision.photos import Frame, encode_jpeg, load_photo
+from vision.table import FILE, Table
 from vision.teaching import Progress, teach
+from webui.needs import Way
 
 PHOTO_QUALITY = 95
 
-_NAME = re.compile(r"[^\W_][\w '\N{RIGHT SINGLE QUOTATION MARK}()&,+-]{0,39}")
-
-
-def check_name(name: str) -> str:
-    """A table's name is its folder's, on any system."""
-    if not _NAME.fullmatch(name := name.strip()):
-        raise BadInput("A table's name is 1 to 40 letters, digits, spaces and hyphens.")
-    return name
+NOTE_FILE = "draft.json"
 
 
 def check_layout(scene: Scene, layout: Layout) -> None:
@@ -52,6 +53,7 @@ def check_label(scene: Scene, cell: Cell, label: str) -> None:
 class Draft:
     name: str
     game: AnyGame
+    way: Way
     folder: Path
     layouts: list[Layout]
     """One for each photo that is wanted."""
@@ -60,16 +62,38 @@ class Draft:
     """In the last photo. That one shows a game, so an owner can tell which end is which."""
     found: Lesson | None = None
     """With the corners that were found by themselves."""
+    named: dict[Cell, str] = field(default_factory=dict)
+    """The pieces that the owner has named in a single photo."""
+    named_at: dict[str, Corners] = field(default_factory=dict)
+    """The corners as they lay then."""
+    mends: str | None = None
+    """The folder of a damaged table that is being taught again, from the lesson in it."""
 
     @property
     def zones(self) -> tuple[Zone, ...]:
         return tuple(part.zone for part in self.game.scene.parts)
 
-    def add(self, frame: Frame) -> None:
+    def put(self, number: int, frame: Frame) -> None:
+        """Adds the next photo, or replaces an earlier one."""
+        if number < len(self.frames) and np.array_equal(frame, self.frames[number]):
+            return
         self.folder.mkdir(parents=True, exist_ok=True)
-        self._path(len(self.frames)).write_bytes(encode_jpeg(frame, PHOTO_QUALITY))
-        self.frames.append(frame)
-        self.corners, self.found = {}, None
+        write_atomically(self._path(number), encode_jpeg(frame, PHOTO_QUALITY))
+        self.frames[number : number + 1] = [frame]
+        self.corners, self.found, self.named = {}, None, {}
+
+    def check_named(self) -> None:
+        """Drops each name whose square is now elsewhere in the photo, as after turning a grid."""
+        zones = {zone.name: zone for zone in self.zones}
+
+        def stays(cell: Cell) -> bool:
+            zone = zones[cell.zone]
+            place = zone.place(cell.row, cell.col)
+            then, now = (outline(zone, at[zone.name]) for at in (self.named_at, self.corners))
+            return bool(np.abs(project(np.linalg.inv(now) @ then, [place]) - place).max() < 0.5)
+
+        self.named = {cell: label for cell, label in self.named.items() if stays(cell)}
+        self.named_at = dict(self.corners)
 
     def lesson(self) -> Lesson:
         """Checked as a lesson file is. It leaves out the pieces that no photo shows."""
@@ -96,19 +120,66 @@ class Draft:
         shown = {letter for row in rows for label in row for letter in label}
         return [piece.kind for piece in self.game.scene.pieces if shown.isdisjoint(piece.letters)]
 
-    def keep(self, table: Table, folder: Path) -> None:
-        """Saves the table with its lesson, from which `shoalwatch teach` can make it again."""
-        table.save(folder)
-        for number in range(len(self.frames)):
-            shutil.copy(self._path(number), folder)
+    def keep(self, table: Table, tables: Path) -> Path:
+        """Puts the table among the others, with the lesson from which it can be taught again."""
+        if self.mends:
+            with suppress(FileNotFoundError):
+                (tables / self.mends / FILE).replace(tables / self.mends / f"{FILE}.damaged")
+            table.save(tables / self.mends)
+            self.discard()
+            return tables / self.mends
+        table.save(self.folder)
         text = json.dumps(self.lesson().to_json(), indent=1) + "\n"
-        write_atomically(folder / "lesson.json", text.encode())
+        write_atomically(self.folder / "lesson.json", text.encode())
+        folder = table_names.move(self.folder, tables, self.name)
+        forget_note(folder / NOTE_FILE)
+        return folder
+
+    def save(self, stage: str) -> None:
+        plain = {
+            key: getattr(self, key)
+            for key in ("name", "way", "layouts", "corners", "named_at", "mends")
+        }
+        note = {
+            **plain,
+            "stage": stage,
+            "game": [self.game.name, dict(self.game.options)],
+            "photos": len(self.frames),
+            "found": self.found and self.found.to_json(),
+            "named": list(self.named.items()),
+        }
+        self.folder.mkdir(parents=True, exist_ok=True)
+        write_note(self.folder / NOTE_FILE, note)
+
+    @classmethod
+    def reopen(cls, folder: Path) -> "tuple[Draft, str] | None":
+        """What `save` left, with its stage. Raises BadInput if that is damaged."""
+        if (note := read_note(folder / NOTE_FILE)) is None:
+            return None
+        layouts: list[Layout] = [
+            {zone: _tuples(rows) for zone, rows in one.items()} for one in note["layouts"]
+        ]
+        draft = cls(note["name"], registry.create(*note["game"]), Way(note["way"]), folder, layouts)
+        draft.frames = [load_photo(draft._path(number)) for number in range(note["photos"])]
+        draft.corners, draft.named_at = (
+            {zone: _tuples(four) for zone, four in note[key].items()}
+            for key in ("corners", "named_at")
+        )
+        draft.named = {Cell(*cell): label for cell, label in note["named"]}
+        draft.mends = note["mends"]
+        with suppress(BadInput):  # corners that were found may be such as no lesson may have
+            draft.found = note["found"] and Lesson.from_json(note["found"], folder)
+        return draft, note["stage"]
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _path(self, number: int) -> Path:
         return self.folder / f"lesson-{number + 1}.jpg"
+
+
+def _tuples(rows: Any) -> Any:
+    return None if rows is None else tuple(map(tuple, rows))
 
 
 def find_grid(lesson: Lesson, progress: Progress) -> Lesson:

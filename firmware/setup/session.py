@@ -3,30 +3,35 @@
 idle > choosing > photos > finding > grid > teaching > test       with three photos
 idle > choosing > photos > grid > pieces > teaching > test        with one
 
-The page asks for the status several times a second, and that also works the shutter.
+The page asks for the status several times a second, and that works the shutter. All else goes on
+with no page, and after a restart.
 """
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from enum import StrEnum
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from companion.game import AnyGame, Options
 from companion.games import registry
 from companion.table import BadInput, Cell, label_of
+from firmware import table_names, tables
 from firmware.box import Box
-from firmware.settings import table_folder
+from firmware.notes import forget_note
+from firmware.settings import Settings, table_folder
 from firmware.setup.cameras import CameraChoice
-from firmware.setup.draft import Draft, check_label, check_name, find_grid, learn
+from firmware.setup.draft import NOTE_FILE, Draft, check_label, find_grid, learn
 from firmware.setup.examples import Examples
 from firmware.setup.job import Job
 from firmware.setup.loan import Loan
+from firmware.setup.shelf import known
 from firmware.setup.shutter import Shutter
 from firmware.setup.thumbnails import flattened, thumbnail
 from vision.learning.alignment import NUDGED
+from vision.lesson import Lesson
 from vision.photos import Frame, decode_photo, encode_jpeg, size_of
 from vision.quality import picture_warnings
 from vision.table import Table
@@ -44,7 +49,12 @@ class Stage(StrEnum):
     TEST = "test"
 
 
+LOST = "The photos of a table that was being set up are damaged. Teach it again in Set-up."
+
+
 class Session:
+    """Leaving it as a context stops any work, which the next start takes up again."""
+
     # Each of these is set on the way to the stages that use it.
     _draft: Draft
     _shutter: Shutter
@@ -53,11 +63,31 @@ class Session:
     def __init__(self, box: Box, loan: Loan, cameras: CameraChoice) -> None:
         self._box, self._loan, self._cameras = box, loan, cameras
         self._lock = threading.RLock()
-        self._stage, self._step, self._way = Stage.IDLE, 0, Way.CAMERA
+        self._stage, self._step = Stage.IDLE, 0
+        self._folder, self._tables = box.data / "setup", table_folder(box.data, "")
+        self._chosen: Json | None = None
+        """What `begin` was given, for an owner who comes back to it."""
+        self._photo, self._taught = 0, ""
         self._camera_names: list[str] = []
         self._job: Job[Any] | None = None
         self._warnings: list[str] = []
         self._error = ""
+
+    def __enter__(self) -> Self:
+        try:
+            self._take_up()
+        except BadInput:
+            self._go(Stage.IDLE)
+            self._box.faults["set-up"] = LOST
+        self._box.chores.append(self._tend)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._box.chores.remove(self._tend)
+        with self._lock:
+            if self._job:
+                self._job.cancel()
+            self._job = None
 
     # What the page shows.
 
@@ -68,6 +98,7 @@ class Session:
     def status(self) -> Json:
         with self._lock:
             self._collect()
+            self._mind_the_table()
             status = {"stage": self._stage, "step": self._step, "way": self._way}
             return {**status, "warnings": self._warnings, "error": self._error, **self._details()}
 
@@ -95,19 +126,34 @@ class Session:
     def open(self) -> None:
         with self._at(Stage.IDLE, Stage.CHOOSING):
             self._camera_names = self._cameras.find()
+            self._box.faults.pop("set-up", None)
             self._go(Stage.CHOOSING)
 
     def begin(self, name: str, game: str, options: Options, way: Way, camera: int = 0) -> None:
         with self._at(Stage.CHOOSING):
-            chosen, name = registry.create(game, options), check_name(name)
-            if table_folder(self._box.data, name).exists():
+            chosen, name = registry.create(game, options), table_names.check_name(name)
+            if table_names.folder_named(self._tables, name):
                 raise BadInput(f"There is a table named {name}. Delete it, or choose another name.")
             if way is Way.CAMERA:
                 self._cameras.choose(camera, chosen)
             layouts = list(chosen.lesson())[-1 if way is Way.ONE_PHOTO else 0 :]
-            self._draft, self._way = Draft(name, chosen, self._box.data / "setup", layouts), way
+            if self._chosen and (self._draft.game.scene, self._draft.way) == (chosen.scene, way):
+                self._draft = replace(self._draft, name=name, game=chosen)
+            else:
+                self._draft = Draft(name, chosen, way, self._folder, layouts)
+                self._draft.discard()
+            self._remember(camera)
+            self._go(Stage.PHOTOS, photo=0)
+
+    def reteach(self, name: str) -> None:
+        with self._at(Stage.IDLE):
+            folder = known(self._tables, name)
+            game = tables.game_on(Lesson.load(folder))
+            way = Way.PHOTOS if self._live() is None else Way.CAMERA
+            name = table_names.shown_name(folder)
+            self._draft = Draft(name, game, way, self._folder, [], mends=folder.name)
             self._draft.discard()
-            self._go(Stage.PHOTOS)
+            self._learn()
 
     def snap(self) -> None:
         with self._at(Stage.PHOTOS):
@@ -128,45 +174,50 @@ class Session:
                 raise BadInput("a corner lies far outside the photo")
             draft.corners, self._error = dict(corners), ""
             self._check_grid()
+            draft.save(self._stage)
 
     def label(self, cell: Cell, label: str) -> None:
         with self._at(Stage.PIECES):
             check_label(self._draft.game.scene, cell, label)
             self._examples.name(cell, label_of(label))
+            self._draft.named[cell] = label_of(label)
+            self._draft.save(self._stage)
 
     def next(self, step: int) -> None:
         with self._at(Stage.PHOTOS, Stage.GRID, Stage.PIECES, step=step):
             draft = self._draft
             if self._stage is Stage.PHOTOS:
-                if not self._shooting or (photo := self._watch()) is None:
+                kept = next(iter(draft.frames[self._photo :]), None)
+                if (photo := self._watch() if self._shooting else kept) is None:
                     raise BadInput("There is no photo of this arrangement yet.")
                 self._add(photo)
             elif unmarked := [zone.name for zone in draft.zones if zone.name not in draft.corners]:
                 raise BadInput(f"Mark the corners of {unmarked[0].replace('_', ' ')} first.")
             elif self._stage is Stage.GRID and self._way is Way.ONE_PHOTO:
                 draft.lesson()
-                self._examples = Examples(draft.game.scene, draft.frames[-1], draft.corners)
                 self._go(Stage.PIECES)
             else:
                 self._teach()
 
     def back(self, step: int) -> None:
         with self._at(*list(Stage)[2:-1], step=step):
-            if self._stage is Stage.TEACHING:
+            if self._draft.mends:
+                self.close()
+            elif self._stage is Stage.TEACHING:
                 self._go(self._before_teaching)
             elif self._stage is Stage.PIECES:
                 self._go(Stage.GRID)
-            elif self._draft.frames:
-                self._draft.frames.pop()
-                self._go(Stage.PHOTOS)
+            elif self._photo:
+                self._go(Stage.PHOTOS, photo=self._photo - 1)
             else:
                 self._camera_names = self._cameras.find()
                 self._go(Stage.CHOOSING)
 
     def close(self) -> None:
         with self._lock:
-            if self._begun:
+            if self._begun or self._chosen:
                 self._draft.discard()
+            self._chosen = None
             self._go(Stage.IDLE)
 
     # The stages.
@@ -176,11 +227,17 @@ class Session:
         return self._stage not in (Stage.IDLE, Stage.CHOOSING)
 
     @property
+    def _way(self) -> Way:
+        return self._draft.way if self._begun else Way.CAMERA
+
+    @property
     def _shooting(self) -> bool:
         return self._stage is Stage.PHOTOS and self._way is Way.CAMERA
 
     @property
     def _before_teaching(self) -> Stage:
+        if self._draft.mends:
+            return Stage.IDLE
         return Stage.PIECES if self._way is Way.ONE_PHOTO else Stage.GRID
 
     @contextmanager
@@ -190,17 +247,77 @@ class Session:
                 raise Conflict("Set-up is not at that step, so nothing was changed.")
             yield
 
-    def _go(self, stage: Stage, job: Job[Any] | None = None) -> None:
+    def _go(self, stage: Stage, job: Job[Any] | None = None, photo: int | None = None) -> None:
+        """`photo` is the one that is wanted next, counting from 0."""
         if self._job:
             self._job.cancel()
         if self._shooting:
             self._loan.end(self._shutter)
         self._job, self._warnings, self._error = job, [], ""
-        if stage is Stage.PHOTOS:
-            self._shutter = Shutter(self._draft.frames[-1] if self._draft.frames else None)
+        self._photo = self._photo if photo is None else photo
         self._stage, self._step = stage, self._step + 1
-        if stage is Stage.GRID:
+        if not self._begun:
+            self._box.recess.end()
+            with suppress(OSError):
+                forget_note(self._folder / NOTE_FILE)
+            return
+        draft = self._draft
+        if self._shooting:
+            del draft.frames[self._photo :]
+        if stage is Stage.PHOTOS:
+            self._shutter = Shutter(draft.frames[-1] if draft.frames else None)
+        elif stage is Stage.GRID:
             self._check_grid()
+        elif stage is Stage.PIECES:
+            draft.check_named()
+            self._examples = Examples(draft.game.scene, draft.frames[-1], draft.corners)
+            for cell, label in draft.named.items():
+                self._examples.name(cell, label)
+        if stage is not Stage.TEST:
+            with suppress(OSError):  # the steps that need the disk say so themselves
+                draft.save(stage)
+
+    def _take_up(self) -> None:
+        """Goes on with the set-up that a restart broke off."""
+        if (found := Draft.reopen(self._folder)) is None:
+            return
+        self._draft, stage = found
+        self._photo = len(self._draft.frames)
+        if not self._draft.mends:
+            self._remember(0)
+        if stage == Stage.TEACHING:
+            self._learn()
+        elif stage == Stage.FINDING:
+            self._find()
+        else:
+            last = len(self._draft.layouts) - (stage == Stage.PHOTOS)
+            self._go(Stage(stage), photo=min(self._photo, last))
+
+    def _remember(self, camera: int) -> None:
+        draft = self._draft
+        game = {"game": draft.game.name, "options": dict(draft.game.options)}
+        self._chosen = {"name": draft.name, **game, "way": draft.way, "camera": camera}
+
+    def _tend(self) -> None:
+        """On the game's thread, which must not wait for a page's: that may be waiting for it."""
+        if self._job and self._lock.acquire(blocking=False):
+            try:
+                self._collect()
+            finally:
+                self._lock.release()
+
+    def _mind_the_table(self) -> None:
+        """A page is at a step where the pieces stand as set-up has asked, and not as in a game."""
+        if not self._begun or self._way is Way.ONE_PHOTO:
+            return
+        if self._stage is Stage.TEST:
+            handled = self._way is Way.CAMERA and self._taught == self._box.table_name
+        else:
+            handled = not self._draft.mends
+        if handled:
+            self._box.recess.extend()
+        else:
+            self._box.recess.end()
 
     def _live(self) -> Frame | None:
         glimpse = self._box.lookout.glimpse
@@ -215,13 +332,22 @@ class Session:
 
     def _add(self, frame: Frame) -> None:
         draft = self._draft
-        draft.add(frame)
-        if len(draft.frames) < len(draft.layouts):
+        draft.put(self._photo, frame)
+        self._photo += 1
+        if self._photo < len(draft.layouts):
             self._go(Stage.PHOTOS)
-        elif self._way is Way.ONE_PHOTO:
+        elif self._way is Way.ONE_PHOTO or draft.corners:
             self._go(Stage.GRID)
         else:
-            self._go(Stage.FINDING, Job(partial(find_grid, draft.lesson())))
+            self._find()
+
+    def _find(self) -> None:
+        self._go(Stage.FINDING, Job(partial(find_grid, self._draft.lesson())))
+
+    def _learn(self) -> None:
+        mends = self._draft.mends
+        lesson = Lesson.load(self._tables / mends) if mends else self._draft.lesson()
+        self._go(Stage.TEACHING, Job(partial(learn, lesson)))
 
     def _check_grid(self) -> None:
         draft, self._warnings = self._draft, []
@@ -242,7 +368,7 @@ class Session:
                     f"The photo must show every piece. Tap one of: {', '.join(missing)}."
                 )
             draft.layouts = named.layouts
-        self._go(Stage.TEACHING, Job(partial(learn, draft.lesson())))
+        self._learn()
 
     def _collect(self) -> None:
         """Moves on if a job has ended. If it failed, the owner is back where they can mend it."""
@@ -260,27 +386,44 @@ class Session:
             self._error = str(error)
 
     def _install(self, table: Table) -> None:
-        box = self._box
-        self._draft.keep(table, table_folder(box.data, self._draft.name))
-        if self._way is not Way.CAMERA and self._live() is None:  # or it would count as a fault
-            box.change_settings(lambda now: replace(now, camera=replace(now.camera, enabled=False)))
-        box.use_table(self._draft.name)
+        box, draft = self._box, self._draft
+        self._taught, self._chosen = draft.keep(table, self._tables).name, None
         self._go(Stage.TEST)
+        try:
+            if not draft.mends:
+                box.change_settings(self._as_taught)
+            box.use_table(self._taught, patient=True)
+        except (BadInput, OSError) as error:
+            self._error = f"The table is kept, but could not be put to use: {error}"
         handheld = self._way is not Way.CAMERA  # a phone always moves between photos
         self._warnings = [w for w in table.warnings if not (handheld and w.endswith(NUDGED))]
+
+    def _as_taught(self, now: Settings) -> Settings:
+        """A rule in the settings would override the one that the owner has just chosen."""
+        game = self._draft.game
+        if self._way is not Way.CAMERA and self._live() is None:  # or it would count as a fault
+            now = replace(now, camera=replace(now.camera, enabled=False))
+        if house := now.rules.get(game.name):
+            plain = (o.name for o in game.declared if o.name in house and not o.from_file)
+            house = {**house, **{name: game.options[name] for name in plain}}
+            now = replace(now, rules={**now.rules, game.name: house})
+        return now
 
     def _details(self) -> Json:
         match self._stage:
             case Stage.CHOOSING:
-                return {"cameras": self._camera_names}
+                return {"cameras": self._camera_names, "chosen": self._chosen}
             case Stage.PHOTOS:
                 taken = self._shooting and self._watch() is not None
+                taken |= self._photo < len(self._draft.frames)
                 state = {"taken": taken, "moving": self._shutter.moving}
-                return {"photo": len(self._draft.frames), **state, "blind": self._live() is None}
+                return {"photo": self._photo, **state, "blind": self._live() is None}
             case Stage.GRID:
                 return {"size": size_of(self._draft.frames[-1]), "corners": self._draft.corners}
             case Stage.PIECES:
                 return {"layout": self._examples.layout(), "named": list(self._examples.named)}
+            case Stage.TEST if self._taught != self._box.table_name:
+                return {"waiting": self._taught}
             case Stage.TEST if (glimpse := self._box.lookout.glimpse) and (seen := glimpse.reading):
                 return {"seen": seen.status, "layout": seen.layout, "doubts": seen.doubts}
         return {"done": self._job.done, "doing": self._job.doing} if self._job else {}

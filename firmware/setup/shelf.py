@@ -3,11 +3,13 @@
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from companion.table import BadInput, Point
+from firmware import table_names, tables
 from firmware.box import Box
 from firmware.lookout import Glimpse
 from firmware.settings import table_folder
@@ -28,17 +30,30 @@ def _is_outline(corners: Sequence[Point], size: Size) -> bool:
     return inside and cv2.isContourConvex(points) and cv2.contourArea(points, True) > MIN_AREA
 
 
+def _names(folder: Path) -> Json:
+    return {"name": table_names.shown_name(folder), "folder": folder.name}
+
+
+def known(parent: Path, name: str) -> Path:
+    if (folder := table_names.folder_named(parent, name)) is None:
+        raise BadInput(f"There is no table named {name[:40]!r}.")
+    return folder
+
+
 class Shelf:
     def __init__(self, box: Box) -> None:
         self._box = box
+        self._kept, self._deleted = table_folder(box.data, ""), box.data / "deleted"
         self._frozen: Glimpse | None = None
         """The picture on which the corners are being realigned."""
 
     def status(self) -> Json:
         box = self._box
+        folders = tables.folders(box.settings, box.data)
         return {
-            "tables": [self._entry(name) for name in self._names()],
-            "in_use": box.table_name,
+            "tables": sorted(map(self._entry, folders), key=lambda entry: str(entry["name"])),
+            "deleted": list(map(_names, table_names.folders_in(self._deleted))),
+            "in_use": box.table_name and table_names.shown_name(self._kept / box.table_name),
             "camera": box.settings.camera.enabled,
             "still": self._grid(),
         }
@@ -48,14 +63,27 @@ class Shelf:
         return frozen and encode_jpeg(frozen.frame)
 
     def use(self, name: str) -> None:
-        self._box.use_table(self._known(name))
+        self._box.use_table(known(self._kept, name).name)
 
     def delete(self, name: str) -> None:
-        shutil.rmtree(table_folder(self._box.data, self._known(name)))
-        if name == self._box.settings.table:
-            self._box.change_settings(lambda settings: replace(settings, table=None))
-        if name == self._box.table_name:
+        """Only puts it aside. Deleting a table that is gone stops the box from missing it."""
+        box = self._box
+        if name != box.settings.table or (self._kept / name).exists():
+            name = (folder := known(self._kept, name)).name
+            table_names.move(folder, self._deleted, table_names.shown_name(folder))
+        if name == box.settings.table:
+            box.change_settings(lambda settings: replace(settings, table=None))
+        if box.table_name in (name, None):
+            box.call(box.find_table)
+
+    def undelete(self, name: str) -> None:
+        folder = known(self._deleted, name)
+        table_names.move(folder, self._kept, table_names.shown_name(folder))
+        if self._box.table_name is None:
             self._box.call(self._box.find_table)
+
+    def erase(self, name: str) -> None:
+        shutil.rmtree(known(self._deleted, name))
 
     def camera(self, enabled: bool) -> None:
         camera = replace(self._box.settings.camera, enabled=enabled)
@@ -88,20 +116,16 @@ class Shelf:
             self._box.lookout.tell(lambda watcher: watcher.realign(corners))
         self._frozen = None
 
-    def _names(self) -> list[str]:
-        return sorted(folder.name for folder in table_folder(self._box.data, "").glob("*/"))
-
-    def _known(self, name: str) -> str:
-        if name not in self._names():
-            raise BadInput(f"There is no table named {name[:40]!r}.")
-        return name
-
-    def _entry(self, name: str) -> Json:
+    def _entry(self, folder: Path) -> Json:
+        box = self._box
+        entry = {**_names(folder), "in_use": folder.name == box.table_name}
         try:
-            game, fault = Table.load(table_folder(self._box.data, name)).game, ""
+            table = Table.load(folder)
         except BadInput as error:
-            game, fault = None, str(error)
-        return {"name": name, "game": game, "fault": fault}
+            fault, lesson = tables.damage(folder, error), tables.lesson_in(folder)
+            return {**entry, "game": None, "fault": fault, "has_lesson": lesson is not None}
+        fits = tables.suits(table, box.view.game)
+        return {**entry, "game": table.game, "fault": "", "fits": fits}
 
     def _grid(self) -> Json | None:
         frozen, table = self._frozen, self._box.lookout.table

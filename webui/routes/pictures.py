@@ -1,8 +1,11 @@
 """The camera's picture of the table, and photos that are uploaded to be judged."""
 
-from flask import Blueprint, Response
+from functools import partial
+
+from flask import Blueprint, Response, g
 
 from webui.bodies import MAX_PHOTO_BYTES, body, call, upload
+from webui.guard import client
 from webui.needs import Json, Judgement, Pictures
 from webui.views import game_json
 
@@ -15,6 +18,10 @@ def _json(judged: Judgement) -> Json:
     return {**judged._asdict(), "game": game_json(judged.game)}
 
 
+def _sender() -> str:
+    return g.pairing or client()
+
+
 def routes(pictures: Pictures) -> Blueprint:
     api = Blueprint("pictures", __name__, url_prefix="/api")
 
@@ -24,15 +31,15 @@ def routes(pictures: Pictures) -> Blueprint:
 
     @api.post("/judge")
     def judge() -> Json:
-        return _json(pictures.judge(upload(MAX_PHOTO_BYTES)))
+        return _json(pictures.judge(_sender(), upload(MAX_PHOTO_BYTES)))
 
     @api.post("/judge/correct")
     def correct() -> Json:
-        return _json(call(pictures.correct_photo, body()))
+        return _json(call(partial(pictures.correct_photo, _sender()), body()))
 
     @api.post("/judge/start")
     def start() -> Json:
-        call(pictures.start_from_photo, body())
+        call(partial(pictures.start_from_photo, _sender()), body())
         return {}
 
     return api

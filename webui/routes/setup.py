@@ -11,9 +11,8 @@ from webui.views import game_json
 def routes(setup: SetUp) -> Blueprint:
     api = Blueprint("setup", __name__, url_prefix="/api/setup")
     marking = setup.snap, setup.place, setup.label
-    expose(
-        api, setup.status, setup.open, setup.begin, *marking, setup.next, setup.back, setup.close
-    )
+    starting = setup.open, setup.begin, setup.reteach
+    expose(api, setup.status, *starting, *marking, setup.next, setup.back, setup.close)
 
     @api.get("/game")
     def game() -> Json:
@@ -41,7 +40,14 @@ def routes(setup: SetUp) -> Blueprint:
 
 def table_routes(tables: Tables) -> Blueprint:
     api = Blueprint("tables", __name__, url_prefix="/api/tables")
-    keeping = tables.use, tables.delete, tables.camera, tables.restore
+    keeping = (
+        tables.use,
+        tables.delete,
+        tables.undelete,
+        tables.erase,
+        tables.camera,
+        tables.restore,
+    )
     expose(api, tables.status, *keeping, tables.freeze, tables.realign)
 
     @api.get("/still.jpg")

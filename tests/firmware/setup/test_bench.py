@@ -1,4 +1,6 @@
 from firmware.mapping import FLASH_SECONDS
+from firmware.setup.loan import LOAN_SECONDS
+from firmware.strip_display import LAYOUT_FILE
 
 RING = {"enabled": True, "layout": "ring", "corner": "top-left", "clockwise": True}
 
@@ -26,6 +28,15 @@ def test_a_strip_mapped_by_hand_is_used_until_its_layout_is_changed(site):
     assert page.post("wiring/strip", **RING, pixels=60, brightness=0.8)["mapped"]
     assert "pixels" in page.refusal("wiring/strip", **RING, pixels=2, brightness=0.8)
     assert not page.post("wiring/strip", **RING, pixels=50, brightness=0.8)["mapped"]
+
+
+def test_a_mapping_is_finished_and_saved_while_the_phone_sleeps(site):
+    page = site(camera="pictures")
+    page.post("wiring/start", task="map_by_buttons")
+    for _ in range(16):
+        page.table.clock.advance(LOAN_SECONDS / 4)
+        page.table.press("swim")
+    assert (page.table.data / "tables" / "simulated fysh" / LAYOUT_FILE).exists()
 
 
 def test_the_camera_maps_a_strip_whose_settings_are_wrong(site):

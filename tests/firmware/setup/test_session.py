@@ -68,8 +68,8 @@ def test_a_set_up_that_is_left_gives_the_buttons_back(site):
     assert page.table.view.chosen is not None
 
 
-@pytest.mark.parametrize("name", ["", "..", "a/b", ".hidden", "x" * 41, "simulated fysh"])
-def test_a_name_that_cannot_be_a_new_folder_is_refused(site, name):
+@pytest.mark.parametrize("name", ["", "\u200c", "a\nb", "x" * 41, "simulated fysh"])
+def test_a_name_that_is_taken_or_is_no_line_of_text_is_refused(site, name):
     (page := site()).post("setup/open")
     (page.table.data / "tables" / "simulated fysh").mkdir(parents=True)
     assert "name" in page.refusal("setup/begin", name=name, game="fysh", options={}, way="photos")

@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 FIRST = "simulated fysh"
 
 
@@ -30,3 +32,33 @@ def test_realigning_in_mid_game_keeps_the_game(site):
     assert page.post("tables/realign", corners=corners)["still"] is None
     table.move("d2", "d3")
     assert table.view.recent == ("White swims c2 to c3.", "White swims d2 to d3.")
+
+
+@pytest.mark.parametrize("harm", ["cut", "no file", "no folder"])
+def test_no_other_table_stands_in_for_the_one_in_use(site, harm):
+    page = site(camera="pictures")
+    folder, box = page.table.data / "tables" / FIRST, page.table.box
+    shutil.copytree(folder, folder.with_name("Attic"))
+    (folder / "table.bin").write_bytes((folder / "table.bin").read_bytes()[:-1])
+    if harm != "cut":
+        (folder / "table.bin").unlink()
+    if harm == "no folder":
+        folder.rmdir()
+    box.call(box.find_table)
+    assert box.table_name is None
+    assert FIRST in box.view.health.faults["table"]
+
+    assert page.post("tables/delete", name=FIRST)["in_use"] == "Attic"
+    assert box.view.health.faults == {}
+
+
+def test_a_table_that_comes_back_leaves_its_namesake_alone(site):
+    page = site(camera="pictures")
+    for _ in range(2):
+        table = page.table.box.lookout.table
+        page.post("tables/delete", name=FIRST)
+        table.save(page.table.data / "tables" / FIRST)
+        page.post("tables/use", name=FIRST)
+    for deleted in page.get("tables")["deleted"]:
+        status = page.post("tables/undelete", name=deleted["folder"])
+    assert len({table["name"] for table in status["tables"] if not table["fault"]}) == 3

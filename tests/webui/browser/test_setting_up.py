@@ -6,9 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games import registry
+from companion.referee import events
 from firmware.setup import draft, session
 from hardware.simulated import SimulatedTable
 from hardware.simulated.lessons import save_photo
+from tests.webui.positions import START
 from vision.lesson import Lesson
 
 SHOAL = ".o../o.../.o.o/...."
@@ -27,6 +29,11 @@ def teaching(screen, monkeypatch, shoalwatch_taught):
 
     if screen == "laptop":
         monkeypatch.setattr(session, "Job", job)
+
+
+def cell_named(table, name):
+    game = table.box.view.game
+    return next(cell for cell in game.cells if game.cell_name(cell) == name)
 
 
 @pytest.mark.usefixtures("teaching")
@@ -55,18 +62,25 @@ def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit):
     visitor.tap("It fits: learn the table")
     visitor.waits_for_work("The camera is sure of every square.")
     visitor.audits()
+    start = table.simulator.table.layout()
+    table.simulator.table.move(*(cell_named(table, name) for name in ("c2", "c3")))
+    table.wait_for_frames(4)
     visitor.tap("Play")
 
+    visitor.sees("Moves made in set-up do not count. Clear c3")
+    table.simulator.table.lay(start)
+    expect(visitor.page.get_by_text("Moves made in set-up")).to_have_count(0)
     visitor.sees("White to move")
+    assert table.box.view.recent == ()
     assert visitor.taps <= 15
     assert len(Lesson.load(table.data / "tables" / "Our table").photos) == 3
 
 
 def test_a_refused_step_says_why(rig, visit):
     visitor = visit(rig(camera=True))
-    visitor.page.get_by_role("textbox").first.fill("a/b")
+    visitor.page.get_by_role("textbox").first.fill(" ")
     visitor.tap("Start")
-    visitor.sees("A table's name is 1 to 40 letters")
+    visitor.sees("A table's name is one line of 1 to 40")
     assert "400" in visitor.faults.pop()  # the browser logs any refusal
 
 
@@ -95,7 +109,9 @@ def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, t
     physical.handheld()
     save_photo(physical, tmp_path / "second.jpg")
 
-    visitor = visit(table := rig(), "/setup")
+    (table := rig()).box.send(events.NewGame(position=START))
+    table.box.send(events.Play("c2F"))
+    visitor = visit(table, "/setup")
     visitor.tap("Teach a table")
     visitor.page.get_by_role("button", name="One photo from a phone").click()
     visitor.tap("Start")
@@ -123,6 +139,7 @@ def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, t
     visitor.sees("White holds the formation")
     visitor.audits()
     visitor.tap("Start a game from here")
+    visitor.tap("Leave the game")
     visitor.page.wait_for_url(table.url + "/")
     assert table.box.view.layout == second
 

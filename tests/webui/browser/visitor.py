@@ -1,5 +1,7 @@
 """A person with a browser, who counts their taps and notices anything amiss."""
 
+import re
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -34,7 +36,7 @@ class Visitor:
 
     def control(self, words, role="button"):
         """In the open dialog if there is one, since the rest of the page is then out of reach."""
-        within = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
+        within = self.page.locator("dialog[open], body:not(:has(dialog[open]))").last
         return within.get_by_role(role, name=words, exact=True).first
 
     def tap(self, words, role="button"):
@@ -60,8 +62,9 @@ class Visitor:
 
     def catches_up(self):
         """Waits until the page shows the box's revision, or one that has come since."""
-        reached = "(revision) => Number(document.body.dataset.revision) >= revision"
-        self.page.wait_for_function(reached, arg=self.rig.box.view.revision)
+        body, revision = self.page.locator("body"), self.rig.box.view.revision
+        since = re.compile(f"^({'|'.join(map(str, range(revision, revision + 50)))})$")
+        expect(body).to_have_attribute("data-revision", since)
 
     def audits(self):
         """axe-core finds no serious fault, and nothing sticks out sideways."""

@@ -1,5 +1,7 @@
 // Builds elements. Text only ever goes in as text, so nothing that a user typed can run.
 
+import "./taps.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 const TOAST_MILLISECONDS = 5000;
 
@@ -64,9 +66,11 @@ export function minutesAndSeconds(seconds) {
 
 let toastTimer;
 
+const topDialog = () => [...document.querySelectorAll("dialog[open]")].at(-1);
+
 /** An open dialog covers the page, so there the words go inside it. */
 export function toast(text) {
-  const inDialog = document.querySelector("dialog[open] > [role=alert]");
+  const inDialog = topDialog()?.querySelector(":scope > [role=alert]");
   const words = html(inDialog ? "p.banner.bad" : "p", {}, capital(text));
   fill(inDialog ?? byId("toast"), words);
   if (inDialog) return words.scrollIntoView({ block: "nearest" });
@@ -74,10 +78,15 @@ export function toast(text) {
   toastTimer = setTimeout(() => fill(byId("toast")), TOAST_MILLISECONDS);
 }
 
-export const closeDialog = () => document.querySelector("dialog[open]")?.close();
+export const closeDialog = () => topDialog()?.close();
 
 export function dialog(title, ...children) {
   closeDialog();
+  overlay(title, children);
+}
+
+/** A dialog on top of any that is open. */
+export function overlay(title, ...children) {
   const close = button(icon("close"), closeDialog, "plain", { "aria-label": "Close" });
   const node = html(
     "dialog",
@@ -87,10 +96,12 @@ export function dialog(title, ...children) {
     html("div", { role: "alert", style: { "margin-top": "8px" } }),
   );
   node.addEventListener("click", (event) => {
-    if (event.target === node && event.clientY < node.getBoundingClientRect().top) node.close();
+    const again = event.detail > 1; // the second tap of the double tap that opened it
+    if (!again && event.target === node && event.clientY < node.getBoundingClientRect().top) node.close();
   });
   document.body.append(node);
   node.showModal();
+  return node;
 }
 
 /** A choice kept in this browser. A private window may refuse to keep it. */

@@ -90,7 +90,7 @@ export function replay(id, { game, steps, names, verdict, won, coached }) {
       html(
         "div.stack",
         {},
-        html("div.transport", {}, transport),
+        html("div.transport", { "data-repeats": true }, transport),
         caption,
         html("div.card", {}, list),
         verdict && review,

@@ -1,6 +1,6 @@
 // Device faults. One may last for good, as on a laptop with no pins, so each can be put away.
 
-import { button, html, preference, redraw } from "../dom.js";
+import { button, html, paired, preference, redraw } from "../dom.js";
 
 /** For each part, the occurrence of its fault that was put away. The next one shows again. */
 const hidden = preference("hidden faults", {});
@@ -16,7 +16,13 @@ export function showFaults(node, health) {
   };
   redraw(node, [parts, health], () =>
     [...new Set(parts.map((part) => faults[part]))].map((words) =>
-      html("p.banner.warn", {}, words, button("Hide", hide(words), "slim")),
+      html(
+        "p.banner.warn",
+        {},
+        words,
+        paired && words.includes("Set-up") && html("a", { href: "/setup" }, "Set\u2011up"),
+        button("Hide", hide(words), "slim"),
+      ),
     ),
   );
 }

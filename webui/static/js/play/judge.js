@@ -4,13 +4,14 @@ import { get, post } from "../api.js";
 import { Board } from "../board.js";
 import { dialog, fill, html } from "../dom.js";
 import { form } from "../forms.js";
+import { mayLeaveGame } from "../leaving.js";
 import { palette } from "../palette.js";
 import { turnFields } from "./overrule.js";
 
 /** `leaving` is awaited before the play page is opened. */
 export async function judgePhoto(file, leaving = () => {}) {
   const judged = await post("judge", file);
-  const { scene, seats } = judged.game;
+  const [{ photo }, { scene, seats }] = [judged, judged.game];
   const [verdict, mending] = [html("div", { role: "status" }), html("div.stack")];
   const board = new Board(scene, { label: "What the photo shows", onTap: mend });
   const names = seats.map((seat) => seat.name);
@@ -24,15 +25,16 @@ export async function judgePhoto(file, leaving = () => {}) {
   }
 
   function mend(cell) {
-    const correct = async (label) => show(await post("judge/correct", { cell, label }));
+    const correct = async (label) => show(await post("judge/correct", { photo, cell, label }));
     const question = html("p", {}, `What really stands on ${board.spot(cell).name}?`);
     fill(mending, question, palette(scene, correct));
     mending.scrollIntoView({ block: "nearest" });
   }
 
   async function start() {
+    if (!(await mayLeaveGame())) return;
     const { revision } = await get("state");
-    await post("judge/start", { ...turn.read(), revision });
+    await post("judge/start", { ...turn.read(), photo, revision });
     await leaving();
     location.assign("/");
   }

@@ -3,6 +3,7 @@
 import { get, post } from "../api.js";
 import { closeDialog, dialog, fill, html } from "../dom.js";
 import { choice, field, form, optionFields, tick } from "../forms.js";
+import { mayLeaveGame } from "../leaving.js";
 import { send, session } from "./session.js";
 
 const LEVELS = [[0, "A person"], ...[1, 2, 3, 4, 5].map((n) => [n, `Computer, level ${n}`])];
@@ -90,7 +91,8 @@ export async function newGame() {
     );
   }
 
-  function start() {
+  async function start() {
+    if (!(await mayLeaveGame())) return;
     const details = {
       game: which.read().name,
       options,

@@ -1,9 +1,12 @@
 // The first step: the game, its size and rules, and where the photos will come from.
 
 import { get, post } from "../api.js";
-import { button, fill, html } from "../dom.js";
+import { button, fill, html, simulated } from "../dom.js";
 import { choice, field, optionFields } from "../forms.js";
+import { mayLeaveGame } from "../leaving.js";
 import { livePicture } from "../picture.js";
+
+let typed = null;
 
 function freeName(tables) {
   const names = Array.from({ length: tables.length + 1 }, (_, n) =>
@@ -12,21 +15,27 @@ function freeName(tables) {
   return names.find((name) => !tables.some((table) => table.name === name));
 }
 
-export async function choosing(setup, { cameras }, current) {
-  const [{ games }, { tables }] = await Promise.all([get("games"), get("tables")]);
-  const name = html("input", { value: freeName(tables), maxlength: 40 });
+/** `typed` is the form as it stood at "Look again", and `chosen` what Back has come from. */
+export async function choosing(setup, { cameras, chosen }, current) {
+  const [{ games }, { tables, deleted }] = await Promise.all([get("games"), get("tables")]);
+  const before = typed ?? chosen ?? { name: freeName([...tables, ...deleted]), game: current.name };
+  typed = null;
+  const name = html("input", { value: before.name, maxlength: 40, dir: "auto" });
   const questions = html("div.stack");
   const titles = games.map((game) => [game, game.title]);
   const which = choice(
     titles,
-    games.find((game) => game.name === current.name),
+    games.find((game) => game.name === before.game),
     { onchange: ask },
   );
+  const answers = { [before.game]: before.options }; // for each game that has been looked at
   let options;
-  let source = cameras.length ? 0 : "one_photo";
+  let source = before.way && before.way !== "camera" ? before.way : (before.camera ?? 0);
+  if (typeof source === "number" && !cameras[source]) source = cameras.length ? 0 : "one_photo";
+  let picked = source === before.way;
 
   function ask() {
-    options = { ...which.read().options };
+    options = answers[which.read().name] ??= { ...which.read().options };
     const fields = (wanted) =>
       html("div.fields", {}, optionFields(which.read().declared.filter(wanted), options));
     const basic = (option) => option.shapes_table && !option.from_file;
@@ -57,7 +66,7 @@ export async function choosing(setup, { cameras }, current) {
     button(
       face,
       ({ currentTarget }) => {
-        source = key;
+        [source, picked] = [key, true];
         for (const one of buttons) one.setAttribute("aria-pressed", one === currentTarget);
       },
       "",
@@ -65,9 +74,21 @@ export async function choosing(setup, { cameras }, current) {
     ),
   );
 
-  function begin() {
+  const entered = () => ({ name: name.value, game: which.read().name, options });
+
+  async function begin() {
     const from = typeof source === "number" ? { way: "camera", camera: source } : { way: source };
-    return setup.act("begin", { name: name.value, game: which.read().name, options, ...from });
+    // The simulated camera can only film the table of the game that is on.
+    const shapes = (game) => game.declared.filter((option) => option.shapes_table);
+    const same = (option) => options[option.name] === current.options[option.name];
+    const fits = which.read().name === current.name && shapes(current).every(same);
+    if (simulated && from.way === "camera" && !fits && !(await mayLeaveGame())) return;
+    return setup.act("begin", { ...entered(), ...from });
+  }
+
+  function lookAgain() {
+    typed = { ...entered(), way: picked && source };
+    return setup.act("open");
   }
 
   async function playUntaught() {
@@ -78,7 +99,7 @@ export async function choosing(setup, { cameras }, current) {
 
   ask();
   const aim = "Aim the camera from above, with the whole table in view.";
-  const none = ["No camera was found. ", button("Look again", () => setup.act("open"), "slim")];
+  const none = ["No camera was found. ", button("Look again", lookAgain, "slim")];
   const nodes = [
     html(
       "div",
@@ -107,7 +128,7 @@ export async function choosing(setup, { cameras }, current) {
     html(
       "div.onward",
       {},
-      tables.length
+      tables.length || deleted.length
         ? button("Cancel", () => setup.act("close"))
         : button("Play with no camera", playUntaught),
       button("Start", begin, "primary"),

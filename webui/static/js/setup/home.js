@@ -3,6 +3,7 @@
 import { get, post } from "../api.js";
 import { button, fill, html, toast } from "../dom.js";
 import { tick, twice } from "../forms.js";
+import { mayLeaveGame } from "../leaving.js";
 import { oneAtATime } from "../queue.js";
 import { gridEditor } from "./grid.js";
 import { wiring } from "./wiring.js";
@@ -13,31 +14,41 @@ export async function home(setup) {
   const inTurn = oneAtATime(show);
   const act = (step, body) => inTurn(() => post(`tables/${step}`, body));
 
-  function row({ name, game: of, fault }, inUse) {
-    const about =
-      fault ||
-      [games.find((one) => one.name === of)?.title, inUse && "in use"].filter(Boolean).join(", ");
+  function row({ name, folder, game: of, in_use, fits, fault, has_lesson }) {
+    const about = [games.find((one) => one.name === of)?.title, in_use && "in use"];
+    const use = async () => (fits || (await mayLeaveGame())) && act("use", { name: folder });
+    const reteach = () => setup.act("reteach", { name: folder });
     return html(
       "li",
       {},
-      html("div", {}, html("b", {}, name), html("p.quiet.small", {}, about)),
-      !inUse && !fault && button("Use", () => act("use", { name }), "slim"),
-      twice("Delete", () => act("delete", { name }), "slim"),
+      html(
+        "div",
+        {},
+        html("b", { dir: "auto" }, name),
+        html(fault ? "p.danger.small" : "p.quiet.small", {}, fault || about.filter(Boolean).join(", ")),
+      ),
+      has_lesson && button("Teach it again", reteach, "slim.primary"),
+      !in_use && !fault && button("Use", use, "slim"),
+      twice("Delete", () => act("delete", { name: folder }), "slim"),
     );
   }
 
-  function show({ tables, in_use, camera }) {
+  const deletedRow = ({ name, folder }) =>
+    html(
+      "li",
+      {},
+      html("span", { dir: "auto" }, name),
+      button("Bring back", () => act("undelete", { name: folder }), "slim"),
+      twice("Erase", () => act("erase", { name: folder }), "slim"),
+    );
+
+  function show({ tables, deleted, in_use, camera }) {
     const restore = () =>
       act("restore").then(() => toast("The camera goes by the lesson alone again."));
     fill(
       card,
       html("h2", {}, "Tables"),
-      tables.length > 0 &&
-        html(
-          "ul.rows",
-          {},
-          tables.map((table) => row(table, table.name === in_use)),
-        ),
+      tables.length > 0 && html("ul.rows", {}, tables.map(row)),
       html(
         "div.row",
         {},
@@ -45,10 +56,14 @@ export async function home(setup) {
         in_use &&
           camera && [
             html("a.button", { href: "#realign" }, "Realign"),
-            button("Forget what play has taught", restore),
+            twice("Forget what play has taught", restore),
           ],
       ),
       tick("Use the camera", camera, (enabled) => act("camera", { enabled })),
+      deleted.length > 0 && [
+        html("h3", {}, "Deleted, and kept with their photos until you erase them"),
+        html("ul.rows", {}, deleted.map(deletedRow)),
+      ],
     );
   }
 
@@ -62,6 +77,7 @@ export async function home(setup) {
   return {
     nodes: [
       html("h1", {}, "Set-up"),
+      setup.notes,
       card,
       await wiring(game),
       html("section.card.stack", {}, html("h2", {}, "Phones"), links),

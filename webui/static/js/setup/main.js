@@ -63,8 +63,9 @@ async function start() {
     const still = await post("tables/freeze").catch((error) => void Promise.reject(error));
     if (still) return fill(screen, await realigning(still));
   }
-  const [now, { tables, camera }] = await Promise.all([get("setup"), get("tables")]);
-  await (now.stage === "idle" && camera && !tables.length ? setup.act("open") : show(now));
+  const [now, { tables, deleted, camera }] = await Promise.all([get("setup"), get("tables")]);
+  const first = now.stage === "idle" && camera && !tables.length && !deleted.length;
+  await (first ? setup.act("open") : show(now));
   repeat(POLL_MILLISECONDS, () => CHANGING.includes(status.stage) && inTurn(() => get("setup")));
 }
 

@@ -5,6 +5,7 @@ import { Board } from "../board.js";
 import { button, capital, html, redraw, simulated } from "../dom.js";
 import { fileButton } from "../forms.js";
 import { lettersOn, without } from "../handling.js";
+import { mayLeaveGame } from "../leaving.js";
 import { palette } from "../palette.js";
 import { livePicture } from "../picture.js";
 import { judgePhoto } from "../play/judge.js";
@@ -51,8 +52,11 @@ function shutterWords({ taken, moving, blind }) {
 }
 
 export function photos(setup, status, game) {
+  const take = (file) => setup.act("photo", file);
   const upload = (words) =>
-    fileButton(words, "image/*", (file) => setup.act("photo", file), "primary");
+    status.taken
+      ? [fileButton("Another", "image/*", take), nextButton(setup, status, "Keep my photo")]
+      : fileButton(words, "image/*", take, "primary");
   if (status.way === "one_photo") {
     const tips = [
       "Hold the phone above the table, with all of it in view and no hands.",
@@ -230,6 +234,16 @@ export function test(setup, status, { scene }) {
     status.warnings.length
       ? heading("Your table is taught, with doubts", `${words} ${IF_IN_DOUBT}`)
       : heading("Your table is ready", words);
+  if (status.waiting) {
+    const words = "The game that is on does not fit it, so it is used from the next game.";
+    async function useNow() {
+      if (!(await mayLeaveGame())) return;
+      await post("tables/use", { name: status.waiting });
+      location.reload();
+    }
+    const now = html("div.row", {}, button("Use it now", useNow));
+    return { nodes: [title(words), setup.notes, now, buttons] };
+  }
   if (status.way !== "camera") {
     const words =
       "From now on, a photo of this table says how the game stands. That is also in the play page's menu.";
@@ -257,7 +271,7 @@ export function test(setup, status, { scene }) {
     verdict,
     livePicture("camera.jpg", "The table, as the camera sees it"),
   );
-  const words = "This is what the camera reads now. Move a piece, and watch it follow.";
+  const words = "This is what the camera reads now. Move a piece, watch it follow, and put it back. Nothing is recorded yet.";
   return {
     nodes: [title(words), html("div.split.lesson", {}, board.node, camera), setup.notes, buttons],
     update,

@@ -88,7 +88,8 @@ export async function wiring(game) {
     redraw(lamps, [task, pressed], () => [
       task === "test" &&
         html("ul.lamps", {}, game.buttons.filter((one) => buttons.includes(one.button)).map(lamp)),
-      task === "map_by_buttons" && html("div.row", {}, Object.entries(WALKING).map(walk)),
+      task === "map_by_buttons" &&
+        html("div.row", { "data-repeats": true }, Object.entries(WALKING).map(walk)),
     ]);
     redraw(tasks, task, () =>
       task
