@@ -72,15 +72,25 @@ def _looks(picture: Picture, pose: Pose, size: Size) -> _Looks:
     rows = marks.transpose(2, 0, 1, 3).reshape(marks.shape[2], -1)
     rows /= np.sqrt(np.einsum("cn,cn->c", rows, rows) + 1e-6)[:, None]
     corners = _cells(smooth)[2 :: _SIDE - 5, 2 :: _SIDE - 5]  # which pieces seldom reach
-    return _Looks(rows, np.sort(corners.reshape(4, -1, 3), axis=0)[1:3].mean(axis=0))
+    middling = np.sort(corners.reshape(4, -1, 3), axis=0)[1:3].mean(axis=0)
+    return _Looks(rows, _evenly_lit(middling.reshape(size[1] // _SIDE, -1, 3)).reshape(-1, 3))
 
 
-def _taught(mark: Landmark, source: Landmark, way: Way) -> _Looks:
-    """How `source` would look if it were taken for `mark`. Their grids were taught apart."""
-    picture = Picture(source.plate.bare)
-    pose = to_canvas(picture.size, PITCH) @ invert(way.turn)
-    fix = mark.at(picture, pose) if way.quarter or way.mirrored else None
-    return _looks(picture, fix.pose if fix else pose, _size(mark))
+def _evenly_lit(colours: Array) -> Array:
+    """Less the slope that a lamp at one side gives, going by the cells within the margin."""
+    for steps in np.indices(colours.shape[:2])[..., None]:
+        centred = steps - steps.mean()
+        inner = centred[1:-1, 1:-1]
+        slope = (inner * colours[1:-1, 1:-1]).sum(axis=(0, 1)) / ((inner**2).sum() + 1)
+        colours = colours - centred * slope
+    return colours
+
+
+def _taught(mark: Landmark, marks: Sequence[Landmark], way: Way) -> _Looks:
+    """How the zone that would be taken for `mark` would then look."""
+    source = next(each for each in marks if way.onto[each.zone.name][0] == mark.zone.name)
+    picture, turn = Picture(source.plate.bare), way.onto[source.zone.name][1]
+    return _looks(picture, to_canvas(picture.size, PITCH) @ invert(turn), _size(mark))
 
 
 class Artwork:
@@ -89,8 +99,7 @@ class Artwork:
         self._count, self._taught, self._parts = len(ways), {}, {}
         for mark in self._marks:
             name, size = mark.zone.name, _size(mark)
-            sources = (next(m for m in marks if way.onto[m.zone.name] == name) for way in ways)
-            looks = [_taught(mark, *pair) for pair in zip(sources, ways, strict=True)]
+            looks = [_taught(mark, marks, way) for way in ways]
             self._taught[name] = _Looks(*map(np.array, zip(*looks, strict=True)))
             pixels = _cells(np.indices(size).T).mean(axis=(0, 1))
             places = project(invert(to_canvas(size, _SIDE)), pixels)

@@ -115,8 +115,8 @@ class Finder:
         """Roughly where the zones are, if the board really lies that way round."""
         assert survey.camera is not None
         fixes = {
-            name: Fix(survey.fixes[other].pose @ way.turn)
-            for name, other in way.onto.items()
+            name: Fix(survey.fixes[other].pose @ turn)
+            for name, (other, turn) in way.onto.items()
             if other in survey.fixes
         }
         camera = self._camera_from(fixes, survey.camera @ way.change)

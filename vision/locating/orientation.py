@@ -27,6 +27,7 @@ from vision.geometry import (
 from vision.locating.artwork import Artwork
 from vision.locating.landmarks import Fix, Landmark
 from vision.locating.symmetry import Way, ways_round
+from vision.sheets import cells_apart
 
 _OWN, _OTHER = 3, 2
 """The weights of a board's own markings, which go where it goes, and of any other witness."""
@@ -40,8 +41,11 @@ _CLEAR, _LEANING = 2.6, 1.4
 _MAJORITY = 2.5
 """The ratio of the votes that either also needs, since neighbouring cells err together."""
 
-_UNMOVED, _ELSEWHERE = 0.2, 0.6
-"""Cells within which the camera has stayed as it was taught, and beyond which it has not."""
+_UNMOVED, _JITTER = 0.3, 0.015
+"""Cells within which the camera has stayed as it was taught, and by which any fix may be out."""
+
+_FURTHER = 3
+"""A way that needs the camera to have moved this many times as far is no rival."""
 
 _FOLLOWED = 1.5
 """Cells within which a board is the one that the last frame showed."""
@@ -70,12 +74,17 @@ def _over(these: Array, those: Array) -> Array:
     return flags
 
 
+def _much_nearer(gaps: Array) -> Array:
+    flags: Array = (gaps < _UNMOVED)[:, None] & (gaps > _FURTHER * (gaps[:, None] + _JITTER))
+    return flags
+
+
 class Compass:
     def __init__(self, anchors: Sequence[Landmark], loose: Sequence[Landmark], size: Size) -> None:
-        self.ways = ways_round([mark.plate for mark in anchors])
+        self.ways = ways_round(anchors)
         self._anchors, self._loose, self._size = anchors, loose, size
         self._plane = anchors[0].plate.pose
-        fixed = [mark for mark in anchors if mark.zone.mount is Mount.FIXED] or anchors
+        self._fixed = fixed = [mark for mark in anchors if mark.zone.mount is Mount.FIXED] or anchors
         self._corners = np.vstack([mark.corners(mark.plate.pose) for mark in fixed])
         self._mirrored = np.array([way.mirrored for way in self.ways])
         self._has_north = len(anchors) > 1 or bool(loose)
@@ -97,7 +106,7 @@ class Compass:
         else:
             followed = np.array([self._apart(camera, last) < _FOLLOWED for camera in cameras])
             place = _over(followed, ~followed)
-        if place[0, 1:].all() and not side[:, 0].any() and last is None and self._has_north:
+        if place[0, 1:].all() and not side[:, 0].any() and last is None:
             return 0, North.SEEN  # the usual case, which spares a look at the artwork
         votes = self._artwork.votes(picture, {name: fix.pose for name, fix in fixes.items()})
         own, *others = (_prefers(vote, _CLEAR) for vote in votes[:3])
@@ -108,7 +117,8 @@ class Compass:
             return int(winners[0]), North.SEEN
         unbeaten = np.flatnonzero(leads.min(axis=1) == leads.min(axis=1).max())
         nearest = min(unbeaten, key=lambda number: self._turn(cameras[number]))
-        doubted = _prefers(np.sum(votes, axis=0), _LEANING)[~self._mirrored, nearest].any()
+        hints = votes.markings + votes.markings_beside + votes.colours_beside
+        doubted = _prefers(hints, _LEANING)[~self._mirrored, nearest].any()
         known = not (self._has_north or doubted or leads[nearest].min() < 0)
         return int(nearest), North.ANY if known else North.UNKNOWN
 
@@ -141,8 +151,18 @@ class Compass:
             upright = invert(to_canvas(size, 1)) @ resized(self._size, size)
             turn = move(degrees=90 * quarter) @ np.diag([flip, 1, 1])
             taught.append(to_canvas(picture.size, 1) @ turn @ upright)
-        gaps = np.array([min(self._apart(camera, t) for t in taught) for camera in cameras])
-        return _over(gaps < _UNMOVED, gaps > _ELSEWHERE)
+        corners = project(invert(self._plane), self._corners)
+        seen = np.array([project(camera, self._corners) for camera in cameras]).reshape(-1, 2)
+        misses = [project(invert(t @ self._plane), seen).reshape(-1, *corners.shape) for t in taught]
+        apart = np.abs(np.array(misses) - corners).max(axis=(2, 3))
+        gaps = apart.min(axis=0)
+        if not _much_nearer(gaps)[0, 1:].all():  # a grid that is fitted the wrong way round is out
+            mark = self._fixed[0]
+            for number in np.flatnonzero(gaps < _UNMOVED):
+                pose = taught[apart[:, number].argmin()] @ mark.plate.pose
+                if fix := mark.at(picture, pose):
+                    gaps[number] = cells_apart(mark.zone, fix.pose, pose)
+        return _much_nearer(gaps)
 
     def _bearing(self, camera: Pose, point: Array) -> Array:
         """The way from the board's middle to a point of the picture, as the board lies."""

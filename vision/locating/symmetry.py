@@ -6,54 +6,70 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.table import Mount
-from vision.geometry import Pose, invert, move, project, shift
-from vision.sheets import Plate, places
+from companion.table import Mount, Zone
+from vision.geometry import Picture, Pose, invert, move, project, shift, through, to_canvas, turn_of
+from vision.locating.landmarks import Landmark
+from vision.sheets import PITCH, cells_apart, places
 
 _SAME_PLACE = 0.9
 """Cells within which one zone falls on another. The search allows nearly as much."""
+
+_TAUGHT_APART = 0.45
+"""Cells by which two grids that are alike may have been taught differently."""
 
 
 class Way(NamedTuple):
     """A board that was taken to lie one way may really lie this way from that."""
 
-    quarter: int
     mirrored: bool
-    onto: Mapping[str, str]
-    """For each zone, the one that it was taken for."""
+    onto: Mapping[str, tuple[str, Pose]]
+    """For each zone, the one that it was taken for, and the way from its units to that one's."""
     change: Pose
     """In the lesson's pixels."""
 
-    @property
-    def turn(self) -> Pose:
-        """From each zone's own units to those of the one that it was taken for."""
-        return _turn(self.quarter, self.mirrored)
 
-
-def _turn(quarter: int, mirrored: bool) -> Pose:
-    return np.array(move(degrees=90 * quarter).round() @ np.diag([1 - 2 * mirrored, 1, 1]))
-
-
-def ways_round(plates: Sequence[Plate]) -> list[Way]:
-    """The first is the way that it was taken. The first plate gives the board's plane."""
-    plane = plates[0].pose
-    poses = {plate.zone: invert(plane) @ plate.pose for plate in plates}
-    cells = {zone: project(pose, places(zone)) for zone, pose in poses.items()}
-    fixed = [zone for zone in poses if zone.mount is Mount.FIXED] or list(poses)
-    x, y = project(poses[fixed[0]], [(0, 0), (1, 0)])
-    skew = float(np.angle((y - x) @ (1, 1j), deg=True) + 45) % 90 - 45  # of a turntable
+def ways_round(marks: Sequence[Landmark]) -> list[Way]:
+    """The first is the way that it was taken. The first zone gives the board's plane."""
+    plane = marks[0].plate.pose
+    poses = {mark: invert(plane) @ mark.plate.pose for mark in marks}
+    cells = {mark: project(pose, places(mark.zone)) for mark, pose in poses.items()}
+    fixed = [mark for mark in marks if mark.zone.mount is Mount.FIXED] or marks
+    skew = (turn_of(poses[fixed[0]]) + 45) % 90 - 45  # at which a turntable was taught
     axes = shift(np.vstack(list(cells.values())).mean(axis=0)) @ move(degrees=skew)
-    ways = []
-    for mirrored, quarter in product((False, True), range(4)):
-        turn, onto = _turn(quarter, mirrored), {}
-        change = axes @ turn @ invert(axes)
-        for zone, other in product(poses, poses):
-            own = project(turn, places(zone))
-            gaps = np.abs(own[:, None] - places(other)).max(axis=2).min(axis=1)
-            if (zone.mount, len(own)) == (other.mount, len(other.cells)) and gaps.max() < 0.01:
-                miss = project(change, cells[zone]) - project(poses[other], own)
-                if np.abs(miss).max() < _SAME_PLACE or zone.mount is Mount.TURNTABLE:
-                    onto[zone.name] = other.name
-        if len(set(onto.values())) == len(poses):
-            ways.append(Way(quarter, mirrored, onto, plane @ change @ invert(plane)))
-    return ways or [Way(0, False, {zone.name: zone.name for zone in poses}, np.eye(3))]
+    ways = [Way(False, {mark.zone.name: (mark.zone.name, move()) for mark in marks}, move())]
+    for mirrored, degrees in list(product((False, True), range(0, 360, 90)))[1:]:
+        turn = move(degrees=degrees).round() @ np.diag([1 - 2 * mirrored, 1, 1])
+        onto = {}
+        for mark, other in product(marks, marks):
+            if _has_the_cells_of(mark.zone, turn, other.zone):
+                there = project(poses[other] @ turn, places(mark.zone))
+                misses = project(axes @ turn @ invert(axes), cells[mark]) - there
+                misses = misses if mark in fixed else misses.mean(axis=0)
+                if np.abs(misses).max() < _SAME_PLACE:
+                    onto[mark] = other
+        if len(set(onto.values())) == len(marks):
+            turns = {mark: _exactly(mark, turn, onto[mark]) for mark in marks}
+            before = np.vstack([mark.corners(mark.plate.pose) for mark in fixed])
+            after = np.vstack([mark.corners(onto[mark].plate.pose @ turns[mark]) for mark in fixed])
+            named = {mark.zone.name: (onto[mark].zone.name, turns[mark]) for mark in marks}
+            ways.append(Way(mirrored, named, through(before, after)))
+    return ways
+
+
+def _has_the_cells_of(zone: Zone, turn: Pose, other: Zone) -> bool:
+    def spots(points: Pose) -> set[tuple[float, ...]]:
+        return set(map(tuple, points.round(2).tolist()))
+
+    return zone.mount is other.mount and spots(project(turn, places(zone))) == spots(places(other))
+
+
+def _exactly(mark: Landmark, turn: Pose, other: Landmark) -> Pose:
+    """`turn`, allowing for the small errors with which each grid was taught."""
+    if mark.zone.mount is not Mount.FIXED:
+        return turn
+    picture = Picture(mark.plate.bare)
+    canvas = to_canvas(picture.size, PITCH)
+    fix = other.at(picture, guess := canvas @ invert(turn))
+    if fix is None or cells_apart(other.zone, fix.pose, guess) > _TAUGHT_APART:
+        return turn
+    return np.array(invert(fix.pose) @ canvas)
