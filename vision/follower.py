@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from companion.table import Layout, Mount, Point, Reading, Status
-from vision.geometry import Picture, Pose, Size, resized
+from vision.geometry import Bulge, Picture, Pose, Size, resized
 from vision.lesson import Corners, outline
 from vision.locating import bearings
 from vision.locating.finder import NOWHERE, Survey
 from vision.locating.orientation import North
 from vision.reader import Reader, Sight
+from vision.sheets import extent
 from vision.table import Table
 
 PATIENCE = 1.0
@@ -57,7 +58,9 @@ class Follower:
 
     def realign(self, corners: Mapping[str, Corners]) -> None:
         zones = [zone for zone in self._table.zones if zone.name in corners]
-        poses = {zone.name: outline(zone, tuple(corners[zone.name])) for zone in zones}
+        bulge = Bulge(self._table.bulge, self._frame_size)
+        taps = {zone: tuple(bulge.straightened(np.array(corners[zone.name]))) for zone in zones}
+        poses = {zone.name: outline(zone, taps[zone]) for zone in zones}
         self.survey, self._overruled = self._finder.tapped(poses, self.survey), True
         self._store()
 
@@ -79,7 +82,11 @@ class Follower:
         ):  # a blank zone can look unchanged though the camera has moved
             return self.read(picture, at, last, set())
         if quiet and last:
-            sight = _completed(sight, last, survey, quiet)
+            zones = (zone for zone in self._table.zones if zone.name in quiet)
+            kept = {
+                z.name: picture.bulge.outline(survey.fixes[z.name].pose, extent(z)) for z in zones
+            }
+            sight = _completed(sight, last._replace(outlines=kept), quiet)
         survey, sight = self._as_the_game_lies(picture, survey, sight)
         if survey.camera is not None and sight.outlines:
             fixes = {name: survey.fixes[name] for name in sight.outlines}
@@ -149,11 +156,15 @@ class Follower:
     def _store(self) -> None:
         self._stored = self.survey.of(self._board)
         poses = {name: fix.pose for name, fix in self.survey.fixes.items()}
-        size = self.size if all(self.size) else self._table.size
-        self.alignment = bearings.to_json(self._table.zones, poses, size)
+        self.alignment = bearings.to_json(self._table.zones, poses, self._frame_size)
+
+    @property
+    def _frame_size(self) -> Size:
+        """The lesson's, until a frame has come."""
+        return self.size if all(self.size) else self._table.size
 
 
-def _completed(sight: Sight, last: Sight, survey: Survey, kept: Set[str]) -> Sight:
+def _completed(sight: Sight, last: Sight, kept: Set[str]) -> Sight:
     """`sight`, with the `kept` zones as they were in the `last`."""
 
     def merged(new: Mapping[str, _T], old: Mapping[str, _T]) -> dict[str, _T]:
@@ -162,6 +173,6 @@ def _completed(sight: Sight, last: Sight, survey: Survey, kept: Set[str]) -> Sig
     zones = merged(sight.reading.zones, last.reading.zones)
     return Sight(
         replace(sight.reading, zones={name: zones[name] for name in last.reading.zones}),
-        merged(sight.outlines, {name: fix.pose for name, fix in survey.fixes.items()}),
+        merged(sight.outlines, last.outlines),
         merged(sight.descriptions, last.descriptions),
     )

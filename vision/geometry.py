@@ -1,7 +1,7 @@
 """Homographies, and pictures seen square-on through them."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -98,11 +98,50 @@ def size_of(image: Array) -> Size:
     return image.shape[1], image.shape[0]
 
 
-class Picture:
-    """A frame with its halvings, so that any part can be reduced without aliasing."""
+class Bulge(NamedTuple):
+    """A wide lens's barrel distortion, in frames of one size."""
 
-    def __init__(self, frame: Array) -> None:
+    amount: float
+    """The share by which the frame's corners must be moved outward to make lines straight."""
+    size: Size
+
+    def straightened(self, pixels: Array) -> Array:
+        """Where a true lens would show these pixels of the frame."""
+        middle, steps, radii = self._from_middle(pixels)
+        points: Array = middle + steps * (1 + self.amount * radii**2)
+        return points
+
+    def bent(self, points: Array) -> Array:
+        """The reverse of `straightened`, which is the one real root of its cubic."""
+        if not self.amount:
+            return points
+        middle, steps, radii = self._from_middle(points)
+        scaled = radii * math.sqrt(6.75 * self.amount) + 1e-6
+        pixels: Array = middle + steps * (3 * np.sinh(np.arcsinh(scaled) / 3) / scaled)
+        return pixels
+
+    def outline(self, pose: Pose, half: Array) -> Pose:
+        """The homography to the frame itself that is nearest to `pose`, over a box."""
+        if not self.amount:
+            return pose
+        points = np.vstack([box(half), box(half / 2)])
+        return through(points, self.bent(project(pose, points)))
+
+    def _from_middle(self, points: Array) -> tuple[Array, Array, Array]:
+        middle = np.array(self.size, np.float32) / 2
+        steps = points - middle
+        return middle, steps, np.hypot(steps[..., :1], steps[..., 1:]) / math.hypot(*middle)
+
+
+class Picture:
+    """A frame with its halvings, so that any part can be reduced without aliasing.
+
+    Poses lead to its pixels as a true lens would give them.
+    """
+
+    def __init__(self, frame: Array, bulge: float = 0.0) -> None:
         self.size = size_of(frame)
+        self.bulge = Bulge(bulge, self.size)
         self._levels = [frame]
 
     def view(self, pose: Pose, size: Size, pitch: float) -> Array:
@@ -115,14 +154,20 @@ class Picture:
             even = last[: 2 * height, : 2 * width]
             self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
         part = 0.5**level
-        onto = move((part - 1) / 2, (part - 1) / 2, scale=part) @ pose
+        onto = pose @ invert(to_canvas(size, pitch))
+        if self.bulge.amount:
+            points = cv2.perspectiveTransform(np.indices(size, np.float32).T.copy(), onto)
+            xs, ys = cv2.split((self.bulge.bent(points) + 0.5) * part - 0.5)
+            edge = cv2.BORDER_REPLICATE
+            return cv2.remap(self._levels[level], xs, ys, cv2.INTER_LINEAR, borderMode=edge)
         return cv2.warpPerspective(
             self._levels[level],
-            onto @ invert(to_canvas(size, pitch)),
+            move((part - 1) / 2, (part - 1) / 2, scale=part) @ onto,
             size,
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
 
     def holds(self, points: Array) -> bool:
-        return bool(((points >= 0) & (points < self.size)).all())
+        pixels = self.bulge.bent(points)
+        return bool(((pixels >= 0) & (pixels < self.size)).all())

@@ -285,24 +285,33 @@ def _check_all_is_shown(lesson: Lesson) -> None:
 
 
 def _check_corners(lesson: Lesson) -> None:
+    """A mirrored camera makes all of them run anticlockwise. Teaching checks that it is one."""
+    mirrored = bool(lesson.corners) and all((_bends(c) < 0).all() for c in lesson.corners.values())
     for number, photo in enumerate(lesson.photos):
         size = photo_size(photo.path)
         given = photo.corners if number else lesson.corners
         for zone in lesson.zones:
-            if zone.name in given and (fault := _fault(zone, given[zone.name], size)):
+            if zone.name in given and (fault := _fault(zone, given[zone.name], size, mirrored)):
                 raise BadInput(f"the corners of {zone.name} in {photo.path.name} {fault}")
 
 
-def _fault(zone: Zone, corners: Corners, size: Size) -> str | None:
+def _bends(corners: Corners) -> NDArray[Any]:
+    """How far each side turns clockwise into the next, times both their lengths."""
+    sides = np.roll(corners, -1, axis=0) - corners
+    following = np.roll(sides, -1, axis=0)
+    bends: NDArray[Any] = sides[:, 0] * following[:, 1] - sides[:, 1] * following[:, 0]
+    return bends
+
+
+def _fault(zone: Zone, corners: Corners, size: Size, mirrored: bool) -> str | None:
     for x, y in corners:
         if not (-0.5 <= x <= size[0] and -0.5 <= y <= size[1]):
             return f"lie outside the photo: ({x:g}, {y:g}) is not within {size[0]} by {size[1]}"
-    sides = np.roll(corners, -1, axis=0) - corners
-    following = np.roll(sides, -1, axis=0)
-    bends = sides[:, 0] * following[:, 1] - sides[:, 1] * following[:, 0]
-    order = "give them clockwise: top-left, top-right, bottom-right, bottom-left"
+    following = np.roll(corners, -2, axis=0) - np.roll(corners, -1, axis=0)
+    bends = -_bends(corners) if mirrored else _bends(corners)
+    order = "give them in the order top-left, top-right, bottom-right, bottom-left"
     if (bends < 0).all():
-        return f"run anticlockwise, which would mirror the zone; {order}"
+        return f"run {'' if mirrored else 'anti'}clockwise, unlike the other corners; {order}"
     if (bends < 0).any():
         return f"cross or fold inward; {order}"
     places = np.array(corner_places(zone))

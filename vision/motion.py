@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from companion.table import Zone
-from vision.geometry import Array, Pose, Size, move, project
+from vision.geometry import Array, Bulge, Pose, Size, move, project
 from vision.photos import Frame
 from vision.sheets import places
 
@@ -29,13 +29,14 @@ _SOFT_LOG = np.log(np.arange(256, dtype=np.float32) + 32)
 class Probe:
     """Samples the cells of some zones, or of a grid laid over the whole frame."""
 
-    def __init__(self, zones: Iterable[tuple[Zone, Pose]]) -> None:
+    def __init__(self, zones: Iterable[tuple[Zone, Pose]], bulge: Bulge | None = None) -> None:
         zones = list(zones)
         self._owners = np.array([zone.name for zone, _ in zones for _ in zone.cells])
         steps = ((np.arange(2 * _SPOTS) + 0.5) / (2 * _SPOTS) - 0.5) * _SPAN
         square = np.stack(np.meshgrid(steps, steps), axis=-1)
         within = np.stack([square[::2], square[1::2]]).reshape(2, -1, 2)  # long rows map faster
         points = np.vstack([project(p, places(zone)[:, None, None] + within) for zone, p in zones])
+        points = bulge.bent(points) if bulge else points
         self._map = points.clip(0, 30_000).astype(np.float32).reshape(-1, 2 * _SPOTS**2, 2)
 
     @classmethod

@@ -12,7 +12,7 @@ from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix
 from vision.locating.orientation import North
 from vision.memory import Memory
 from vision.photos import Frame
-from vision.sheets import Plate
+from vision.sheets import Plate, extent
 from vision.table import Table
 from vision.verdict import verdict
 
@@ -57,8 +57,14 @@ class Reader:
         return self.sight(frame).reading
 
     def sight(self, frame: Frame) -> Sight:
-        picture = Picture(frame)
-        return self.study(picture, self.finder.find(picture))
+        """A table that was taught through a wide lens may be shown through a true one too."""
+        sights = []
+        for bulge in dict.fromkeys((self._table.bulge, 0.0)):
+            picture = Picture(frame, bulge)
+            sights.append(self.study(picture, self.finder.find(picture)))
+            if sights[-1].reading.status is Status.OK:
+                return sights[-1]
+        return max(sights, key=lambda sight: len(sight.outlines))
 
     def study(self, picture: Picture, survey: Survey, skip: Set[str] = frozenset()) -> Sight:
         """Reads the zones that `survey` found, and says why the others cannot be read."""
@@ -70,7 +76,7 @@ class Reader:
                 zones[name] = self._absence(picture, plate, survey)
                 continue
             fix, zones[name], descriptions[name] = attempt
-            outlines[name] = fix.pose
+            outlines[name] = picture.bulge.outline(fix.pose, extent(plate.zone))
             if advice := self._doubt(plate.zone, survey, attempt):
                 zones[name] = ZoneReading(Status.UNSURE, zones[name].odds, advice)
         return Sight(Reading(zones, any_turn=survey.north is North.ANY), outlines, descriptions)

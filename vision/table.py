@@ -25,11 +25,16 @@ from vision.network import Network, shapes
 from vision.photos import MAX_SIDE, MIN_SIDE
 from vision.sheets import MARGIN, Plate, extent, sheet_size
 
-VERSION = 1
+VERSION = 2
+"""Version 2 adds `bulge`. A table with none is still saved as version 1."""
+
 FILE = "table.bin"
 
 MAX_BYTES = 32_000_000
 """The most cells that a lesson may have come to under half of this."""
+
+_MAX_BULGE = 2
+"""Teaching never measures as much."""
 
 _WHOLE = np.float32(100)
 """Features lie between -1 and 1, and are stored as whole hundredths."""
@@ -47,6 +52,8 @@ class Table:
     network: Network
     warnings: tuple[str, ...] = ()
     """What may make this table hard to read, and what would help."""
+    bulge: float = 0.0
+    """Of the camera's lens, which the plates' poses leave out. See `Bulge`."""
 
     @property
     def zones(self) -> tuple[Zone, ...]:
@@ -72,7 +79,8 @@ class Table:
 
     def to_bytes(self) -> bytes:
         head = {
-            "version": VERSION,
+            "version": VERSION if self.bulge else 1,
+            **({"bulge": self.bulge} if self.bulge else {}),
             "game": self.game,
             "options": dict(self.options),
             "pieces": dict(self.pieces),
@@ -100,7 +108,10 @@ class Table:
         try:
             head = parse_json(line.decode(), what)
             if not head["version"] > VERSION:
-                _need(head["version"] == VERSION and zlib.crc32(data[:-4]).to_bytes(4) == data[-4:])
+                _need(
+                    head["version"] in (1, VERSION)
+                    and zlib.crc32(data[:-4]).to_bytes(4) == data[-4:]
+                )
                 return _table(head, _Arrays(body))
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
             raise BadInput(f"{what} is damaged: teach it again") from error
@@ -163,5 +174,8 @@ def _table(head: Any, arrays: _Arrays) -> Table:
     _need(sum(len(plate.zone.cells) for plate in plates) <= MAX_CELLS)
     weights = [arrays.take("<f2", *shape).astype(np.float32) for shape in shapes(len(symbols))]
     _need(not arrays.rest and all(np.abs(array).max() < 1000 for array in weights))
-    warnings = tuple(head["warnings"])
-    return Table(game, head["options"], pieces, (width, height), plates, Network(weights), warnings)
+    warnings, bulge = tuple(head["warnings"]), float(head.get("bulge", 0))
+    _need(0 <= bulge <= _MAX_BULGE)
+    return Table(
+        game, head["options"], pieces, (width, height), plates, Network(weights), warnings, bulge
+    )

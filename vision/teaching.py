@@ -120,5 +120,12 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Table:
     warnings = (*aligned.warnings, *alike, *faults)
     tell(1, "done")
     return Table(
-        lesson.game, lesson.options, lesson.pieces, aligned.size, plates, network, warnings
+        lesson.game,
+        lesson.options,
+        lesson.pieces,
+        aligned.size,
+        plates,
+        network,
+        warnings,
+        aligned.bulge,
     )

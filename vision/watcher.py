@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.table import Layout, Point, Reading, Status
 from vision.follower import Follower
-from vision.geometry import Array, Picture, Pose, Size, size_of
+from vision.geometry import Array, Bulge, Picture, Pose, Size, size_of
 from vision.lesson import Corners
 from vision.locating.finder import Survey
 from vision.locating.orientation import North
@@ -139,7 +139,7 @@ class Watcher:
             self._quiet if at - self._read_at < REFRESH else set(),
             self._follower.survey,
         )
-        sight = self._follower.read(Picture(frame), at, last, quiet)
+        sight = self._follower.read(Picture(frame, self._table.bulge), at, last, quiet)
         zones, survey = sight.reading.zones, self._follower.survey
         self._quiet = {name for name in zones if zones[name].status is Status.OK}
         moved = self._probe is None or not self._reader.finder.unmoved(before, survey)
@@ -167,8 +167,9 @@ class Watcher:
     def _probe_for(self, survey: Survey) -> Probe:
         if not survey.fixes:
             return Probe.everywhere(self._size)
+        bulge = Bulge(self._table.bulge, self._size)
         zones = (zone for zone in self._table.zones if zone.name in survey.fixes)
-        return Probe((zone, survey.fixes[zone.name].pose) for zone in zones)
+        return Probe(((zone, survey.fixes[zone.name].pose) for zone in zones), bulge)
 
     def realign(self, corners: Mapping[str, Corners]) -> None:
         """Looks for these zones at these taps, in the pixels of the frames being watched."""

@@ -48,7 +48,7 @@ def test_a_missing_table_says_how_to_make_one(tmp_path):
 
 
 def test_a_newer_table_is_refused_untouched(tmp_path):
-    (tmp_path / FILE).write_bytes(data := with_head(lambda head: head.update(version=2)))
+    (tmp_path / FILE).write_bytes(data := with_head(lambda head: head.update(version=3)))
     with pytest.raises(BadInput, match="newer Shoalwatch"):
         Table.load(tmp_path)
     assert (tmp_path / FILE).read_bytes() == data

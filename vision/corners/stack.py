@@ -1,6 +1,6 @@
 """A few of a lesson's photos, small and in line with the first, and how each two differ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import cv2
@@ -53,6 +53,15 @@ class Stack:
         return cls(
             layers, {(a, b): _change(layers[a].picture, layers[b].picture) for a, b in pairs}
         )
+
+    def mirrored(self) -> "Stack":
+        """As it would be through a camera that mirrors the other way."""
+        flip = np.array([[-1, 0, self.layers[0].picture.shape[1] - 1], [0, 1, 0], [0, 0, 1]])
+        layers = [
+            replace(layer, picture=cv2.flip(layer.picture, 1), to_photo=layer.to_photo @ flip)
+            for layer in self.layers
+        ]
+        return Stack(layers, {pair: cv2.flip(change, 1) for pair, change in self.changes.items()})
 
 
 def _piece_count(photo: Photo) -> int:

@@ -10,7 +10,7 @@ from vision.corners.evidence import Changes, Looks
 from vision.corners.search import locate
 from vision.corners.stack import Layer, Stack
 from vision.corners.tiling import locate_tiled
-from vision.geometry import Array, Pose, invert, project
+from vision.geometry import Array, Pose, handedness, invert, project
 from vision.lesson import Corners, Lesson, corner_places, outer_places, outline
 from vision.photos import photo_size, rescale
 
@@ -32,10 +32,20 @@ def with_corners(lesson: Lesson) -> Lesson:
 
 
 def proposed(lesson: Lesson) -> Lesson:
-    wanted = [zone for zone in lesson.zones if zone.name not in lesson.corners]
-    if not wanted:
+    """One zone cannot tell a mirrored camera from mirrored labels, but several that agree can."""
+    tapped = [outline(z, c) for z in lesson.zones if (c := lesson.corners.get(z.name))]
+    if len(tapped) == len(lesson.zones):
         return lesson
     stack = Stack.of(lesson)
+    found = _found(lesson, stack.mirrored() if tapped and handedness(tapped[0]) < 0 else stack)
+    if tapped or len(found.corners) == len(lesson.zones):
+        return found
+    mirrored = _found(lesson, stack.mirrored())
+    return mirrored if len(mirrored.corners) > max(len(found.corners), 1) else found
+
+
+def _found(lesson: Lesson, stack: Stack) -> Lesson:
+    wanted = [zone for zone in lesson.zones if zone.name not in lesson.corners]
     to_stack = invert(stack.layers[0].to_photo)
     known = {z: to_stack @ outline(z, c) for z in lesson.zones if (c := lesson.corners.get(z.name))}
     # The largest zone shows the table's plane best. Each of the rest may need it, so try twice.

@@ -8,6 +8,7 @@ import numpy as np
 from companion.table import EMPTY, Mount, Zone
 from vision.geometry import Picture, Pose, Size, canvas_size, invert, move, resized, to_canvas
 from vision.learning.anchoring import anchored
+from vision.learning.optics import check_mirroring, measure_bulge
 from vision.learning.plates import Example, make_plate
 from vision.learning.taps import MAX_SLIP, flattened, straighten
 from vision.lesson import Lesson, Photo, outline
@@ -29,6 +30,8 @@ _TAPPED_SLIP, _ANCHORED_SLIP = 0.4, 0.33
 class Aligned:
     size: Size
     """Of the first photo."""
+    bulge: float
+    """Of the camera's lens. See `Bulge`."""
     plates: list[Plate] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -37,10 +40,13 @@ class Aligned:
 class _Shot:
     """One photo of the lesson, with each zone where the taps put it."""
 
-    def __init__(self, lesson: Lesson, photo: Photo) -> None:
+    def __init__(self, lesson: Lesson, photo: Photo, bulge: float) -> None:
         frame, corners = lesson.view(photo)
-        self.photo, self.picture = photo, Picture(frame)
-        self.taps = {zone.name: outline(zone, corners[zone.name]) for zone in lesson.zones}
+        self.photo, self.picture = photo, Picture(frame, bulge)
+        straight = {
+            name: self.picture.bulge.straightened(np.array(corners[name])) for name in corners
+        }
+        self.taps = {zone.name: outline(zone, tuple(straight[zone.name])) for zone in lesson.zones}
 
     def example(self, zone: Zone, fix: Fix) -> Example:
         labels = tuple(label for row in self.photo.cells[zone.name] or () for label in row)
@@ -76,22 +82,33 @@ def align(lesson: Lesson) -> Aligned:
 
     Pieces hide a grid, and the grid is needed to take the pieces away, so this goes round twice.
     """
-    first = _Shot(lesson, lesson.photos[0])
-    rough = _gather(lesson, list(_first_plates(lesson, first)), first.picture.size)
+    warnings, bulge = list(check_mirroring(lesson)), _bulge(lesson)
+    first = _Shot(lesson, lesson.photos[0], bulge)
+    rough = _gather(lesson, list(_first_plates(lesson, first)), Aligned(first.picture.size, bulge))
     plates: dict[Zone, Plate] = {}
     for plate in rough.plates:
         board = next((plate.pose for plate in plates.values()), None)
         own = [example for example in rough.examples if example.zone == plate.zone]
         taps = first.taps[plate.zone.name]
         plates[plate.zone] = plate if _is_line(plate.zone) else _centred(plate, own, taps, board)
-    return _gather(lesson, [plates[zone] for zone in lesson.zones], rough.size)
+    result = Aligned(rough.size, bulge, warnings=warnings)
+    return _gather(lesson, [plates[zone] for zone in lesson.zones], result)
+
+
+def _bulge(lesson: Lesson) -> float:
+    """From the largest grid, in the photo that hides it least."""
+    zone = min(lesson.zones, key=precedence)
+    frame, corners = lesson.view(
+        min((p for p in lesson.photos if p.cells[zone.name]), key=_pieces_in)
+    )
+    return measure_bulge(zone, frame, corners[zone.name])
 
 
 def _first_plates(lesson: Lesson, first: _Shot) -> Iterator[Plate]:
     board = None
     for zone in sorted(lesson.zones, key=precedence):
         photo = next(photo for photo in lesson.photos if photo.cells[zone.name])
-        shot = first if photo is first.photo else _Shot(lesson, photo)
+        shot = first if photo is first.photo else _Shot(lesson, photo, first.picture.bulge.amount)
         pose = shot.straightened(zone, board)
         board = pose if board is None else board
         example = shot.example(zone, Fix(pose))
@@ -123,12 +140,13 @@ def _pieces_in(photo: Photo) -> int:
     return sum(label != EMPTY for rows in zones for row in rows or () for label in row)
 
 
-def _gather(lesson: Lesson, plates: list[Plate], size: Size) -> Aligned:
-    finder, result, lids = Finder(plates, size, rough=True), Aligned(size), {}
+def _gather(lesson: Lesson, plates: list[Plate], result: Aligned) -> Aligned:
+    """Fills `result` with the examples, and the plates that they make."""
+    finder, lids = Finder(plates, result.size, rough=True), {}
     poses = {plate.zone.name: plate.pose for plate in plates}
     for photo in sorted(lesson.photos, key=_pieces_in):
-        shot = _Shot(lesson, photo)
-        unmoved = resized(size, shot.picture.size)
+        shot = _Shot(lesson, photo, result.bulge)
+        unmoved = resized(result.size, shot.picture.size)
         all_tapped = photo.corners.keys() == finder.marks.keys()
         camera, fixes, _ = finder.find(shot.picture, search=not all_tapped)
         for name, mark in finder.marks.items():

@@ -167,7 +167,7 @@ def _whole_steps(picture: Picture, pose: Pose) -> Pose:
     return np.array(pose @ np.diag([*steps, 1]))
 
 
-def _matches(picture: Picture, lattice: Lattice, reach: int) -> tuple[Array, Array]:
+def matches(picture: Picture, lattice: Lattice, reach: int) -> tuple[Array, Array]:
     """The cells within `reach` that are like the typical known one, and where each really is."""
     count, (layers, tiles) = 2 * reach + 1, _layers(picture, lattice.pose, reach)
     known = lattice.cells[np.abs(lattice.cells).max(axis=1) <= reach].astype(int) + reach
@@ -185,10 +185,11 @@ def _matches(picture: Picture, lattice: Lattice, reach: int) -> tuple[Array, Arr
     return cells[alike], (cells + (np.array([xs, ys]) + between).T / _PITCH - 0.5)[alike]
 
 
-def _grown(picture: Picture, seed: Pose, span: float) -> Lattice | None:
+def grown(picture: Picture, seed: Pose, span: float) -> Lattice | None:
+    """The grid that `seed` roughly lies on, out to `span` cells a side."""
     lattice = Lattice(seed, np.mgrid[-1:2, -1:2].reshape(2, -1).T)
     for round_, reach in enumerate((2, 2, 3, 4, 6, 8, 11, 14, 17)):
-        cells, seen = _matches(picture, lattice, reach := min(reach, round(span / 2) + 1))
+        cells, seen = matches(picture, lattice, reach := min(reach, round(span / 2) + 1))
         if len(cells) < _LEAST_CELLS:
             return None
         if round_:
@@ -212,16 +213,16 @@ def lattices(
     picture: Picture, pitches: tuple[float, float], span: float, tries: int
 ) -> Iterator[Lattice]:
     """Grids of up to `span` cells a side, whose cells are between `pitches` pixels wide."""
-    grown: list[Lattice] = []
+    found: list[Lattice] = []
     for seed in _seeds(picture, pitches):
-        if any(known.explains(seed) for known in grown):
+        if any(known.explains(seed) for known in found):
             continue
-        if lattice := _grown(picture, seed, span):
+        if lattice := grown(picture, seed, span):
             whole = _whole_steps(picture, lattice.pose)
-            if (whole != lattice.pose).any() and (coarser := _grown(picture, whole, span)):
-                grown.append(coarser)
+            if (whole != lattice.pose).any() and (coarser := grown(picture, whole, span)):
+                found.append(coarser)
                 yield coarser
-            grown.append(lattice)
+            found.append(lattice)
             yield lattice
         if not (tries := tries - 1):
             return

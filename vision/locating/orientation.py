@@ -84,7 +84,9 @@ class Compass:
         self.ways = ways_round(anchors)
         self._anchors, self._loose, self._size = anchors, loose, size
         self._plane = anchors[0].plate.pose
-        self._fixed = fixed = [mark for mark in anchors if mark.zone.mount is Mount.FIXED] or anchors
+        self._fixed = fixed = [
+            mark for mark in anchors if mark.zone.mount is Mount.FIXED
+        ] or anchors
         self._corners = np.vstack([mark.corners(mark.plate.pose) for mark in fixed])
         self._mirrored = np.array([way.mirrored for way in self.ways])
         self._has_north = len(anchors) > 1 or bool(loose)
@@ -153,7 +155,9 @@ class Compass:
             taught.append(to_canvas(picture.size, 1) @ turn @ upright)
         corners = project(invert(self._plane), self._corners)
         seen = np.array([project(camera, self._corners) for camera in cameras]).reshape(-1, 2)
-        misses = [project(invert(t @ self._plane), seen).reshape(-1, *corners.shape) for t in taught]
+        misses = [
+            project(invert(t @ self._plane), seen).reshape(-1, *corners.shape) for t in taught
+        ]
         apart = np.abs(np.array(misses) - corners).max(axis=(2, 3))
         gaps = apart.min(axis=0)
         if not _much_nearer(gaps)[0, 1:].all():  # a grid that is fitted the wrong way round is out
