@@ -28,10 +28,11 @@ from companion.referee.mishaps import SORRY, step_safely
 from companion.table import BadInput, Button, Signal, Sound
 from companion.view import Health, View
 from firmware import report, resuming, tables
+from firmware.alignment import KeptAlignment
 from firmware.devices import Devices
 from firmware.inbox import Inbox, Job
 from firmware.learning import Tutor
-from firmware.lookout import Lookout
+from firmware.lookout import Glimpse, Lookout
 from firmware.occurrences import Occurrences
 from firmware.pi.system import shut_down_pi
 from firmware.presenter import Borrower, Presenter
@@ -50,6 +51,8 @@ ASKING_SECONDS = 15.0
 """For a second hold of Undo: time to read the question, and to hold for two seconds."""
 
 LEAVE = "Leave this game? Hold Undo again to start a new one. This one can be resumed from Games."
+
+WHICH_WAY = "The camera cannot tell which way round the board lies. One tap in Set-up shows it."
 
 T = TypeVar("T")
 
@@ -81,6 +84,7 @@ class Box:
         self.chores: list[Callable[[], None]] = []
         """Done on each turn of the loop, so that no work waits for a page to ask after it."""
         self._table_fault, self._asking_until = "", 0.0
+        self._watched: tuple[Table, KeptAlignment] | None = None
         self.thinker = Thinker.on(clock)
         """Supplies the computer's turns and the coach's advice. A page asks it for reviews."""
         self.faults: dict[str, str] = {}
@@ -96,7 +100,7 @@ class Box:
         self.journal.keep(self.state)
         self._epoch = clock() - self.state.now
         self.devices = open_devices(self._on_press)
-        self.lookout = Lookout(self.devices.camera, clock, self.see, self._recorder.film)
+        self.lookout = Lookout(self.devices.camera, clock, self.see, self._film)
         self.find_table()
         self._presenter = Presenter(self.devices, clock, self.state, self._health())
 
@@ -195,6 +199,11 @@ class Box:
     def _on_press(self, press: Press) -> None:
         self._inbox.post(Job(partial(self._press, press), events.Pressed(*press)))
 
+    def _film(self, table: Table, glimpse: Glimpse) -> None:
+        self._recorder.film(table, glimpse)
+        if (watched := self._watched) and watched[0] is table:
+            watched[1].keep(glimpse.alignment)
+
     # For the game's thread.
 
     def turn(self, patience: float = 0.0) -> bool:
@@ -220,8 +229,10 @@ class Box:
         name, table, self._table_fault = tables.choose(self.settings, self.data, self.state.game)
         self.table_name = name
         was_watching = self.lookout.table is not None
-        self.lookout.use(table)
-        self.devices.strip.use_table(table_folder(self.data, name) if name else None)
+        folder = table_folder(self.data, name) if name else None
+        self._watched = (table, KeptAlignment(folder)) if table and folder else None
+        self.lookout.use(table, self._watched and self._watched[1].value)
+        self.devices.strip.use_table(folder)
         if was_watching:  # at the start, this would wipe what the journal knew of the table
             self.see(events.Seen(None))
 
@@ -303,6 +314,7 @@ class Box:
         # The journal is written here: before any light, sound or page shows what has changed.
         self.journal.keep(self.state, rulings)
         self._recorder.note(self.clock(), before, event, self.state, rulings)
+        self.lookout.expect(self.state)
         if error:
             log.error("the referee failed on %s", type(event).__name__, exc_info=error)
         if self.state.number != before.number:
@@ -348,7 +360,13 @@ class Box:
 
     def _faults(self) -> dict[str, str]:
         table = self._table_fault or (resuming.MISFIT if self._misfit() else "")
-        own = {"journal": self.journal.fault, "table": table}
+        watched, glimpse = self._watched, self.lookout.glimpse
+        own = {
+            "journal": self.journal.fault,
+            "table": table,
+            "alignment": watched[1].fault if watched else "",
+            "north": WHICH_WAY if glimpse and glimpse.needs_north else "",
+        }
         return self.devices.faults() | self.faults | {k: v for k, v in own.items() if v}
 
     def _publish(self) -> None:

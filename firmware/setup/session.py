@@ -425,5 +425,6 @@ class Session:
             case Stage.TEST if self._taught != self._box.table_name:
                 return {"waiting": self._taught}
             case Stage.TEST if (glimpse := self._box.lookout.glimpse) and (seen := glimpse.reading):
-                return {"seen": seen.status, "layout": seen.layout, "doubts": seen.doubts}
+                read = {"seen": seen.status, "layout": seen.layout, "doubts": seen.doubts}
+                return {**read, "needs_north": glimpse.needs_north}
         return {"done": self._job.done, "doing": self._job.doing} if self._job else {}

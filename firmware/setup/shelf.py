@@ -27,7 +27,7 @@ MIN_AREA = 100
 def _is_outline(corners: Sequence[Point], size: Size) -> bool:
     points = np.array(corners, np.float32)
     inside = bool(((points >= 0) & (points <= size)).all())
-    return inside and cv2.isContourConvex(points) and cv2.contourArea(points, True) > MIN_AREA
+    return inside and cv2.isContourConvex(points) and cv2.contourArea(points) > MIN_AREA
 
 
 def _names(folder: Path) -> Json:
@@ -111,9 +111,22 @@ class Shelf:
                 if name not in zones:
                     raise BadInput(f"the zones are {', '.join(zones)}")
                 if not _is_outline(four, size_of(frozen.frame)):
-                    shape = "must run clockwise round it, inside the picture"
+                    shape = "must run in order round it, inside the picture"
                     raise BadInput(f"The corners of {name.replace('_', ' ')} {shape}.")
             self._box.lookout.tell(lambda watcher: watcher.realign(corners))
+        self._frozen = None
+
+    def north(self, point: Point) -> None:
+        """A tap on the frozen picture, at the end of the board where its first row is."""
+        if (frozen := self._frozen) is None:
+            raise BadInput("Freeze a picture to tap on first.")
+        if not all(
+            0 <= along <= side for along, side in zip(point, size_of(frozen.frame), strict=True)
+        ):
+            raise BadInput("That point lies outside the picture.")
+        if not frozen.outlines:
+            raise BadInput("The camera has not found the board. Realign it instead.")
+        self._box.lookout.tell(lambda watcher: watcher.point_north(point))
         self._frozen = None
 
     def _entry(self, folder: Path) -> Json:

@@ -48,7 +48,7 @@ def table_routes(tables: Tables) -> Blueprint:
         tables.camera,
         tables.restore,
     )
-    expose(api, tables.status, *keeping, tables.freeze, tables.realign)
+    expose(api, tables.status, *keeping, tables.freeze, tables.realign, tables.north)
 
     @api.get("/still.jpg")
     def still() -> Response:

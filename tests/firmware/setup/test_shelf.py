@@ -2,6 +2,8 @@ import shutil
 
 import pytest
 
+from vision.geometry import project
+
 FIRST = "simulated fysh"
 
 
@@ -28,10 +30,30 @@ def test_realigning_in_mid_game_keeps_the_game(site):
     assert page.post("tables/freeze")["still"]["size"] == list(table.physical.size)
 
     corners = table.physical.corners(slop=0.1)
-    assert "clockwise" in page.refusal("tables/realign", corners={"pool": corners["pool"][::-1]})
+    a, b, c, d = corners["pool"]
+    assert "in order" in page.refusal("tables/realign", corners={"pool": [a, c, b, d]})
     assert page.post("tables/realign", corners=corners)["still"] is None
     table.move("d2", "d3")
     assert table.view.recent == ("White swims c2 to c3.", "White swims d2 to d3.")
+
+
+def test_a_realignment_outlasts_a_restart_and_its_loss_is_named(site):
+    table = (page := site(camera="pictures")).table
+    table.lay(table.game.lesson()[0])
+    page.post("tables/freeze")
+    page.post("tables/north", point=table.physical.corners()["pool"][2])
+    table.advance(1)
+    told = table.box.lookout.glimpse.outlines["pool"]
+    table.restart()
+    first_square = project(table.box.lookout.glimpse.outlines["pool"], [(0, 0)])
+    assert first_square == pytest.approx(project(told, [(0, 0)]), abs=5)
+    assert first_square[0] != pytest.approx(table.physical.corners()["pool"][0], abs=50)
+
+    for copy in (table.data / "tables" / FIRST).glob("alignment.json*"):
+        assert table.view.health.faults == {}
+        copy.write_bytes(bytes(100))
+        table.box.call(table.box.find_table)
+    assert "realign" in table.view.health.faults["alignment"]
 
 
 @pytest.mark.parametrize("harm", ["cut", "no file", "no folder"])

@@ -2,11 +2,12 @@
 
 import shutil
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from companion.games import registry
-from companion.referee import events
+from companion.referee import Camera, events
 from companion.table import Button
 from hardware.simulated import SimulatedTable, write_lesson
 from hardware.simulated.lessons import save_photo
@@ -141,6 +142,39 @@ def test_a_deleted_table_is_brought_back(rig, visit, taught):
     visitor.tap("Bring back")
     visitor.sees("in use")
     assert table.box.lookout.table.to_bytes() == taught.to_bytes()
+
+
+def test_realigning_and_one_tap_for_the_top_end_outlast_a_restart(rig, visit, taught):
+    table = rig(camera=True, table=taught)
+
+    def alignment():
+        table.wait_for_frames(3)
+        return table.box.lookout.glimpse.alignment
+
+    assert alignment() is None
+    visitor = visit(table, "/setup#realign")
+    for words in ("Mirror it", "Mirror it", "It fits: play on"):
+        visitor.tap(words)
+    visitor.catches_up()
+    assert alignment()
+    table.wait(lambda view: view.camera is Camera.WATCHING)
+
+    table.simulator.table.lay(FYSH.lesson()[0])
+    upright = alignment()
+    visitor.tap("Set-up", "link")
+    visitor.tap("Which way round", "link")
+    picture = visitor.page.get_by_alt_text("The camera's picture")
+    expect(picture).to_have_js_property("complete", True)
+    visitor.audits()
+    scale = picture.bounding_box()["width"] / table.simulator.table.size[0]
+    x, y = np.mean(table.simulator.table.corners()["pool"][2:], axis=0) * scale
+    picture.click(position={"x": x, "y": y})
+    visitor.catches_up()
+    assert alignment() != upright
+    visitor.page.close()
+    table.stop()
+    table.start()
+    assert alignment()
 
 
 def test_each_browser_starts_from_its_own_photo_and_is_asked_first(rig, visit, taught, tmp_path):

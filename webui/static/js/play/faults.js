@@ -5,6 +5,10 @@ import { button, html, paired, preference, redraw } from "../dom.js";
 /** For each part, the occurrence of its fault that was put away. The next one shows again. */
 const hidden = preference("hidden faults", {});
 
+/** Where each of these faults is mended. */
+const CURES = { table: "", "set-up": "", alignment: "#realign", north: "#north" };
+const cure = (part) => html("a.button.slim", { href: `/setup${CURES[part]}` }, "Set\u2011up");
+
 export function showFaults(node, health) {
   const { faults, occurrences } = health;
   const parts = Object.keys(faults).filter((part) => hidden.get()[part] !== occurrences[part]);
@@ -20,7 +24,7 @@ export function showFaults(node, health) {
         "p.banner.warn",
         {},
         words,
-        paired && words.includes("Set-up") && html("a", { href: "/setup" }, "Set\u2011up"),
+        paired && parts.filter((part) => faults[part] === words && part in CURES).map(cure),
         button("Hide", hide(words), "slim"),
       ),
     ),

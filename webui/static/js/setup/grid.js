@@ -7,7 +7,9 @@ import {
   cornerCells,
   cornerPlaces,
   inScene,
+  isMirrored,
   marksOutside,
+  reversed,
   through,
   upright,
 } from "./perspective.js";
@@ -43,6 +45,7 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
   const guide = new Board(scene, { label: "Where the marked corners are", coordinates: false });
   const [words, zones, tools] = [html("p", { role: "status" }), html("div.row"), html("div.row")];
   let active = unmarked() ?? main;
+  let mirrored = Boolean(corners[main.zone]) && isMirrored(corners[main.zone]);
   let marked = []; // the corners so far of a zone that has not got its four
 
   const points = () => corners[active.zone] ?? marked;
@@ -145,6 +148,7 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
         : [
             button("Mark this part again", again, "slim"),
             active === main && button("Turn the grid", turn, "slim"),
+            active === main && button("Mirror it", mirror, "slim"),
           ],
     );
   }
@@ -179,7 +183,7 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
   }
 
   function finish(four) {
-    corners[active.zone] = clockwise(four);
+    corners[active.zone] = mirrored ? reversed(clockwise(four)) : clockwise(four);
     if (active === main) guessTheOthers();
     squareUp();
     [active, marked] = [unmarked() ?? main, []];
@@ -205,6 +209,14 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
   function turn() {
     const quarters = main.shape === "square" && main.rows === main.cols ? 1 : 2;
     finish([...points().slice(quarters), ...points().slice(0, quarters)]);
+    return settle();
+  }
+
+  /** For a camera that shows the table as a mirror would. */
+  function mirror() {
+    mirrored = !mirrored;
+    for (const zone of Object.keys(corners)) corners[zone] = reversed(corners[zone]);
+    finish([points()[3], ...points().slice(0, 3)]);
     return settle();
   }
 

@@ -5,7 +5,6 @@ import { button, fill, html, toast } from "../dom.js";
 import { tick, twice } from "../forms.js";
 import { mayLeaveGame } from "../leaving.js";
 import { oneAtATime } from "../queue.js";
-import { gridEditor } from "./grid.js";
 import { wiring } from "./wiring.js";
 
 export async function home(setup) {
@@ -56,6 +55,7 @@ export async function home(setup) {
         in_use &&
           camera && [
             html("a.button", { href: "#realign" }, "Realign"),
+            html("a.button", { href: "#north" }, "Which way round"),
             twice("Forget what play has taught", restore),
           ],
       ),
@@ -83,28 +83,4 @@ export async function home(setup) {
       html("section.card.stack", {}, html("h2", {}, "Phones"), links),
     ],
   };
-}
-
-export async function realigning({ still }) {
-  const [{ scene }, { layout }] = await Promise.all([get("game"), get("state")]);
-  let { corners } = still;
-  const leave = async (sent) => (
-    await post("tables/realign", { corners: sent }),
-    location.assign("/")
-  );
-  return [
-    html(
-      "div",
-      {},
-      html("h1", {}, "Realign the camera"),
-      html("p.quiet", {}, "Leave the pieces where they are. The game goes on from here."),
-    ),
-    gridEditor(scene, layout, "/api/tables/still.jpg", still, (now) => (corners = now)),
-    html(
-      "div.onward",
-      {},
-      button("Cancel", () => leave({})),
-      button("It fits: play on", () => leave(corners), "primary"),
-    ),
-  ];
 }

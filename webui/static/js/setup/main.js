@@ -3,8 +3,9 @@
 import { get, post, repeat } from "../api.js";
 import { byId, fill, html, redraw } from "../dom.js";
 import { oneAtATime } from "../queue.js";
+import { north, realign } from "./aligning.js";
 import { choosing } from "./choosing.js";
-import { home, realigning } from "./home.js";
+import { home } from "./home.js";
 import { grid, photos, pieces, test, working } from "./steps.js";
 
 const POLL_MILLISECONDS = 300;
@@ -59,9 +60,10 @@ async function show(next) {
 }
 
 async function start() {
-  if (location.hash === "#realign") {
+  const aligning = { "#realign": realign, "#north": north }[location.hash];
+  if (aligning) {
     const still = await post("tables/freeze").catch((error) => void Promise.reject(error));
-    if (still) return fill(screen, await realigning(still));
+    if (still) return fill(screen, await aligning(still));
   }
   const [now, { tables, deleted, camera }] = await Promise.all([get("setup"), get("tables")]);
   const first = now.stage === "idle" && camera && !tables.length && !deleted.length;

@@ -64,6 +64,12 @@ export function clockwise(points) {
   return [...points].sort((a, b) => swept(a) - swept(b));
 }
 
+/** The same corners the other way round, from the same first one. */
+export const reversed = ([a, b, c, d]) => [a, d, c, b];
+
+export const isMirrored = ([[ax, ay], [bx, by], [cx, cy]]) =>
+  (bx - ax) * (cy - by) < (by - ay) * (cx - bx);
+
 /** The same corners, starting from the one that is top left when `flatten` lays the table flat. */
 export function upright(corners, flatten) {
   const turns = [0, 1, 2, 3].map((n) => [...corners.slice(n), ...corners.slice(0, n)]);

@@ -18,6 +18,8 @@ const SEEN = {
   lost: ["banner.bad", "The camera cannot find all of the table."],
 };
 
+const WHICH_WAY = ["banner.warn", "The camera cannot tell which way round the board lies. "];
+
 const heading = (title, words) =>
   html("div", {}, html("h1", {}, title), html("p.quiet", {}, words));
 
@@ -260,10 +262,12 @@ export function test(setup, status, { scene }) {
     new Board(scene, { label: "What the camera reads" }),
     html("div", { role: "status" }),
   ];
-  function update({ seen = "lost", layout, doubts = [] }) {
+  function update({ seen = "lost", layout, doubts = [], needs_north }) {
     if (layout) board.show(layout);
     board.mark(doubts.map((cell) => [cell, "doubt"]));
-    redraw(verdict, seen, () => html(`p.${SEEN[seen][0]}`, {}, SEEN[seen][1]));
+    const [kind, words] = needs_north ? WHICH_WAY : SEEN[seen];
+    const link = needs_north && html("a", { href: "#north" }, "Show it");
+    redraw(verdict, words, () => html(`p.${kind}`, {}, words, link));
   }
   const camera = html(
     "div.stack",
