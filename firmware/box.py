@@ -89,8 +89,6 @@ class Box:
         """Supplies the computer's turns and the coach's advice. A page asks it for reviews."""
         self.faults: dict[str, str] = {}
         """Of parts other than the devices, by name."""
-        self.claim: Callable[[Press], bool] = lambda press: False
-        """Sees each press first, and may keep it from the game, as to pair a phone."""
         self._inbox, self._tutor, self._occurrences = Inbox(), Tutor(), Occurrences()
         self._owner = threading.get_ident()
         self.journal, self._recorder = Journal(data), report.Recorder()
@@ -180,6 +178,18 @@ class Box:
 
         self.call(work)
 
+    def resume(self, game: int) -> None:
+        """Takes up an unfinished game from the journal. The one that is on can be, in its turn."""
+
+        def work() -> None:
+            self._tick()
+            self.state = self.journal.resume(game, partial(resuming.taken_up, self.state))
+            self._epoch = self.clock() - self.state.now
+            self._new_game()
+            self.find_table()
+
+        self.call(work)
+
     def report(self) -> Path:
         """Saves the last half minute as a misread report in the data folder."""
 
@@ -265,9 +275,7 @@ class Box:
 
     def _press(self, press: Press) -> None:
         self._tick()
-        if self.claim(press):
-            self.devices.play(Sound.ACCEPTED)
-        elif borrower := self._presenter.borrower:
+        if borrower := self._presenter.borrower:
             borrower.press(press)
         elif press == Press(Button.HINT, held=True):
             self.state = replace(self.state, notice=shut_down_pi())

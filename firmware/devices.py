@@ -15,7 +15,7 @@ the settings is no fault. `devices.strip.use_table(folder)` says where the strip
 `firmware.pi.system` has `Watchdog` and `shut_down_pi`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol, TypeVar
 
@@ -45,6 +45,19 @@ class Drivers(Protocol):
     def open_strip(self, settings: Settings) -> Strip: ...
     def open_buzzer(self, settings: Settings) -> Buzzer: ...
     def close(self) -> None: ...
+
+
+class Pairing(Protocol):
+    """The box's side of pairing a browser. Called on the game's thread."""
+
+    def colours(self) -> Sequence[str]:
+        """One for each browser that asks."""
+
+    def grant(self) -> bool:
+        """The chord has been held. Says whether that paired a browser."""
+
+    def take_news(self) -> bool:
+        """Whether a browser has been paired, in any way, since this was last asked."""
 
 
 class RealDrivers:
@@ -101,6 +114,7 @@ class Devices:
         self._open_buttons = partial(drivers.open_buttons, on_press=on_press)
         self._stuck: str | None = None
         self._holding = False
+        self.pairing: Pairing | None = None
         strip = self._opener(drivers.open_strip, settings.strip.enabled)
         self.strip = StripDisplay(strip, settings.strip, clock)
         self.strip.light(Lights(Signal.STARTING))  # a camera can take seconds to open
@@ -118,6 +132,8 @@ class Devices:
         self.buttons.use(self._poll_buttons)
         if self._holding and not was_holding:
             self.play(Sound.ACCEPTED)
+        if self.pairing and self.pairing.take_news():
+            self.play(Sound.ACCEPTED)
         self.buzzer.use(lambda buzzer: buzzer.poll())
 
     def light(self, lights: Lights) -> None:
@@ -125,7 +141,7 @@ class Devices:
         if self._holding:
             self.strip.fill(WHITE)
         else:
-            self.strip.light(lights)
+            self.strip.light(lights, self.pairing.colours() if self.pairing else ())
 
     def play(self, sound: Sound) -> None:
         self.buzzer.use(lambda buzzer: buzzer.play(sound))
@@ -166,6 +182,8 @@ class Devices:
 
     def _poll_buttons(self, buttons: Buttons) -> None:
         buttons.poll()
+        if buttons.take_chord() and not (self.pairing and self.pairing.grant()):
+            self.play(Sound.REFUSED)
         self._holding = buttons.holding
         if stuck := " and ".join(button.label for button in buttons.stuck):
             self._stuck = f"A button is stuck down: {stuck}. Free it, or use the page meanwhile."

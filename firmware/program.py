@@ -2,16 +2,18 @@
 
 import argparse
 import signal
+import sys
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from companion.games import registry
+from companion.table import BadInput
 from firmware.box import Box
 from firmware.demo.simulator import Simulator
 from firmware.devices import POLL_SECONDS
 from firmware.page import serve
-from firmware.residence import note_port
+from firmware.settings import ServerSettings
 from firmware.supervisor import CAMERA, Supervisor
 
 FRAME_SECONDS = 0.1
@@ -39,14 +41,33 @@ def _game(text: str) -> str:
     return text.strip().lower()
 
 
-def run_box(box: Box, args: argparse.Namespace, simulator: Simulator | None = None) -> int:
+def is_attended() -> bool:
+    """Someone at a terminal can read a refusal. A Pi's owner has only the page."""
+    return sys.stderr.isatty()
+
+
+def run_box(
+    box: Box, args: argparse.Namespace, simulator: Simulator | None = None, fault: str = ""
+) -> int:
+    """`fault` is what is wrong with the settings."""
+    if fault:
+        box.faults["settings"] = fault
     supervisor = Supervisor(box)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: supervisor.stop.set())
-    server = box.settings.server
-    host, port = args.host or server.host, server.port if args.port is None else args.port
-    with closing(supervisor), serve(box, host, port, simulator, args.json) as served:
-        note_port(box.data, served.port)
+    with closing(supervisor), ExitStack() as stack:
+
+        def serve_by(server: ServerSettings) -> None:
+            host, port = args.host or server.host, server.port if args.port is None else args.port
+            stack.enter_context(serve(box, host, port, simulator, args.json))
+
+        try:
+            serve_by(box.settings.server)
+        except BadInput as error:
+            if is_attended():
+                raise
+            serve_by(ServerSettings())
+            box.faults["page"] = f"The settings' address is not used: {error}."
         for thread in threading.enumerate():
             if thread.name == "page":
                 supervisor.mind(thread)

@@ -37,17 +37,29 @@ def residing(data: Path) -> Iterator[None]:
         yield
 
 
-def note_port(data: Path, port: int) -> None:
+def note_port(data: Path, port: int, token: str = "") -> None:
+    """`token` stands for a pairing. Only the folder's owner can read the note."""
+    note = {"version": VERSION, "port": port, "token": token}
     with suppress(OSError):
-        write_atomically(data / PORT_FILE, json.dumps({"version": VERSION, "port": port}).encode())
+        write_atomically(data / PORT_FILE, json.dumps(note).encode())
 
 
 def noted_port(data: Path) -> int | None:
     """Where the box on this folder serves its page, if one has said."""
+    port = _noted(data, "port")
+    return port if type(port) is int and 0 < port < 65536 else None
+
+
+def noted_token(data: Path, port: int) -> str:
+    """What lets a command into the box on that port, if it is this folder's."""
+    token = _noted(data, "token") if noted_port(data) == port else ""
+    return token if isinstance(token, str) and token.isascii() and token.isalnum() else ""
+
+
+def _noted(data: Path, key: str) -> object:
     with suppress(BadInput):
         note = parse_json(read_text(data / PORT_FILE, "note"), "it")
-        port = check_version(note, VERSION, "it").get("port")
-        return port if type(port) is int and 0 < port < 65536 else None
+        return check_version(note, VERSION, "it").get(key)
     return None
 
 

@@ -14,8 +14,9 @@ from typing import Annotated
 from platformdirs import user_data_path
 
 from companion.table import BadInput, Button
-from companion.table.files import read_text, write_atomically
-from firmware.toml_schema import Between, Like, OneOf, Unset, from_toml, to_toml
+from companion.table.files import read_text, set_aside, write_atomically
+from firmware import settings_copy
+from firmware.toml_schema import Between, Like, Newer, OneOf, Unset, from_toml, to_toml
 from hardware import buzzer
 from hardware.buttons import DEFAULT_PINS
 from hardware.camera import AUTO, DEFAULT_SIZE
@@ -50,6 +51,8 @@ class ServerSettings:
     port: Annotated[int, Between(1, 65535)] = 8000
     names: tuple[HostName, ...] = ()
     """More host names that the page may be asked for by."""
+    pair_everyone: bool = False
+    """A browser on the box itself needs a pairing too, as behind a proxy that adds no header."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +121,16 @@ class Settings:
     buzzer: BuzzerSettings = BuzzerSettings()
     rules: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     """Each game's options, by the game's name. The game checks them."""
+    stand_in: bool = field(default=False, compare=False)
+    """These are in use because the file cannot be, so saving may replace it."""
+    spare_files: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """By its path under `rules`, the text to use for a file that cannot be."""
+
+    def rule_file(self, data: Path, path: str, what: str) -> str:
+        """The text of a map or a deck."""
+        if path in self.spare_files:
+            return self.spare_files[path]
+        return read_text(data / Path(path).expanduser(), what)
 
     @property
     def plain_pins(self) -> dict[str, int]:
@@ -143,24 +156,40 @@ def parse_settings(text: str) -> Settings:
 
 
 def load_settings(data: Path) -> Settings:
-    return _read(data / FILE_NAME)[1]
+    return read_settings(data)[1]
 
 
 def save_settings(data: Path, settings: Settings) -> None:
     """Changes only the keys that differ, so the owner's comments stay. Refuses bad settings."""
-    text, before = _read(data / FILE_NAME)
+    path, copy, damaged = data / FILE_NAME, settings_copy.read(data), False
+    try:
+        text, before = read_settings(data)
+    except BadInput as error:
+        if not settings.stand_in or isinstance(error, Newer):
+            raise
+        before, damaged = parse_settings(text := copy.text if copy else ""), True
     text = to_toml(text, before, settings, VERSION)
     parse_settings(text)
     data.mkdir(parents=True, exist_ok=True)
-    write_atomically(data / FILE_NAME, text.encode())
+    if damaged:
+        set_aside(path)
+    write_atomically(path, text.encode())
+    settings_copy.write(data, settings_copy.Copy(text, copy.files if copy else {}))
 
 
-def _read(path: Path) -> tuple[str, Settings]:
-    text = read_text(path, "settings file", MAX_BYTES) if path.exists() else ""
+def read_settings(data: Path) -> tuple[str, Settings]:
+    """The file's text, and what it says."""
+    if not (path := data / FILE_NAME).exists():
+        return "", Settings()
+    text, copy = read_text(path, "settings file", MAX_BYTES), settings_copy.read(data)
     try:
+        if "\0" in text:
+            raise BadInput("it is damaged, and holds NUL bytes")
+        if copy and settings_copy.is_cut_in_a_line(copy.text, text):
+            raise BadInput(f"it is cut short. If that was meant, delete {settings_copy.FILE_NAME}")
         return text, parse_settings(text)
     except BadInput as error:
-        raise BadInput(f"{path}: {error}") from error
+        raise type(error)(f"{path}: {error}") from error
 
 
 def _check_strip(strip: StripSettings) -> None:

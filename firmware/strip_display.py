@@ -1,10 +1,11 @@
 """Keeps the strip showing the lights: finds the layout, animates, dims and survives faults."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from companion.table import BadInput, Lights
-from companion.table.files import read_text, write_atomically
+from companion.table.files import is_intact, parse_json, read_text, sealed, write_atomically
 from firmware.settings import StripSettings
 from hardware.clock import Clock
 from hardware.guard import Guard
@@ -19,8 +20,9 @@ from hardware.strip import (
     paint,
     within_budget,
 )
+from hardware.strip.palette import CALLERS
 
-LAYOUT_FILE = "strip.json"
+LAYOUT_FILE, COPY_FILE = "strip.json", "strip-copy.json"
 
 RESEND_SECONDS = 1.0
 """An unchanged frame is sent again this often, for a strip whose own supply was off."""
@@ -31,10 +33,10 @@ def load_layout(strip: StripSettings, table: Path | None, rows: int, cols: int) 
 
     Raises BadInput if it is longer than the strip.
     """
-    if table is None or not (path := table / LAYOUT_FILE).exists():
+    if table is None or not (text := _saved(table)[0]):
         return even_layout(strip.layout, strip.pixels, rows, cols, strip.corner, strip.clockwise)
     try:
-        saved = StripLayout.from_json(read_text(path, "strip layout"))
+        saved = StripLayout.from_json(text)
         if saved.kind is not Kind.BAR and saved.board != (rows, cols):
             raise BadInput(f"it is for a board of {saved.rows} by {saved.cols}")
         return StripLayout(saved.kind, strip.pixels, rows, cols, saved.lamps, saved.clockwise)
@@ -45,6 +47,27 @@ def load_layout(strip: StripSettings, table: Path | None, rows: int, cols: int) 
 def save_layout(table: Path, layout: StripLayout) -> None:
     table.mkdir(parents=True, exist_ok=True)
     write_atomically(table / LAYOUT_FILE, layout.to_json().encode())
+    write_atomically(table / COPY_FILE, sealed({"version": 1, "text": layout.to_json()}))
+
+
+def forget_layout(table: Path) -> None:
+    for name in (COPY_FILE, LAYOUT_FILE):
+        (table / name).unlink(missing_ok=True)
+
+
+def _saved(table: Path) -> tuple[str, str]:
+    """The layout's text, and what is amiss if that had to come from the copy."""
+    path, copy = table / LAYOUT_FILE, None
+    with suppress(BadInput):
+        copy = parse_json(read_text(table / COPY_FILE, "copy"), "it")
+    if not (isinstance(copy, dict) and is_intact(copy)):
+        return (read_text(path, "strip layout") or " ") if path.exists() else "", ""
+    with suppress(BadInput):
+        if StripLayout.from_json(read_text(path, "it")) == StripLayout.from_json(copy["text"]):
+            return copy["text"], ""
+    amiss = "has changed since the strip was mapped" if path.exists() else "is missing"
+    meant = f"If that was meant, delete {COPY_FILE}. Otherwise map the strip again."
+    return copy["text"], f"{LAYOUT_FILE} {amiss}, so its copy is in use. {meant}"
 
 
 class StripDisplay:
@@ -76,13 +99,14 @@ class StripDisplay:
         self._guard.switch(opener)
         self._settings, self._laid_for, self._sent = settings, None, ()
 
-    def light(self, lights: Lights) -> None:
+    def light(self, lights: Lights, callers: Sequence[str] = ()) -> None:
         """Shows one frame. Call it at each change, and some ten times a second to animate."""
         if lights != self._lights:
             self._lights, self._changed_at = lights, self._clock()
         if self._laid_for != (lights.rows, lights.cols):
             self._lay(lights.rows, lights.cols)
-        self.show(paint(lights, self.layout, self._clock() - self._changed_at))
+        looks = [CALLERS[colour] for colour in callers]
+        self.show(paint(lights, self.layout, self._clock() - self._changed_at, looks))
 
     def fill(self, colour: Colour) -> None:
         self.show([colour] * self._settings.pixels)
@@ -105,5 +129,6 @@ class StripDisplay:
         if rows and cols:
             try:
                 self.layout = load_layout(self._settings, self._table, rows, cols)
+                self._misfit = (self._table and _saved(self._table)[1]) or None
             except BadInput as error:
                 self._misfit = f"{error}."

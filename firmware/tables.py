@@ -8,7 +8,6 @@ from typing import NamedTuple
 from companion.game import AnyGame
 from companion.games import registry
 from companion.table import BadInput
-from companion.table.files import read_text
 from firmware.settings import Settings, table_folder
 from firmware.table_names import folders_in, shown_name
 from vision.lesson import Lesson
@@ -40,7 +39,7 @@ def house_rules(settings: Settings, data: Path, name: str) -> dict[str, object]:
     options = dict(settings.rules.get(name, {}))
     for option in registry.game_class(name).declared:
         if option.from_file and isinstance(path := options.get(option.name), str) and path:
-            options[option.name] = read_text(data / Path(path).expanduser(), option.name)
+            options[option.name] = settings.rule_file(data, path, option.name)
     return options
 
 

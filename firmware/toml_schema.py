@@ -6,8 +6,8 @@ Letter case and stray spaces do not matter. Every refusal names the key and what
 import difflib
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, MutableMapping
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -22,6 +22,10 @@ Schema = TypeVar("Schema")
 
 _CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _BOOLEAN = re.compile(r"= *(true|false) *(?=#|$)", re.IGNORECASE | re.MULTILINE)
+
+
+class Newer(BadInput):
+    pass
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ def from_toml(text: str, schema: type[Schema], version: int) -> Schema:
     data = _table(_parse(text), "")
     found = _convert(data.pop("version", version), Annotated[int, Between(1, 10**6)], "version")
     if found > version:
-        raise BadInput(f"version {found} is for a newer Shoalwatch. Update this one")
+        raise Newer(f"version {found} is for a newer Shoalwatch. Update this one")
     result: Schema = _section(data, schema, "")
     return result
 
@@ -65,6 +69,19 @@ def to_toml(text: str, before: Schema, after: Schema, version: int) -> str:
     document[_spelling(document, "version")] = version
     _update(document, _plain(before, type(before)), _plain(after, type(after)))
     return tomlkit.dumps(document)
+
+
+def differences(one: Schema, other: Schema) -> list[str]:
+    """The keys whose values differ, as in `strip.pixels`."""
+
+    def walk(first: Any, second: Any, path: str) -> Iterator[str]:
+        if isinstance(first, dict) and isinstance(second, dict):
+            for key in {**first, **second}:
+                yield from walk(first.get(key), second.get(key), f"{path}.{key}")
+        elif first != second:
+            yield path[1:]
+
+    return list(walk(_plain(one, type(one)), _plain(other, type(other)), ""))
 
 
 def _straightened(text: str) -> str:
@@ -106,8 +123,14 @@ def _table(value: object, path: str) -> dict[str, Any]:
     return table
 
 
-def _section(value: object, schema: Any, path: str) -> Any:
+def _keys(schema: Any) -> dict[str, Any]:
+    """With their types. A field that is left out of comparisons is no key."""
     hints = get_type_hints(schema, include_extras=True)
+    return {field.name: hints[field.name] for field in fields(schema) if field.compare}
+
+
+def _section(value: object, schema: Any, path: str) -> Any:
+    hints = _keys(schema)
     table = _table(value, path)
     for key in table:
         if key not in hints:
@@ -187,7 +210,7 @@ def _plain(value: Any, hint: Any) -> Any:
     if value is None:
         return get_args(hint)[1].word
     if is_dataclass(value):
-        hints = get_type_hints(type(value), include_extras=True)
+        hints = _keys(type(value))
         return {key: _plain(getattr(value, key), hint) for key, hint in hints.items()}
     if isinstance(value, Mapping):
         return {key: _plain(item, object) for key, item in value.items() if item is not None}

@@ -22,14 +22,17 @@ _COMPRESSIBLE = {"text/html", "text/css", "text/javascript", "application/json"}
 
 
 def create_app(
-    services: Services, names: Iterable[str] = (), clock: Callable[[], float] = time.monotonic
+    services: Services,
+    names: Iterable[str] = (),
+    clock: Callable[[], float] = time.monotonic,
+    pair_everyone: bool = False,
 ) -> Flask:
     """`names` are host names that the page may be asked for by, besides the machine's own."""
     # Windows may call scripts plain text, and a browser then refuses to run them.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.config["ADDRESSES"] = []
+    app.config.update(ADDRESSES=[], PAIR_EVERYONE=pair_everyone)
     public(app.view_functions["static"])
     guard(app, services.pairings, names, clock)
     streams = app.extensions["streams"] = Streams(services.play)

@@ -4,6 +4,7 @@ A route needs a paired browser unless it is marked `@public`, so a new one is sa
 """
 
 import ipaddress
+import re
 import socket
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -30,6 +31,13 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 
+_FORWARDING = re.compile(
+    r"forwarded|^via$|(real|client|connecting|remote|originating)-(ip|addr)|^x-original-"
+    r"|^(cdn-loop|cf-|tailscale-|ngrok-|x-envoy-)",
+    re.IGNORECASE,
+)
+"""The names of headers that proxies and tunnels add. A browser sends none of them."""
+
 Route = TypeVar("Route")
 
 
@@ -46,6 +54,8 @@ def client() -> str:
 def is_local() -> bool:
     """The browser runs on the box itself, where it could read the data folder anyway."""
     address = _address(client())
+    if any(_FORWARDING.search(name) for name, _ in request.headers):
+        return False
     return bool(address and (getattr(address, "ipv4_mapped", None) or address).is_loopback)
 
 
@@ -67,7 +77,7 @@ def guard(app: Flask, pairings: Pairings, names: Iterable[str], clock: Callable[
         _check_host(hosts)
         _check_origin()
         g.pairing = pairings.holder(request.cookies[COOKIE]) if COOKIE in request.cookies else None
-        g.paired = is_local() or g.pairing is not None
+        g.paired = g.pairing is not None or (is_local() and not app.config["PAIR_EVERYONE"])
         route = current_app.view_functions.get(request.endpoint or "")
         if g.paired or route is None or getattr(route, "public", False):
             return None

@@ -65,6 +65,21 @@ class Pictures(Protocol):
     ) -> None: ...
 
 
+class Paired(NamedTuple):
+    id: str
+    name: str
+    date: float | None
+    """In seconds since 1970. The first release kept none."""
+
+
+class Caller(NamedTuple):
+    """A browser that asks to be paired by button."""
+
+    name: str
+    colour: str
+    """The name of the colour that stands for it on the strip."""
+
+
 class Pairings(Protocol):
     def holder(self, token: str) -> str | None:
         """The id of the pairing that this token proves."""
@@ -73,13 +88,19 @@ class Pairings(Protocol):
         """Gives a token."""
 
     def ask_button(self, name: str, earlier: str) -> str:
-        """Gives a token that counts once the box's button has been held. It replaces `earlier`."""
+        """Gives a token that counts once the box's buttons have been held. It may be `earlier`."""
+
+    def withdraw(self, token: str) -> None:
+        """That browser no longer waits for the buttons."""
+
+    def asking(self, token: str | None = None) -> Sequence[Caller]:
+        """All who wait for the buttons, or only the one with that token."""
+
+    def newcomers(self) -> Sequence[str]:
+        """The names of those who have just been paired."""
 
     def new_code(self) -> str: ...
-
-    def paired(self) -> Mapping[str, str]:
-        """Each browser's name, by its id."""
-
+    def paired(self) -> Sequence[Paired]: ...
     def revoke(self, id: str) -> None: ...
 
 
@@ -93,6 +114,7 @@ class Records(Protocol):
 
     def newest(self, count: int, before: int | None) -> Sequence[Entry]: ...
     def load(self, game: int) -> State: ...
+    def resume(self, game: int) -> None: ...
     def add(self, state: State) -> int: ...
     def review(self, state: State) -> Sequence[Moment]: ...
 

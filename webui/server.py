@@ -59,6 +59,7 @@ def running(app: Flask, host: str, port: int) -> Iterator[Served]:
         max_request_body_size=2 * MAX_PHOTO_BYTES,
         max_request_header_size=32_000,
         asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=False,  # the guard has to see that there is a proxy
         ident="Shoalwatch",
     )
     served = Served(listener.getsockname()[1], _addresses(*listener.getsockname()[:2]))

@@ -6,6 +6,8 @@ import math
 import os
 import re
 import tempfile
+import zlib
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -94,6 +96,25 @@ def write_atomically(path: Path, data: bytes) -> None:
     finally:
         Path(draft).unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def sealed(values: dict[str, Any]) -> bytes:
+    """As JSON, with a `crc` by which `is_intact` notices a changed letter."""
+    return json.dumps({**values, "crc": _crc(values)}, indent=1).encode()
+
+
+def is_intact(values: dict[str, Any]) -> bool:
+    return values.get("crc") == _crc({key: values[key] for key in values if key != "crc"})
+
+
+def _crc(values: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(values).encode())
+
+
+def set_aside(path: Path) -> Path:
+    """Gives a damaged file a name that is not taken."""
+    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
+    return path.rename(next(name for name in names if not name.exists()))
 
 
 def sync_folder(folder: Path) -> None:

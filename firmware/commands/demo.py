@@ -11,10 +11,10 @@ import time
 from pathlib import Path
 
 from firmware.demo.simulator import Simulator
-from firmware.program import add_arguments, run_box
+from firmware.last_good import settings_to_run
+from firmware.program import add_arguments, is_attended, run_box
 from firmware.progress import ProgressBar
 from firmware.residence import residing
-from firmware.settings import load_settings
 
 EXAMPLES = """\
   shoalwatch demo
@@ -35,10 +35,11 @@ def run(args: argparse.Namespace) -> int:
         tempfile.TemporaryDirectory(prefix="shoalwatch-", ignore_cleanup_errors=True) as scratch,
         residing(data := args.data or Path(scratch)),
     ):
-        simulator = Simulator(data, load_settings(data), time.monotonic, args.game, args.seed)
+        settings, fault = settings_to_run(data, is_attended())
+        simulator = Simulator(data, settings, time.monotonic, args.game, args.seed)
         simulator.paused, simulator.self_taught = args.untaught, not args.untaught
         if simulator.self_taught and simulator.box.table_name is None:
             print("Learning the simulated table from its photos...", file=sys.stderr, flush=True)
             with ProgressBar() as show:
                 simulator.teach(show)
-        return run_box(simulator.box, args, simulator)
+        return run_box(simulator.box, args, simulator, fault)

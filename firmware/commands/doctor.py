@@ -13,6 +13,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from firmware.devices import real_devices
+from firmware.last_good import check_rules
 from firmware.pi import checks
 from firmware.pi.checks import Finding
 from firmware.pi.machine import Machine
@@ -48,6 +49,7 @@ _ADVICE = "Play goes on by whatever works. For a device you lack, set enabled = 
 
 def _examine(data: Path, interactive: bool) -> Iterator[Finding]:
     machine, settings = Machine(), load_settings(data)
+    check_rules(settings, data)
     yield from checks.check_data(data, settings)
     yield from checks.check_pi(machine, settings, checks.user_groups())
     yield from checks.check_cameras(machine)

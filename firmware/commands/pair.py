@@ -11,6 +11,7 @@ from pathlib import Path
 
 from firmware.pairings import PairingFile
 from firmware.settings import data_folder
+from webui.needs import Paired
 
 EXAMPLES = """\
   shoalwatch pair
@@ -25,12 +26,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     instead.add_argument("--revoke-all", action="store_true", help="unpair every browser")
 
 
+def _line(one: Paired) -> str:
+    when = one.date and time.strftime(", paired %Y-%m-%d %H:%M", time.localtime(one.date))
+    return f"{one.name}{when or ''}"
+
+
 def run(args: argparse.Namespace) -> int:
     pairings = PairingFile(args.data or data_folder(), time.monotonic)
     answer: dict[str, object]
     if args.list:
-        names = list(pairings.paired().values())
-        answer, words = {"paired": names}, "\n".join(names) or "No browser is paired."
+        paired = pairings.paired()
+        answer = {"paired": [one.name for one in paired], "dates": [one.date for one in paired]}
+        words = "\n".join(map(_line, paired)) or "No browser is paired."
     elif args.revoke_all:
         pairings.revoke()
         answer, words = {"paired": []}, "No browser is paired now."

@@ -13,8 +13,9 @@ from pathlib import Path
 
 from companion.table import BadInput
 from companion.table.files import decode_text, parse_json
-from firmware.residence import noted_port
+from firmware.residence import noted_port, noted_token
 from firmware.settings import data_folder, load_settings
+from webui.guard import COOKIE
 
 EXAMPLES = """\
   shoalwatch report
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     port = _port_of(args.data) if args.port is None else args.port
     if not 0 < port < 65536:
         raise BadInput(f"a port is a number from 1 to 65535, not {port}")
-    file = _ask(port)
+    file = _ask(port, noted_token(args.data or data_folder(), port))
     print(json.dumps({"file": file}) if args.json else f"The report is saved as {file}")
     return 0
 
@@ -48,10 +49,11 @@ def _port_of(data: Path | None) -> int:
     return load_settings(data_folder()).server.port  # as for a demo, in its throwaway folder
 
 
-def _ask(port: int) -> str:
+def _ask(port: int, token: str) -> str:
+    headers = {"Content-Type": "application/json", "Cookie": f"{COOKIE}={token}"}
     try:
         with closing(http.client.HTTPConnection("localhost", port, WAIT_SECONDS)) as box:
-            box.request("POST", "/api/report", "{}", {"Content-Type": "application/json"})
+            box.request("POST", "/api/report", "{}", headers)
             text = decode_text(box.getresponse().read(MAX_ANSWER_BYTES))
     except (OSError, http.client.HTTPException) as error:
         raise BadInput(f"no Shoalwatch answers on port {port} of this machine") from error

@@ -9,9 +9,10 @@ from functools import partial
 
 from firmware.box import Box
 from firmware.devices import real_devices
-from firmware.program import add_arguments, run_box
+from firmware.last_good import settings_to_run
+from firmware.program import add_arguments, is_attended, run_box
 from firmware.residence import residing
-from firmware.settings import data_folder, load_settings
+from firmware.settings import data_folder
 
 EXAMPLES = """\
   shoalwatch run
@@ -24,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     data = args.data or data_folder()
-    settings = load_settings(data)
-    devices = partial(real_devices, settings, time.monotonic)
     with residing(data):
-        return run_box(Box(data, settings, time.monotonic, devices, args.game), args)
+        settings, fault = settings_to_run(data, is_attended())
+        devices = partial(real_devices, settings, time.monotonic)
+        return run_box(Box(data, settings, time.monotonic, devices, args.game), args, fault=fault)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from companion.journal import Entry
-from companion.referee import State
+from companion.referee import State, events
 from companion.review import Moment
 from companion.table import BadInput
 from firmware.box import Box
@@ -26,10 +26,26 @@ class BoxRecords:
         return self._box.journal.newest(count, before)
 
     def load(self, game: int) -> State:
-        return self._box.journal.load(game)
+        return self._on_the_table(game) or self._box.journal.load(game)
 
     def disclose(self, game: int) -> State:
-        return self._box.journal.disclose(game)
+        return self._on_the_table(game) or self._box.journal.disclose(game)
+
+    def _on_the_table(self, game: int) -> State | None:
+        """Once its secrets are about to be shown, Undo can no longer reopen it."""
+        box = self._box
+
+        def work() -> State | None:
+            if game != box.journal.current:
+                return None
+            if box.state.over and box.state.game.secretive:
+                box.send(events.Reveal())
+            return box.state
+
+        return box.call(work)
+
+    def resume(self, game: int) -> None:
+        self._box.resume(game)
 
     def add(self, state: State) -> int:
         return self._box.journal.add(state)

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 import segno
 from flask import Flask
 
-from companion.table import BadInput, Button
 from firmware.box import Box
 from firmware.demo.simulator import Simulator
 from firmware.page.pictures import BoxPictures
@@ -17,31 +16,21 @@ from firmware.page.play import BoxPlay
 from firmware.page.records import BoxRecords
 from firmware.page.simulator import SimulatorHands
 from firmware.pairings import PairingFile
+from firmware.residence import note_port
 from firmware.setup.bench import Bench
 from firmware.setup.cameras import Cameras
 from firmware.setup.loan import Loan
 from firmware.setup.session import Session
 from firmware.setup.shelf import Shelf
-from hardware.buttons import Press
 from webui.app import create_app
 from webui.needs import Services
 from webui.server import Served, running
-
-PAIRING_PRESS = Press(Button.END_TURN, held=True)
-"""A hold, since an ordinary press in the course of a game must never let a stranger in."""
 
 
 @contextmanager
 def page_for(box: Box, simulator: Simulator | None = None) -> Iterator[Flask]:
     """The app, with no server. Leaving stops any teaching that is under way."""
-    pairings = PairingFile(box.data, box.clock)
-
-    def claim(press: Press) -> bool:
-        with suppress(BadInput, OSError):
-            return press == PAIRING_PRESS and pairings.grant()
-        return False
-
-    box.claim = claim
+    box.devices.pairing = pairings = PairingFile(box.data, box.clock, box.faults)
     loan, hands = Loan(box), SimulatorHands(simulator) if simulator else None
     setup = Session(box, loan, hands or Cameras(box))
     services = Services(
@@ -49,7 +38,10 @@ def page_for(box: Box, simulator: Simulator | None = None) -> Iterator[Flask]:
         *(setup, Shelf(box), Bench(box, loan), hands),
     )
     with setup:
-        yield create_app(services, box.settings.server.names, box.clock)
+        server = box.settings.server
+        app = create_app(services, server.names, box.clock, server.pair_everyone)
+        app.config["OWN_TOKEN"] = pairings.own_token
+        yield app
 
 
 @contextmanager
@@ -58,6 +50,7 @@ def serve(
 ) -> Iterator[Served]:
     """Serves in the background, and prints where: with a QR code, or as one line of JSON."""
     with page_for(box, simulator) as app, running(app, host, port) as served:
+        note_port(box.data, served.port, app.config["OWN_TOKEN"])
         if port not in (0, served.port):
             print(f"Port {port} is taken, so the page is on port {served.port}.", file=sys.stderr)
         print(json.dumps(served._asdict()) if as_json else whereabouts(served), flush=True)

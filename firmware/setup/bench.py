@@ -12,7 +12,7 @@ from firmware.devices import Devices
 from firmware.mapping import FLASH_SECONDS, Flasher, Walker
 from firmware.settings import table_folder
 from firmware.setup.loan import Loan
-from firmware.strip_display import LAYOUT_FILE, save_layout
+from firmware.strip_display import LAYOUT_FILE, forget_layout, save_layout
 from hardware.buttons import Press
 from hardware.strip import Corner, Kind
 from vision.geometry import Pose, project, through
@@ -110,7 +110,7 @@ class Bench:
         after = replace(placed, enabled=enabled, pixels=pixels, brightness=brightness)
         self._box.change_settings(lambda now: replace(now, strip=after))
         if saved and any(getattr(before, key) != getattr(after, key) for key in _PLACING):
-            saved.unlink(missing_ok=True)
+            forget_layout(saved.parent)
             self._box.call(partial(self._box.devices.strip.use_table, saved.parent))
 
     def start(self, task: str) -> None:

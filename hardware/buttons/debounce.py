@@ -17,6 +17,9 @@ MISSED_SECONDS = 0.1
 HOLD_SECONDS = {Button.UNDO: 2.0, Button.END_TURN: 2.0, Button.HINT: 5.0}
 """Well past a slow press. Hint shuts the Pi down, so it takes longest."""
 
+CHORD, CHORD_SECONDS = (Button.UNDO, Button.END_TURN), 2.0
+"""Held together, these pair a browser. Both report on release, so the game hears of neither."""
+
 STUCK_SECONDS = 15.0
 """Three times the longest hold. Nobody means a press this long."""
 
@@ -63,6 +66,13 @@ class Contact:
         if self._hold is None or self._down_at is None or not self._meant:
             return False
         return self._hold <= now - self._down_at < STUCK_SECONDS
+
+    def down_for(self, now: float) -> float | None:
+        return None if self._down_at is None or self.stuck(now) else now - self._down_at
+
+    def cancel(self) -> None:
+        """The press that is under way will not be reported."""
+        self._meant = False
 
     def stuck(self, now: float) -> bool:
         return self._down_at is not None and now - self._down_at >= STUCK_SECONDS

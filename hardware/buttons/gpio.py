@@ -9,7 +9,7 @@ from functools import partial
 from gpiozero import InputDevice
 
 from companion.table import Button
-from hardware.buttons.debounce import Contact, Press
+from hardware.buttons.debounce import CHORD, CHORD_SECONDS, Contact, Press
 from hardware.clock import Clock
 from hardware.errors import DeviceError, cause
 from hardware.pins import PinFactory
@@ -35,6 +35,7 @@ class Buttons:
         self._ticks: dict[Button, float] = {}
         self._callbacks: list[object] = []  # gpiozero holds them only weakly
         self._lock = threading.RLock()
+        self._chord_made = self._chord_down = False
         with ExitStack() as claims:
             for button, pin in pins.items():
                 try:
@@ -51,6 +52,13 @@ class Buttons:
         with self._lock:
             for button, device in self._inputs.items():
                 self._report(self._contacts[button].look(device.is_active, self._clock()))
+            self._watch_chord()
+
+    def take_chord(self) -> bool:
+        """Whether the chord has been held long enough since this was last asked."""
+        with self._lock:
+            made, self._chord_made = self._chord_made, False
+            return made
 
     @property
     def holding(self) -> bool:
@@ -84,7 +92,20 @@ class Buttons:
             last = self._ticks.get(button)
             gap = float("inf") if last is None else self._factory.ticks_diff(ticks, last)
             self._ticks[button] = ticks
+            self._watch_chord()
             self._report(self._contacts[button].edge(not level, self._clock(), gap))
+            self._watch_chord()
+
+    def _watch_chord(self) -> None:
+        """Once both have been down together, neither counts alone, however they are let go."""
+        contacts = [self._contacts[button] for button in CHORD if button in self._contacts]
+        times = [time for one in contacts if (time := one.down_for(self._clock())) is not None]
+        together = len(times) == len(CHORD)
+        for contact in contacts if together else ():
+            contact.cancel()
+        held = together and min(times) >= CHORD_SECONDS
+        self._chord_made |= held and not self._chord_down
+        self._chord_down = held
 
     def _report(self, presses: list[Press]) -> None:
         for press in presses:

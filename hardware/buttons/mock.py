@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from gpiozero.pins.mock import MockFactory, MockPin
 
 from companion.table import Button
-from hardware.buttons.debounce import HOLD_SECONDS, SETTLE_SECONDS
+from hardware.buttons.debounce import CHORD, CHORD_SECONDS, HOLD_SECONDS, SETTLE_SECONDS
 from hardware.buttons.gpio import Buttons, OnPress
 from hardware.clock import Clock
 
@@ -58,6 +58,15 @@ class MockButtons:
 
     def hold(self, button: Button) -> None:
         self.press(button, HOLD_SECONDS.get(button, 1.0) + TAP_SECONDS)
+
+    def hold_chord(self) -> None:
+        """The gesture that pairs a browser."""
+        with self._clock_stopped():
+            for button in CHORD:
+                self.stick(button)
+            self._skipped += CHORD_SECONDS + TAP_SECONDS
+            for button in CHORD:
+                self.release(button)
 
     def stick(self, button: Button) -> None:
         """Pushes a button down and leaves it there. It counts as stuck after STUCK_SECONDS."""

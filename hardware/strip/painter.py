@@ -30,14 +30,22 @@ Page = dict[int, Meaning]
 """The pixels that are marked during one beat."""
 
 
-def paint(lights: Lights, layout: StripLayout, seconds: float) -> Pixels:
-    """The colours at full brightness, `seconds` after the lights last changed."""
+def paint(
+    lights: Lights, layout: StripLayout, seconds: float, callers: Sequence[Look] = ()
+) -> Pixels:
+    """The colours at full brightness, `seconds` after the lights last changed.
+
+    `callers` are browsers that ask to be paired. They take the place of the state, by turns.
+    """
     tick = int(seconds / TICK_SECONDS)
     pixels = [OFF] * layout.pixels
     has_spare = len(layout.spare) >= GAUGE_PARTS
     places = layout.spare if has_spare else range(layout.pixels)
     for place, colour in zip(places, _status(lights, len(places), tick), strict=True):
         pixels[place] = scaled(colour, STATUS_LEVEL if has_spare else GLOW_LEVEL)
+    if callers and tick // TICKS % 2 == 0:
+        for number, place in enumerate(places):
+            pixels[place] = _shown(callers[number * len(callers) // len(places)], tick)
     if lights.spin:
         for step, place in enumerate(layout.loop[:: lights.spin]):
             if level := SPIN_TAIL[(tick - step) % len(SPIN_TAIL)]:

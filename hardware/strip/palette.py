@@ -44,6 +44,14 @@ FAULT = Look((255, 0, 0), DOUBLE)
 UNSAVED = Look((255, 210, 0), BLINK)
 SPIN: Colour = (255, 90, 150)
 
+CALLERS = {
+    "pink": Look((255, 40, 120), DOUBLE),
+    "lime": Look((130, 255, 0), DOUBLE),
+    "blue": Look((0, 40, 255), DOUBLE),
+    "orange": Look((255, 110, 0), DOUBLE),
+}
+"""One for each browser that asks to be paired, by the name that its page shows."""
+
 DARK_SEAT: Colour = (90, 0, 255)
 """A light cannot be black, so a dark seat is violet."""
 

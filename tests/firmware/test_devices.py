@@ -7,7 +7,7 @@ import pytest
 from companion.table import Button, Lights, Meaning, Signal, Sound, Spot
 from firmware.devices import mock_devices, real_devices
 from firmware.settings import Settings, StripSettings, parse_settings
-from firmware.strip_display import save_layout
+from firmware.strip_display import forget_layout, save_layout
 from hardware.buttons import Press
 from hardware.clock import ManualClock
 from hardware.pins import Backend
@@ -125,6 +125,21 @@ def test_a_layout_that_does_not_fit_is_told_and_a_bar_stands_in(tmp_path, saved,
     assert words in box.run()["strip"]
     assert box.devices.strip.layout.kind is Kind.BAR
     assert (tmp_path / "strip.json").read_text() == saved
+
+
+@pytest.mark.parametrize("left", [None, "\0" * 50, even_layout(Kind.RING, 60, 10, 6).to_json()])
+def test_a_layout_that_is_lost_is_named_and_its_copy_is_used(tmp_path, left):
+    box, grid = Box(), even_layout(Kind.GRID, 60, 10, 6)
+    save_layout(tmp_path, grid)
+    (tmp_path / "strip.json").unlink()
+    if left:
+        (tmp_path / "strip.json").write_text(left)
+    box.devices.strip.use_table(tmp_path)
+    assert "so its copy is in use" in box.run()["strip"]
+    assert box.devices.strip.layout == grid
+    forget_layout(tmp_path)
+    box.devices.strip.use_table(tmp_path)
+    assert (box.run(), box.devices.strip.layout.kind) == ({}, Kind.RING)
 
 
 def test_new_settings_take_effect_without_a_restart():

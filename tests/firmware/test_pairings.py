@@ -16,7 +16,7 @@ def pairings(tmp_path):
 
 def test_the_stored_example_opens(pairings, tmp_path):
     shutil.copy(Path(__file__).parent / "stored" / "pairings-1.json", tmp_path / FILE_NAME)
-    assert pairings.paired()[pairings.holder("an example token")] == "Safari on iPhone"
+    assert pairings.paired() == [(pairings.holder("an example token"), "Safari on iPhone", None)]
     assert pairings.holder(pairings.by_code(" 1234-5678 ", "Another"))
 
 
@@ -38,7 +38,20 @@ def test_a_damaged_file_pairs_nobody_and_is_set_aside(pairings, tmp_path, text):
     (tmp_path / FILE_NAME).write_text(text)
     assert pairings.holder("") is None
     assert pairings.holder(pairings.by_code(pairings.new_code(), "A phone"))
-    assert [path.read_text() for path in tmp_path.glob("*.damaged-*")] == [text]
+    assert [path.read_text() for path in tmp_path.glob("*-damaged-*")] == [text]
+
+
+@pytest.mark.parametrize("harm", ["damaged", "missing"])
+def test_lost_pairings_are_named_until_a_browser_is_paired_again(pairings, tmp_path, harm):
+    token, path = pairings.by_code(pairings.new_code(), "A phone"), tmp_path / FILE_NAME
+    path.write_text(path.read_text().replace('"secret": "', '"secret": "0'))
+    if harm == "missing":
+        path.unlink()
+    restarted = PairingFile(tmp_path, ManualClock(), faults := {})
+    assert faults["pairings"].startswith(f"pairings.json is {harm}, so no browser is paired.")
+    assert restarted.holder(token) is None
+    assert restarted.holder(restarted.by_code(restarted.new_code(), "A phone"))
+    assert faults == {}
 
 
 def test_a_newer_file_is_refused_and_left_untouched(pairings, tmp_path):

@@ -22,7 +22,7 @@ def keys_and_values(settings):
     for name, value in asdict(settings).items():
         if isinstance(value, dict) and name != "rules":
             yield from ((f"{name}.{key}", item) for key, item in value.items())
-        else:
+        elif name not in ("stand_in", "spare_files"):  # these are no keys
             yield name, value
 
 
@@ -30,9 +30,10 @@ def test_no_file_means_the_defaults(tmp_path):
     assert load_settings(tmp_path / "new") == Settings()
 
 
-def test_the_stored_example_sets_every_key():
+def test_the_stored_example_sets_every_key_of_the_first_release():
     settings = parse_settings(STORED)
-    assert not [pair for pair in keys_and_values(settings) if pair in keys_and_values(Settings())]
+    unset = [pair for pair in keys_and_values(settings) if pair in keys_and_values(Settings())]
+    assert unset == [("server.pair_everyone", False)]
     assert (settings.table, settings.camera.source) == ("Café", "1")
     assert (settings.strip.layout, settings.buttons.hint) == (Kind.GRID, None)
     assert settings.rules == {"fysh": {"push": "single", "reef_blocks": True}}

@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 import pytest
 
-from firmware.pairings import BUTTON_SECONDS
 from webui.guard import REQUEST_SECONDS, REQUESTS, own_name
 from webui.routes.pairing import TRIES_EACH, TRIES_IN_ALL, TRY_SECONDS
 
@@ -74,38 +73,6 @@ def test_a_box_with_no_buttons_is_paired_by_a_code_that_works_once(site, shoalwa
 
     assert "Kitchen phone" in shoalwatch("pair", "--data", page.table.data, "--list").out
     shoalwatch("pair", "--data", page.table.data, "--revoke-all")
-    assert not is_paired(phone)
-
-
-def test_only_a_hold_of_end_turn_pairs_and_it_does_not_reach_the_game(site):
-    (page := site()).begin()
-    phone = page.remote()
-    assert [phone.post("/api/pair").status_code for _ in range(2)] == [200, 200]
-    page.table.press("next", "swim", "end_turn")
-    assert not is_paired(phone)
-    assert len(page.table.view.recent) == 1
-
-    before = page.get("state")
-    page.table.hold("end_turn")
-    assert is_paired(phone)
-    assert page.get("state") == before
-
-    (pairing,) = page.get("pairings")["pairings"]
-    page.client.delete(f"/api/pairings/{pairing['id']}")
-    assert not is_paired(phone)
-
-
-def test_the_button_pairs_nobody_if_two_are_asking_or_it_comes_late(site):
-    page = site()
-    phone, other = page.remote(), page.remote("192.0.2.8")
-    phone.post("/api/pair")
-    assert other.post("/api/pair").status_code == 400
-    page.table.hold("end_turn")
-    assert (is_paired(phone), is_paired(other)) == (False, False)
-
-    phone.post("/api/pair")
-    page.table.clock.advance(BUTTON_SECONDS)
-    page.table.hold("end_turn")
     assert not is_paired(phone)
 
 

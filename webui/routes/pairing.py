@@ -5,6 +5,7 @@ from collections.abc import Callable
 from flask import Blueprint, Response, g, jsonify, request
 
 from companion.table import BadInput
+from companion.table.names import is_one_line
 from webui.bodies import body, call
 from webui.guard import COOKIE, client, public
 from webui.needs import Json, Pairings
@@ -25,18 +26,27 @@ def routes(pairings: Pairings, clock: Callable[[], float]) -> Blueprint:
     in_all = Rate(TRIES_IN_ALL, TRY_SECONDS, "tries", clock)
 
     def ask(code: str | None = None, name: str = "A browser") -> str:
-        if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+        if not (0 < len(name) <= MAX_NAME and is_one_line(name)):
             raise BadInput(f"a name is one line of 1 to {MAX_NAME} characters")
+        if g.pairing:  # it was paired while its screen was dark, and a new token would undo that
+            return request.cookies[COOKIE]
         each.spend(client())
         in_all.spend("")
         if code is None:
             return pairings.ask_button(name, request.cookies.get(COOKIE, ""))
-        return pairings.by_code(code, name)
+        token = pairings.by_code(code, name)
+        pairings.withdraw(request.cookies.get(COOKIE, ""))
+        return token
 
     @api.get("/pair")
     @public
     def paired() -> Json:
-        return {"paired": g.paired}
+        own = pairings.asking(request.cookies.get(COOKIE, ""))
+        return {
+            "paired": g.paired,
+            "asking": [{**one._asdict(), "this": one in own} for one in pairings.asking()],
+            "new": pairings.newcomers(),
+        }
 
     @api.post("/pair")
     @public
@@ -49,8 +59,8 @@ def routes(pairings: Pairings, clock: Callable[[], float]) -> Blueprint:
 
     @api.get("/pairings")
     def listed() -> Json:
-        names = pairings.paired()
-        return {"pairings": [{"id": n, "name": names[n], "this": n == g.pairing} for n in names]}
+        rows = [{**one._asdict(), "this": one.id == g.pairing} for one in pairings.paired()]
+        return {"pairings": rows}
 
     @api.post("/pairings/code")
     def code() -> Json:

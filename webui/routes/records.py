@@ -44,6 +44,11 @@ def routes(kept: Records) -> Blueprint:
             "coached": state.coached,
         }
 
+    @api.post("/records/<int:id>/resume")
+    def resume(id: int) -> Json:
+        kept.resume(id)
+        return {}
+
     @api.get("/records/<int:id>/review")
     def review(id: int) -> Json:
         if not (state := kept.load(id)).over:

@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.table import Button
-
 
 def from_the_network(app):
     return lambda environ, start: app({**environ, "REMOTE_ADDR": "192.0.2.7"}, start)
@@ -20,8 +18,8 @@ def test_a_phone_watches_pairs_by_button_is_revoked_and_pairs_by_code(rig, visit
     visitor.sees("With a code")
     visitor.audits()
     visitor.tap("Pair by button")
-    visitor.sees("Now hold End turn")
-    table.simulator.mocks.buttons.hold(Button.END_TURN)
+    visitor.sees("Now hold Undo and End turn together")
+    table.simulator.mocks.buttons.hold_chord()
     expect(visitor.control("Undo")).to_be_visible()
 
     page.goto(table.url + "/pair")

@@ -13,6 +13,7 @@ export async function request(method, path, body) {
   const sent = { method, headers, body: raw ? body : JSON.stringify(body) };
   const response = await fetch(`/api/${path}`, sent).catch(unreachable);
   if (response.ok) return response;
+  if (response.status === 403) dispatchEvent(new Event("forbidden"));
   const answer = await response.json().catch(unreachable);
   throw new Refusal(answer.error);
 }

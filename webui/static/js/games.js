@@ -1,27 +1,50 @@
-// The list of past games, and importing one.
+// The list of past games, resuming one and importing one.
 
-import { get, post } from "./api.js";
+import { get, post, request } from "./api.js";
 import { button, byId, fill, html, minutesAndSeconds } from "./dom.js";
-import { fileButton } from "./forms.js";
+import { fileButton, twice } from "./forms.js";
+import { mayLeaveGame } from "./leaving.js";
 import { replay } from "./replay.js";
 
 const screen = byId("screen");
 
-function entry({ id, imported, date, title, seats, names, verdict, actions, seconds }) {
+function resumeButton(id, kind = "") {
+  const resume = async () => {
+    if (!(await mayLeaveGame())) return;
+    await post(`records/${id}/resume`);
+    location.assign("/");
+  };
+  return button("Resume", resume, kind);
+}
+
+/** A game that was left with its secrets kept. It can go on or be looked at, but not both. */
+function secret(id) {
+  const reveal = async () => (await request("GET", `records/${id}.txt`), route());
+  return [
+    html("h1", {}, "An unfinished game"),
+    html("p", {}, "Its replay shows what is hidden, and after that it cannot be resumed."),
+    html("div.row", {}, resumeButton(id, "primary"), twice("End it and show the replay", reveal)),
+  ];
+}
+
+function entry(record, current) {
+  const { id, imported, date, title, seats, names, result, verdict, actions, seconds } = record;
+  const on = id === current && !result;
   const players = seats.map((seat, n) => names[n] || seat).join(seats.length > 2 ? ", " : " v ");
   const day = new Date(date * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const about = [
     title,
-    `${actions} actions`,
+    actions === 1 ? "1 action" : `${actions} actions`,
     minutesAndSeconds(seconds),
     imported ? "imported" : day,
   ];
   const lines = [
     html("b", {}, players),
-    html("span", {}, verdict || "Unfinished."),
+    html("span", {}, verdict || (on ? "On the table." : "Unfinished.")),
     html("span.quiet.small", {}, about.join(" · ")),
   ];
-  return html("li", {}, html("a.entry", { href: `#${id}` }, lines));
+  const link = html("a.entry", { href: `#${id}` }, lines);
+  return html("li", {}, link, record.resumable && !on && resumeButton(id));
 }
 
 async function list() {
@@ -29,8 +52,9 @@ async function list() {
   let before = "";
 
   async function extend() {
-    const { records, more } = await get(`records${before}`);
-    rows.append(...records.filter((one) => one.actions || one.result || one.imported).map(entry));
+    const { records, more, current } = await get(`records${before}`);
+    const played = records.filter((one) => one.actions || one.result || one.imported);
+    rows.append(...played.map((one) => entry(one, current)));
     before = `?before=${records.at(-1)?.id}`;
     older.hidden = !more;
   }
@@ -61,10 +85,11 @@ async function list() {
 
 async function route() {
   let id = location.hash.slice(1);
-  if (id === "latest") id = (await get("records")).records.find((one) => !one.imported)?.id;
+  if (id === "latest") id = (await get("records")).current;
   if (!/^\d+$/.test(id)) return list();
   try {
-    fill(screen, replay(id, await get(`records/${id}`)));
+    const record = await get(`records/${id}`);
+    fill(screen, record.secret ? secret(id) : replay(id, record));
   } catch (error) {
     await list();
     throw error;

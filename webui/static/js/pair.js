@@ -1,10 +1,9 @@
 // Pairs this browser or, once it is paired, lists the pairings.
 
-import { get, post, repeat, request } from "./api.js";
-import { byId, fill, html, paired } from "./dom.js";
+import { get, post, request } from "./api.js";
+import { byId, fill, html, paired, redraw } from "./dom.js";
 import { twice } from "./forms.js";
-
-const BUTTON_MILLISECONDS = 60_000;
+import { listeners, look } from "./presence.js";
 
 function browserName() {
   const first = (names) => names.find((name) => navigator.userAgent.includes(name));
@@ -13,21 +12,34 @@ function browserName() {
   return `${browser ?? "A browser"} on ${device ?? "some device"}`;
 }
 
+const chosenName = () => byId("name").value.trim() || browserName();
+
+/** Only the box says when the wait is over, since this page may sleep through all of it. */
+function showWait({ asking }) {
+  const own = asking.find((one) => one.this);
+  if (!own && !byId("by-button").disabled) return;
+  byId("by-button").disabled = Boolean(own);
+  let words = "The buttons were not held within a minute. Try again.";
+  if (asking.length > 1) words = "Another browser is asking too. Wait a minute, or use a code.";
+  else if (own)
+    words = `The strip flashes ${own.colour} for this browser. Now hold Undo and End turn together on the box for two seconds.`;
+  redraw(byId("waiting"), words, () => html("b", {}, words));
+}
+
 async function pairByButton() {
-  await post("pair", { name: browserName() });
-  const until = Date.now() + BUTTON_MILLISECONDS;
-  byId("by-button").disabled = true;
-  fill(byId("waiting"), html("b", {}, "Now hold End turn on the box for two seconds, and let go."));
-  const look = async () => (await get("pair")).paired && location.assign("/");
-  await repeat(500, look, () => Date.now() < until);
-  byId("by-button").disabled = false;
-  fill(byId("waiting"), "The button was not held within a minute. Try again.");
+  await post("pair", { name: chosenName() });
+  await look();
 }
 
 async function pairByCode(event) {
   event.preventDefault();
-  await post("pair", { code: event.target.code.value, name: browserName() });
+  await post("pair", { code: event.target.code.value, name: chosenName() });
   location.assign("/");
+}
+
+function since(date) {
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  return date ? `Paired ${new Date(date * 1000).toLocaleString([], style)}` : "Paired earlier";
 }
 
 async function list() {
@@ -36,10 +48,16 @@ async function list() {
     html(
       "li",
       {},
-      html("span", {}, one.name, one.this && html("span.quiet", {}, " (this one)")),
+      html(
+        "span",
+        {},
+        html("bdi", {}, one.name),
+        one.this && html("span.quiet", {}, " (this one)"),
+        html("div.quiet.small", {}, since(one.date)),
+      ),
       twice("Revoke", async () => {
         await request("DELETE", `pairings/${one.id}`);
-        return one.this ? location.reload() : list();
+        return one.this ? look() : list();
       }),
     ),
   );
@@ -48,8 +66,12 @@ async function list() {
 
 if (paired) {
   byId("new-code").onclick = async () => fill(byId("code"), (await post("pairings/code")).code);
+  let known = "";
+  listeners.push((news) => String(news.new) === known || ((known = String(news.new)), list()));
   list();
 } else {
+  listeners.push(showWait);
+  byId("name").placeholder = browserName();
   byId("by-button").onclick = pairByButton;
   byId("by-code").onsubmit = pairByCode;
 }
