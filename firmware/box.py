@@ -28,7 +28,6 @@ from companion.referee.mishaps import SORRY, step_safely
 from companion.table import BadInput, Button, Signal, Sound
 from companion.view import Health, View
 from firmware import report, resuming, tables
-from firmware.alignment import KeptAlignment
 from firmware.devices import Devices
 from firmware.inbox import Inbox, Job
 from firmware.learning import Tutor
@@ -38,6 +37,7 @@ from firmware.pi.system import shut_down_pi
 from firmware.presenter import Borrower, Presenter
 from firmware.recess import GO_ON, Recess
 from firmware.settings import Settings, save_settings, table_folder
+from firmware.table_in_use import TableInUse
 from firmware.thinker import Thinker
 from hardware.buttons import OnPress, Press
 from hardware.clock import Clock
@@ -51,8 +51,6 @@ ASKING_SECONDS = 15.0
 """For a second hold of Undo: time to read the question, and to hold for two seconds."""
 
 LEAVE = "Leave this game? Hold Undo again to start a new one. This one can be resumed from Games."
-
-WHICH_WAY = "The camera cannot tell which way round the board lies. One tap in Set-up shows it."
 
 T = TypeVar("T")
 
@@ -78,13 +76,10 @@ class Box:
         seed: int | None = None,
     ) -> None:
         self.data, self.settings, self.clock = data, settings, clock
-        self.table_name: str | None = None
-        """The folder of the table in use."""
         self.recess = Recess(clock)
         self.chores: list[Callable[[], None]] = []
         """Done on each turn of the loop, so that no work waits for a page to ask after it."""
-        self._table_fault, self._asking_until = "", 0.0
-        self._watched: tuple[Table, KeptAlignment] | None = None
+        self._asking_until = 0.0
         self.thinker = Thinker.on(clock)
         """Supplies the computer's turns and the coach's advice. A page asks it for reviews."""
         self.faults: dict[str, str] = {}
@@ -107,6 +102,11 @@ class Box:
     @property
     def view(self) -> View:
         return self._presenter.view
+
+    @property
+    def table_name(self) -> str | None:
+        """That of the folder of the table in use."""
+        return self._in_use.name
 
     def wait_for_view(self, newer_than: int, timeout: float) -> tuple[int, View]:
         """The latest view and its number, which counts from 1 and rises with every change."""
@@ -211,8 +211,8 @@ class Box:
 
     def _film(self, table: Table, glimpse: Glimpse) -> None:
         self._recorder.film(table, glimpse)
-        if (watched := self._watched) and watched[0] is table:
-            watched[1].keep(glimpse.alignment)
+        if (in_use := self._in_use).table is table:
+            in_use.note(glimpse)
 
     # For the game's thread.
 
@@ -236,13 +236,10 @@ class Box:
 
     def find_table(self) -> None:
         """Watches the first table that the game fits. With none, play goes by buttons and page."""
-        name, table, self._table_fault = tables.choose(self.settings, self.data, self.state.game)
-        self.table_name = name
+        in_use = self._in_use = TableInUse(self.settings, self.data, self.state.game)
         was_watching = self.lookout.table is not None
-        folder = table_folder(self.data, name) if name else None
-        self._watched = (table, KeptAlignment(folder)) if table and folder else None
-        self.lookout.use(table, self._watched and self._watched[1].value)
-        self.devices.strip.use_table(folder)
+        self.lookout.use(in_use.table, in_use.alignment)
+        self.devices.strip.use_table(in_use.folder)
         if was_watching:  # at the start, this would wipe what the journal knew of the table
             self.see(events.Seen(None))
 
@@ -362,19 +359,14 @@ class Box:
 
     def _health(self) -> Health:
         blind = self.table_name is None and self.state.eyes.camera is Camera.OFF
-        untaught = blind and self.settings.camera.enabled and not self._table_fault
+        untaught = blind and self.settings.camera.enabled and not self._in_use.damage
         signal, faults = Signal.NEEDS_SETUP if untaught else None, self._faults()
         return Health(signal, self.journal.saved, faults, self._occurrences.note(faults))
 
     def _faults(self) -> dict[str, str]:
-        table = self._table_fault or (resuming.MISFIT if self._misfit() else "")
-        watched, glimpse = self._watched, self.lookout.glimpse
-        own = {
-            "journal": self.journal.fault,
-            "table": table,
-            "alignment": watched[1].fault if watched else "",
-            "north": WHICH_WAY if glimpse and glimpse.needs_north else "",
-        }
+        own = {"journal": self.journal.fault, **self._in_use.faults()}
+        if self._misfit() and not own["table"]:
+            own["table"] = resuming.MISFIT
         return self.devices.faults() | self.faults | {k: v for k, v in own.items() if v}
 
     def _publish(self) -> None:

@@ -66,6 +66,9 @@ class SimulatorHands:
         buttons = self._simulator.mocks.buttons
         (buttons.hold if held else buttons.press)(button)
 
+    def chord(self) -> None:
+        self._simulator.mocks.buttons.hold_chord()
+
     def light(self, light: str) -> None:
         if light not in LIGHTS:
             raise BadInput(f"light must be one of {', '.join(LIGHTS)}")

@@ -59,6 +59,8 @@ class Session:
     _draft: Draft
     _shutter: Shutter
     _examples: Examples
+    _progress_then: tuple[int, int]
+    """How far the game had got when the table was taught."""
 
     def __init__(self, box: Box, loan: Loan, cameras: CameraChoice) -> None:
         self._box, self._loan, self._cameras = box, loan, cameras
@@ -231,6 +233,11 @@ class Session:
         return self._draft.way if self._begun else Way.CAMERA
 
     @property
+    def _progress(self) -> tuple[int, int]:
+        state = self._box.state
+        return state.number, state.shown.last_action()
+
+    @property
     def _shooting(self) -> bool:
         return self._stage is Stage.PHOTOS and self._way is Way.CAMERA
 
@@ -300,9 +307,12 @@ class Session:
 
     def _tend(self) -> None:
         """On the game's thread, which must not wait for a page's: that may be waiting for it."""
-        if self._job and self._lock.acquire(blocking=False):
+        if self._begun and self._lock.acquire(blocking=False):
             try:
                 self._collect()
+                testing = self._stage is Stage.TEST and self._way is Way.CAMERA
+                if testing and self._box.under_way and self._progress != self._progress_then:
+                    self.close()  # play has begun, and nobody came back to the page
             finally:
                 self._lock.release()
 
@@ -388,6 +398,7 @@ class Session:
     def _install(self, table: Table) -> None:
         box, draft = self._box, self._draft
         self._taught, self._chosen = draft.keep(table, self._tables).name, None
+        self._progress_then = self._progress
         self._go(Stage.TEST)
         try:
             if not draft.mends:

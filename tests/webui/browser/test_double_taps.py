@@ -22,7 +22,7 @@ def double_tap(visitor, words, meanwhile):
             sent.append(request.url.partition("/api/")[2])
 
     page.on("request", note)
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 4)  # too soon to seem out of touch
     page.touchscreen.tap(*spot)
     meanwhile()
     page.touchscreen.tap(*spot)
@@ -106,6 +106,19 @@ def test_the_controls_of_a_game(rig, tapper):
     counts_once(visitor, "Leave the game")
 
 
+def test_the_controls_of_past_games(rig, tapper):
+    box = (table := rig(game="hide-and-reef")).box
+    while not box.under_way:
+        box.send(events.Play(box.state.game.actions(box.state.position)[0]))
+    box.send(events.NewGame("fysh", position=START))
+    box.send(events.Play("c2F"))
+    visitor = tapper(table, "/games#1")
+    only_asks(visitor, "End it and show the replay")
+    visitor.page.reload()
+    only_asks(visitor, "Resume", "Leave the game that is on?")
+    assert box.journal.newest()[-1].resumable
+
+
 def test_the_controls_of_set_up_and_pairing(rig, tapper, shoalwatch_taught):
     table = rig(camera=True, table=shoalwatch_taught(registry.create("fysh")))
     visitor = tapper(table, "/setup")
@@ -132,8 +145,10 @@ def test_the_controls_of_set_up_and_pairing(rig, tapper, shoalwatch_taught):
     once("It matches: next", "setup/next", "Photo 2 of 3")
     once("Back", "setup/back", "Photo 1 of 3")
 
-    request = visitor.page.request
-    code = request.post(table.url + "/api/pairings/code").json()["code"]
-    request.post(table.url + "/api/pair", data={"code": code, "name": "A phone"})
+    table.box.devices.pairing.ask_button("A phone")
+    visitor.tap("Play", "link")
+    visitor.tap("Hold Undo and End turn, to pair")
+    visitor.sees("has just been paired")
     visitor.page.goto(table.url + "/pair")
+    visitor.sees("has just been paired")
     only_asks(visitor, "Revoke")

@@ -166,6 +166,7 @@ def test_realigning_and_one_tap_for_the_top_end_outlast_a_restart(rig, visit, ta
     picture = visitor.page.get_by_alt_text("The camera's picture")
     expect(picture).to_have_js_property("complete", True)
     visitor.audits()
+    expect(picture).not_to_have_attribute("aria-disabled", "true")
     scale = picture.bounding_box()["width"] / table.simulator.table.size[0]
     x, y = np.mean(table.simulator.table.corners()["pool"][2:], axis=0) * scale
     picture.click(position={"x": x, "y": y})
@@ -175,6 +176,20 @@ def test_realigning_and_one_tap_for_the_top_end_outlast_a_restart(rig, visit, ta
     table.stop()
     table.start()
     assert alignment()
+
+
+def test_a_change_that_would_discard_the_strips_mapping_asks_first(rig, visit, taught):
+    visitor = visit(table := rig(table=taught), "/setup")
+    visitor.tap("Map by hand")
+    visitor.sees("Unmark")
+    for _ in range(16):
+        visitor.page.request.post(table.url + "/api/wiring/press", data={"button": "swim"})
+    visitor.sees("The strip is mapped.")
+    visitor.page.get_by_label("Place by the board").select_option("Under it")
+    visitor.sees("Discard the mapping?")
+    visitor.tap("Keep")
+    expect(visitor.page.get_by_label("Place by the board")).to_have_value("Round it")
+    assert table.box.settings.strip.layout == "ring"
 
 
 def test_each_browser_starts_from_its_own_photo_and_is_asked_first(rig, visit, taught, tmp_path):

@@ -133,7 +133,8 @@ export function simulatorPanel(panel) {
         "aria-label": `Turn the ${zone("turntable")} ${words}`,
       });
     fill(stage, board.node);
-    fill(keys, game.buttons.map(key));
+    const chord = slim("Hold Undo and End turn, to pair", () => act("chord"), { class: "chord" });
+    fill(keys, game.buttons.map(key), chord);
     fill(
       parts,
       zone("turntable") && [turn("left", -1, "anticlockwise"), turn("right", 1, "clockwise")],

@@ -6,10 +6,21 @@ const REACTION_MILLISECONDS = 250; // nobody has read a new button and aimed at 
 const LINGER_MILLISECONDS = 2000; // a finger waits about this long for a slow box, and taps again
 const SLOP_PIXELS = 20; // between the two taps of a double tap
 
-const CONTROLS = "button, a[href], label.button, label.tick, [role=button]";
+const CONTROLS = "button, a[href], label.button, label.tick, [role=button], .pointing";
 
 const timers = new WeakMap();
-let finger = null;
+let finger = fromLastPage();
+
+/** A first tap may have led here. A private window may refuse to keep it. */
+function fromLastPage() {
+  try {
+    const last = JSON.parse(sessionStorage.getItem("finger"));
+    addEventListener("pagehide", () => sessionStorage.setItem("finger", JSON.stringify(finger)));
+    return last && { ...last, over: new Map() };
+  } catch {
+    return null;
+  }
+}
 
 /** `aria-disabled` tells a screen reader or a script to wait. */
 function rest(control, milliseconds) {
@@ -36,13 +47,13 @@ function tapped(event) {
     event.preventDefault();
     return event.stopImmediatePropagation();
   }
-  finger = { x: event.clientX, y: event.clientY, at: performance.now() };
+  finger = { x: event.clientX, y: event.clientY, at: Date.now() };
   finger.over = near(finger);
   if (control?.matches("button:not([data-repeats] *)")) rest(control, DOUBLE_TAP_MILLISECONDS);
 }
 
 function changed(changes) {
-  if (finger && performance.now() - finger.at < LINGER_MILLISECONDS) {
+  if (finger && Date.now() - finger.at < LINGER_MILLISECONDS) {
     const before = finger.over;
     finger.over = near(finger);
     for (const [control, words] of finger.over) {

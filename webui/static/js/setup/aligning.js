@@ -44,6 +44,9 @@ export async function north({ still: { size } }) {
     const scale = size[0] / target.clientWidth;
     return leave("north", { point: [offsetX * scale, offsetY * scale] });
   }
+  const [width, height] = size;
+  const alt = "The camera's picture";
+  const picture = html("img.picture.pointing", { src: STILL, width, height, alt, onclick });
   const words = html("p", {}, "In the photo, tap the end of the board that is lit here.");
   const byKeys = html("a.button", { href: "#realign" }, "Realign instead");
   return [
@@ -52,7 +55,7 @@ export async function north({ still: { size } }) {
       "div.split.gridding",
       {},
       html("div.guide", {}, guide.node, words),
-      html("img.picture.pointing", { src: STILL, alt: "The camera's picture", onclick }),
+      picture,
     ),
     html("div.onward", {}, cancel(), byKeys),
   ];

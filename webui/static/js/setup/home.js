@@ -13,9 +13,12 @@ export async function home(setup) {
   const inTurn = oneAtATime(show);
   const act = (step, body) => inTurn(() => post(`tables/${step}`, body));
 
-  function row({ name, folder, game: of, in_use, fits, fault, has_lesson }) {
+  function row({ name, folder, game: of, in_use, fault, has_lesson }) {
     const about = [games.find((one) => one.name === of)?.title, in_use && "in use"];
-    const use = async () => (fits || (await mayLeaveGame())) && act("use", { name: folder });
+    async function use() {
+      const now = (await get("tables")).tables.find((table) => table.folder === folder);
+      if (now?.fits || (await mayLeaveGame())) await act("use", { name: folder });
+    }
     const reteach = () => setup.act("reteach", { name: folder });
     return html(
       "li",
@@ -24,11 +27,17 @@ export async function home(setup) {
         "div",
         {},
         html("b", { dir: "auto" }, name),
-        html(fault ? "p.danger.small" : "p.quiet.small", {}, fault || about.filter(Boolean).join(", ")),
+        fault
+          ? html("p.danger.small", {}, fault)
+          : html("p.quiet.small", {}, about.filter(Boolean).join(", ")),
       ),
-      has_lesson && button("Teach it again", reteach, "slim.primary"),
-      !in_use && !fault && button("Use", use, "slim"),
-      twice("Delete", () => act("delete", { name: folder }), "slim"),
+      html(
+        "div.row",
+        {},
+        has_lesson && button("Teach it again", reteach, "slim.primary"),
+        !in_use && !fault && button("Use", use, "slim"),
+        twice("Delete", () => act("delete", { name: folder }), "slim"),
+      ),
     );
   }
 

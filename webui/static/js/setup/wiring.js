@@ -1,6 +1,7 @@
 // The strip's layout, its mapping, and the test of the strip and the buttons.
 
 import { get, post, repeat } from "../api.js";
+import { ask } from "../asking.js";
 import { button, capital, html, redraw, simulated } from "../dom.js";
 import { choice, field, tick } from "../forms.js";
 import { oneAtATime } from "../queue.js";
@@ -57,7 +58,7 @@ export async function wiring(game) {
   const read = ([key, control]) => [key, control.read?.() ?? Number(control.value)];
   const settings = html(
     "div.fields.two",
-    { onchange: () => act("strip", Object.fromEntries(Object.entries(controls).map(read))) },
+    { onchange: change },
     controls.enabled,
     field("Brightness", controls.brightness),
     field("Place by the board", controls.layout),
@@ -65,6 +66,14 @@ export async function wiring(game) {
     field("It starts at the", controls.corner),
     field("It runs", controls.clockwise),
   );
+
+  async function change({ target }) {
+    const placing = target !== controls.brightness && !controls.enabled.contains(target);
+    const words = "The strip was mapped as it lay before. After this change, map it again.";
+    if (status.mapped && placing && !(await ask("Discard the mapping?", words, "Discard", "Keep")))
+      return card.replaceWith(await wiring(game));
+    return act("strip", Object.fromEntries(Object.entries(controls).map(read)));
+  }
 
   function lamp({ button: name, name: label }) {
     const count = status.pressed[name];
