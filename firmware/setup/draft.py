@@ -15,6 +15,7 @@ from companion.table import EMPTY, BadInput, Cell, Layout, Scene, Zone
 from companion.table.files import write_atomically
 from firmware import table_names
 from firmware.notes import forget_note, read_note, write_note
+from firmware.setup.checksums import checksum
 from vision.corners import proposed
 from vision.geometry import project
 from vision.lesson import Corners, Lesson, Photo, outline
@@ -144,7 +145,7 @@ class Draft:
             **plain,
             "stage": stage,
             "game": [self.game.name, dict(self.game.options)],
-            "photos": len(self.frames),
+            "photos": [checksum(self._path(number)) for number in range(len(self.frames))],
             "found": self.found and self.found.to_json(),
             "named": list(self.named.items()),
         }
@@ -160,7 +161,10 @@ class Draft:
             {zone: _tuples(rows) for zone, rows in one.items()} for one in note["layouts"]
         ]
         draft = cls(note["name"], registry.create(*note["game"]), Way(note["way"]), folder, layouts)
-        draft.frames = [load_photo(draft._path(number)) for number in range(note["photos"])]
+        paths = [draft._path(number) for number in range(len(note["photos"]))]
+        if list(map(checksum, paths)) != note["photos"]:
+            raise BadInput(f"a photo in {folder} is damaged")
+        draft.frames = list(map(load_photo, paths))
         draft.corners, draft.named_at = (
             {zone: _tuples(four) for zone, four in note[key].items()}
             for key in ("corners", "named_at")

@@ -13,6 +13,7 @@ from firmware import table_names, tables
 from firmware.box import Box
 from firmware.lookout import Glimpse
 from firmware.settings import table_folder
+from firmware.setup.checksums import harmed_lesson_files
 from vision.geometry import project
 from vision.lesson import corner_places
 from vision.photos import Size, encode_jpeg, size_of
@@ -34,6 +35,21 @@ def _names(folder: Path) -> Json:
     return {"name": table_names.shown_name(folder), "folder": folder.name}
 
 
+def _warning(folder: Path) -> Json:
+    """For a table that opens."""
+    harmed = ", ".join(harmed_lesson_files(folder))
+    words = f"It works, but the lesson that is kept with it is damaged or changed: {harmed}."
+    return {"warning": words if harmed else ""}
+
+
+def _deleted_entry(folder: Path) -> Json:
+    try:
+        Table.load(folder)
+    except BadInput:
+        return {**_names(folder), "warning": "It is damaged."}
+    return {**_names(folder), **_warning(folder)}
+
+
 def known(parent: Path, name: str) -> Path:
     if (folder := table_names.folder_named(parent, name)) is None:
         raise BadInput(f"There is no table named {name[:40]!r}.")
@@ -52,7 +68,7 @@ class Shelf:
         folders = tables.folders(box.settings, box.data)
         return {
             "tables": sorted(map(self._entry, folders), key=lambda entry: str(entry["name"])),
-            "deleted": list(map(_names, table_names.folders_in(self._deleted))),
+            "deleted": list(map(_deleted_entry, table_names.folders_in(self._deleted))),
             "in_use": box.table_name and table_names.shown_name(self._kept / box.table_name),
             "camera": box.settings.camera.enabled,
             "still": self._grid(),
@@ -138,7 +154,7 @@ class Shelf:
             fault, lesson = tables.damage(folder, error), tables.lesson_in(folder)
             return {**entry, "game": None, "fault": fault, "has_lesson": lesson is not None}
         fits = tables.suits(table, box.view.game)
-        return {**entry, "game": table.game, "fault": "", "fits": fits}
+        return {**entry, "game": table.game, "fault": "", "fits": fits, **_warning(folder)}
 
     def _grid(self) -> Json | None:
         frozen, table = self._frozen, self._box.lookout.table

@@ -7,13 +7,15 @@ import { mayLeaveGame } from "../leaving.js";
 import { oneAtATime } from "../queue.js";
 import { wiring } from "./wiring.js";
 
+const warned = (words) => words && html("p.danger.small", {}, words);
+
 export async function home(setup) {
   const [shelf, { games }, game] = await Promise.all([get("tables"), get("games"), get("game")]);
   const card = html("section.card.stack");
   const inTurn = oneAtATime(show);
   const act = (step, body) => inTurn(() => post(`tables/${step}`, body));
 
-  function row({ name, folder, game: of, in_use, fault, has_lesson }) {
+  function row({ name, folder, game: of, in_use, fault, warning, has_lesson }) {
     const about = [games.find((one) => one.name === of)?.title, in_use && "in use"];
     async function use() {
       const now = (await get("tables")).tables.find((table) => table.folder === folder);
@@ -30,6 +32,7 @@ export async function home(setup) {
         fault
           ? html("p.danger.small", {}, fault)
           : html("p.quiet.small", {}, about.filter(Boolean).join(", ")),
+        warned(warning),
       ),
       html(
         "div.row",
@@ -41,11 +44,11 @@ export async function home(setup) {
     );
   }
 
-  const deletedRow = ({ name, folder }) =>
+  const deletedRow = ({ name, folder, warning }) =>
     html(
       "li",
       {},
-      html("span", { dir: "auto" }, name),
+      html("div", {}, html("span", { dir: "auto" }, name), warned(warning)),
       button("Bring back", () => act("undelete", { name: folder }), "slim"),
       twice("Erase", () => act("erase", { name: folder }), "slim"),
     );
