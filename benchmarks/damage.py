@@ -23,6 +23,7 @@ from flask.testing import FlaskClient
 from companion.games import registry
 from companion.referee import Terms, events
 from firmware import tables
+from firmware.alignment import KeptAlignment
 from firmware.box import Box
 from firmware.demo import script
 from firmware.demo.simulator import Simulator
@@ -32,6 +33,7 @@ from firmware.residence import LOG_FILE, note_port, residing
 from firmware.settings import table_folder
 from firmware.strip_display import save_layout
 from hardware.clock import ManualClock
+from hardware.simulated import SimulatedTable, write_lesson
 from hardware.strip import Kind, even_layout
 from vision.table import Table
 from webui.guard import COOKIE
@@ -83,7 +85,8 @@ def started(data: Path) -> Iterator[Running]:
     """As `shoalwatch run` does under the service, but with mock devices and no server."""
     with residing(data):
         settings, fault = settings_to_run(data, attended=False)
-        with closing(box := Simulator(data, settings, ManualClock()).box), page_for(box) as app:
+        simulator = Simulator(data, settings, ManualClock())
+        with closing(box := simulator.box), page_for(box, simulator) as app:
             box.faults.update({"settings": fault} if fault else {})
             (owner := app.test_client()).set_cookie(COOKIE, app.config["OWN_TOKEN"])
             note_port(data, 8000)
@@ -96,11 +99,22 @@ def use(folder: Path) -> list[Path]:
     (data := folder / "stopped").mkdir()
     (data / "settings.toml").write_text(SETTINGS)
     (data / "cove.txt").write_bytes((files("companion.games.nomnom") / "harbour.txt").read_bytes())
-    for name in ("kitchen", "spare"):
+    for name in ("kitchen", "spare", "old"):
         Table.load(TABLE).save(table_folder(data, name))
-    save_layout(table_folder(data, "kitchen"), even_layout(Kind.GRID, 72, 10, 6))
+    kitchen, fysh = table_folder(data, "kitchen"), registry.create("fysh")
+    save_layout(kitchen, even_layout(Kind.GRID, 72, 10, 6))
+    write_lesson(SimulatedTable(fysh.scene), fysh.lesson(), kitchen, fysh.name)
+    KeptAlignment(kitchen).keep({"any value": "is kept as it is"})
     with started(data) as (box, owner, visitor):
         box.use_table("kitchen")
+        begin = {"name": "Attic", "game": "fysh", "options": {}, "way": "photos"}
+        for answer in (
+            owner.post("/api/tables/delete", json={"name": "old"}),
+            owner.post("/api/setup/open", json={}),
+            owner.post("/api/setup/begin", json=begin),
+            owner.post("/api/setup/photo", data=(kitchen / "lesson-1.jpg").read_bytes()),
+        ):
+            assert answer.status_code == 200, answer.text
         visitor.post("/api/pair", json=owner.post("/api/pairings/code").json)
         lots, names = random.Random(0), list(registry.GAMES)
         for number in reversed(range(GAMES)):
@@ -151,6 +165,10 @@ def observed(running: Running) -> dict[str, Any]:
         "map": tables.house_rules(box.settings, box.data, "nomnom"),
         "strip": box.devices.strip.layout,
         "table": box.table_name,
+        "alignment": KeptAlignment(table_folder(box.data, "kitchen")).value,
+        "lesson": _lesson(table_folder(box.data, "kitchen")),
+        "set-up": (owner.get("/api/setup").json, _photos(box.data / "setup")),
+        "deleted": sorted(path.read_bytes() for path in box.data.glob("deleted/*/table.bin")),
         "pairings": owner.get("/api/pairings").json,
         "tables": owner.get("/api/tables").get_json(),
         "private": not (
@@ -158,8 +176,17 @@ def observed(running: Running) -> dict[str, Any]:
         ),
     }
     box.turn()
-    shelf = [table["fault"] for table in facts["tables"]["tables"] if table["fault"]]
+    listed = facts["tables"]["tables"] + facts["tables"]["deleted"]
+    shelf = [table["fault"] for table in listed if table.get("fault")]
     return {**facts, "named": [*box.view.health.faults.values(), *shelf]}
+
+
+def _lesson(folder: Path) -> object:
+    return (lesson := tables.lesson_in(folder)) and lesson.to_json(), _photos(folder)
+
+
+def _photos(folder: Path) -> list[bytes]:
+    return [path.read_bytes() for path in sorted(folder.glob("*.jpg"))]
 
 
 def verdict(data: Path, before: dict[str, Any]) -> str:
