@@ -127,6 +127,7 @@ def use(folder: Path) -> list[Path]:
             if number and not box.state.over:
                 box.send(events.Resign(0))
         box.report()
+        owner.get("/api/tables")
         return [data, shutil.copytree(data, folder / "killed")]
 
 
@@ -177,7 +178,7 @@ def observed(running: Running) -> dict[str, Any]:
     }
     box.turn()
     listed = facts["tables"]["tables"] + facts["tables"]["deleted"]
-    shelf = [table["fault"] for table in listed if table.get("fault")]
+    shelf = [table[key] for table in listed for key in ("fault", "warning") if table.get(key)]
     return {**facts, "named": [*box.view.health.faults.values(), *shelf]}
 
 
