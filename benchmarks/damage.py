@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 from flask.testing import FlaskClient
 
 from companion.games import registry
+from companion.journal import doubt_newer
 from companion.referee import Terms, events
 from firmware import tables
 from firmware.alignment import KeptAlignment
@@ -84,6 +85,7 @@ class Running(NamedTuple):
 def started(data: Path) -> Iterator[Running]:
     """As `shoalwatch run` does under the service, but with mock devices and no server."""
     with residing(data):
+        doubt_newer(data)
         settings, fault = settings_to_run(data, attended=False)
         simulator = Simulator(data, settings, ManualClock())
         with closing(box := simulator.box), page_for(box, simulator) as app:

@@ -16,7 +16,7 @@ A loaded State holds secrets. Show it to people only through `companion.records`
 """
 
 from companion.journal.journal import Journal
-from companion.journal.mirror import COPY_NAME, FILE_NAME
+from companion.journal.mirror import COPY_NAME, FILE_NAME, doubt_newer
 from companion.journal.rows import Entry, NoSuchGame
 
-__all__ = ["COPY_NAME", "FILE_NAME", "Entry", "Journal", "NoSuchGame"]
+__all__ = ["COPY_NAME", "FILE_NAME", "Entry", "Journal", "NoSuchGame", "doubt_newer"]

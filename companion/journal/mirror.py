@@ -93,7 +93,13 @@ class Mirror:
         self._db = self._copy = None
 
     def _open(self) -> Connection:
-        own, copy = self._look(self.path, self._db), self._look(self._copy_path, self._copy)
+        own = self._look(self.path, self._db)
+        try:
+            copy = self._look(self._copy_path, self._copy)
+        except database.Newer:
+            if own is None:
+                raise
+            copy = None  # a newer release would have migrated the file first
         self._harm = self._harm or self._harm_to(own, copy)
         if self._harm:
             self._rebuild()
@@ -204,6 +210,18 @@ class Mirror:
 
     def _file_stamps(self) -> object:
         return _stamp(self.path), _stamp(self._copy_path)
+
+
+def doubt_newer(folder: Path) -> None:
+    """Sets aside a journal that says it is newer while its copy does not: one byte can do that."""
+    try:
+        with database.reading(folder / FILE_NAME):
+            return
+    except database.Newer:
+        with suppress(*FAILURES), database.reading(folder / COPY_NAME):
+            database.set_aside(folder / FILE_NAME, None)
+    except FAILURES:
+        return
 
 
 class _FileDamaged(Damaged):

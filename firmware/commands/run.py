@@ -4,9 +4,11 @@ A device that is missing is named, and play goes on by whatever is left. Ctrl+C 
 """
 
 import argparse
+import os
 import time
 from functools import partial
 
+from companion.journal import doubt_newer
 from firmware.box import Box
 from firmware.devices import real_devices
 from firmware.last_good import settings_to_run
@@ -26,6 +28,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     data = args.data or data_folder()
     with residing(data):
+        if "NOTIFY_SOCKET" in os.environ:  # the service would only be started again, for ever
+            doubt_newer(data)
         settings, fault = settings_to_run(data, is_attended())
         devices = partial(real_devices, settings, time.monotonic)
         return run_box(Box(data, settings, time.monotonic, devices, args.game), args, fault=fault)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from companion.journal import COPY_NAME, FILE_NAME, Journal
+from companion.journal import COPY_NAME, FILE_NAME, Journal, doubt_newer
 from companion.referee import events
+from companion.table import BadInput
 from tests.companion.journal.test_journal import NEXT_GAME, keep, three_games
 from tests.companion.playing import fysh
 
@@ -91,6 +92,20 @@ def test_a_harmed_copy_is_made_again_in_time_for_the_next_harm(killed, harm):
     assert "copy" in opened(killed)[1]
     zero_first_page(killed / FILE_NAME)
     assert opened(killed)[0] == [3, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("name", [FILE_NAME, COPY_NAME])
+def test_one_file_that_says_it_is_newer_is_damaged_and_two_are_believed(killed, name):
+    opened(killed)
+    flip(killed / name, 63)
+    doubt_newer(killed)
+    actions, fault = opened(killed)
+    assert (actions, "copy" in fault) == ([3, 1, 1, 1, 1], True)
+    for both in (FILE_NAME, COPY_NAME):
+        flip(killed / both, 63)
+    doubt_newer(killed)
+    with pytest.raises(BadInput, match="newer Shoalwatch"):
+        Journal(killed)
 
 
 def test_a_copy_that_a_power_cut_left_behind_catches_up_without_a_word(killed):
