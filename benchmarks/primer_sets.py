@@ -12,7 +12,19 @@ import numpy as np
 
 from benchmarks.simulated_sets import CONDITIONS, invented_game, stage
 from companion.games import registry
-from companion.table import STRANGE, Art, Circle, Layout, Piece, Polygon, Scene, Text
+from companion.table import (
+    STRANGE,
+    Art,
+    Circle,
+    Layout,
+    Line,
+    Mount,
+    Part,
+    Piece,
+    Polygon,
+    Scene,
+    Text,
+)
 from hardware.simulated import LIGHTS, SKINS, SimulatedTable, restyle, write_lesson
 from vision.geometry import Array, Picture
 from vision.labels import LID, Alphabet
@@ -35,8 +47,11 @@ UNHEADED = (2, 5, 9)
 ODD_SHAPES = (3, 7, 10)
 """And three bring shapes that no one has made, whose front is anybody's guess."""
 
-PHOTOS = 8
+PHOTOS = 6
 """Of each Fysh set in play. They show what rehearsal only guesses at: solid things, truly lit."""
+
+_ROAMING = 0.35
+"""The share of those photos that are taken from anywhere round the table."""
 
 _PHOTO_SHARE = 0.25
 """Of the draws from a set."""
@@ -61,6 +76,8 @@ class InventedSet:
             scene = replace(
                 scene, pieces=tuple(_plain(p, scene, Random(seed)) for p in scene.pieces)
             )
+        if seed % 12 == UNHEADED[0]:
+            scene = replace(scene, parts=tuple(map(_crossed, scene.parts)))
         self.is_odd = seed % 12 in ODD_SHAPES
         if self.is_odd:
             scene = replace(scene, pieces=tuple(_odd(p, scene, Random(seed)) for p in scene.pieces))
@@ -82,6 +99,11 @@ class InventedSet:
             table.light(chance.choice(LIGHTS))
         picture = Picture(frame := table.frame())
         fixes, corners, mask = finder.find(picture).fixes, table.corners(), np.zeros_like(frame)
+        poses = {name: fix.pose for name, fix in fixes.items()}
+        if chance.random() < _ROAMING:
+            table.roam()
+            frame, seen = table.frame(), table.corners()
+            poses = {name: outline(table.scene.part(name).zone, seen[name]) for name in fixes}
         if chance.random() < 0.4:
             frame, mask = self._with_hand(table)
         for name, fix in fixes.items():
@@ -90,12 +112,12 @@ class InventedSet:
             if cells_apart(zone, fix.pose, outline(zone, corners[name])) > 0.3:
                 continue
             xs, ys = centres(zone).T
-            cover = take_sheet(Picture(mask), zone, fix.pose)[..., 0]
+            cover = take_sheet(Picture(mask), zone, poses[name])[..., 0]
             shares = cv2.blur(cover, (PITCH, PITCH))[ys, xs] / 255
             labels = [rows[row][col] if rows else LID for _, row, col in zone.cells]
             yield _View(
                 plate,
-                take_sheet(Picture(frame), zone, fix.pose),
+                take_sheet(Picture(frame), zone, poses[name]),
                 lying(zone, plate.bare, fix.quarter),
                 [
                     STRANGE if share > HIDDEN else None if share > CLEAR else label
@@ -143,12 +165,23 @@ def _plain(piece: Piece, scene: Scene, chance: Random) -> Piece:
         return piece
     pitch, colour = scene.part(scene.board[0]).pitch[0], getattr(piece.art[0], "fill", None)
     piece, kind = replace(piece, letters=piece.letters[0]), chance.random()
-    if kind < 0.5:
+    if kind < 0.35:
         pawn = Circle((0, 0), pitch * chance.uniform(0.2, 0.33), colour)
         return replace(piece, art=(pawn,), height=pitch * chance.uniform(0.5, 1.1))
-    width = pitch * chance.uniform(0.66, 0.88)
+    width = pitch * chance.uniform(0.66, 0.95)
     tile = Polygon.box((0, 0), (width, width), colour), Text((0, 0), "R", width / 2, "#555555")
-    return replace(piece, art=tile if kind < 0.75 else (Circle((0, 0), width / 2, colour),))
+    return replace(piece, art=tile if kind < 0.55 else (Circle((0, 0), width / 2, colour),))
+
+
+def _crossed(part: Part) -> Part:
+    """With lines through the cells' centres, as on a Go board."""
+    if part.zone.mount is Mount.LOOSE:
+        return part
+    rows, cols = part.zone.rows, part.zone.cols
+    ends = [((row, 0), (row, cols - 1)) for row in range(rows)]
+    ends += [((0, col), (rows - 1, col)) for col in range(cols)]
+    lines = (Line((part.place(*start), part.place(*end)), "#30281c", 0.8) for start, end in ends)
+    return replace(part, art=(part.art[0], *lines))
 
 
 def _odd(piece: Piece, scene: Scene, chance: Random) -> Piece:

@@ -1,11 +1,13 @@
 """Trains the weights that teaching starts from, and writes them into `vision`.
 
-    python -m benchmarks.train_primer
+    python -m benchmarks.train_primer [--further]
 
 It takes some forty minutes, and is needed only when the network's layers or its input change.
+After a change to rehearsal, `--further` goes on from the shipped weights in a fifth of the time.
 It sees simulated sets of the tuning seeds and nothing else.
 """
 
+import sys
 from collections.abc import Iterator, Sequence
 from random import Random
 
@@ -23,6 +25,9 @@ SEEDS = TUNING[100:292]
 STEPS = 100_000
 RATES = [0.01] * (len(LAYERS) + 1)
 
+FURTHER_SEEDS, FURTHER_STEPS = TUNING[300:348], 20_000
+FURTHER_RATES = [0.004] * len(LAYERS) + [0.01]
+
 
 def _samples(source: InventedSet, first: int, outputs: int) -> Iterator[Samples]:
     """With each letter put as what all sets share, and as its kind, which is the set's own."""
@@ -38,17 +43,22 @@ def _samples(source: InventedSet, first: int, outputs: int) -> Iterator[Samples]
         yield Samples(patches, lights, np.minimum(flags @ recode, 1), allowed @ recode > 0, sharing)
 
 
-def trained(sets: Sequence[InventedSet]) -> Network:
+def trained(sets: Sequence[InventedSet], further: bool) -> Network:
     own = (len(each.pieces) + 4 * each.is_odd for each in sets)
     *firsts, outputs = np.cumsum([primer.OUTPUTS, *own]).tolist()
     sources = [_samples(each, first, outputs) for each, first in zip(sets, firsts, strict=True)]
-    rng, network = Random(0), Network(fresh_weights(outputs, np.random.default_rng(0)))
+    rng, weights = Random(0), fresh_weights(outputs, np.random.default_rng(0))
+    if further:
+        *weights[:-1], weights[-1][:, : primer.OUTPUTS] = primer.load()
+    network, steps = Network(weights), FURTHER_STEPS if further else STEPS
     mixed = iter(lambda: next(rng.choice(sources)), None)
-    for done in train(network, mixed, (STEPS, STEPS), RATES):
+    for done in train(network, mixed, (steps, steps), FURTHER_RATES if further else RATES):
         print(f"{done:.1%}", end="\r", flush=True)
     return network
 
 
 if __name__ == "__main__":
-    primer.save(trained([InventedSet(seed) for seed in SEEDS]))
+    further = "--further" in sys.argv
+    sets = [InventedSet(seed) for seed in (FURTHER_SEEDS if further else SEEDS)]
+    primer.save(trained(sets, further))
     print(f"wrote {primer.FILE}")

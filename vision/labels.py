@@ -5,6 +5,8 @@ the sum of its scores, so an empty cell weighs nothing, and a cell with several 
 output of its own.
 """
 
+import math
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -25,6 +27,9 @@ _SHARPENING = 1.5
 _RARITY = 2.3
 """Strange things are this much rarer in play than in training, as a logarithm."""
 
+_FEW_CELLS = 36
+"""A zone with more cells has no more strange things on it, so they are rarer on each."""
+
 _TRAY_RARITY = 5.0
 """Rarer still on a loose part: its walls throw odd shadows, and a hand would hide its shape."""
 
@@ -37,7 +42,7 @@ class Alphabet:
         self.symbols = STRANGE + LID + letters
 
     def flags(self, label: str) -> Array:
-        return np.array([symbol in label for symbol in self.symbols], np.float32)
+        return _flags(self.symbols, label)
 
     def likeliest(self, chances: Array) -> str:
         """The one symbol that is most likely to be present, or EMPTY."""
@@ -51,23 +56,43 @@ class Alphabet:
 
     def odds(self, scores: Array, plate: Plate) -> list[dict[str, float]]:
         """Each cell's likelihoods, from a row of scores for each."""
+        return self.labelled(self.chances(scores, plate), plate)
+
+    def chances(self, scores: Array, plate: Plate) -> Array:
+        """Of each symbol on each cell, in play."""
         rarity = _TRAY_RARITY if plate.zone.mount is Mount.LOOSE else _RARITY
+        rarity += max(math.log(len(plate.zone.cells) / _FEW_CELLS), 0)
         scores = scores.astype(float) * _SHARPENING - self.flags(STRANGE) * rarity
+        return presence(scores, self.allowed(plate), self.sharing(plate))
+
+    def labelled(self, chances: Array, plate: Plate) -> list[dict[str, float]]:
+        """Each cell's likelihoods, from the chances of its symbols."""
         sharing = self.sharing(plate)
-        chances = presence(scores, self.allowed(plate), sharing)
         sole = chances[:, ~sharing]
         names = [EMPTY, *compress(self.symbols, ~sharing)]
-        rows = np.column_stack([1 - sole.sum(axis=1), sole])
+        rows = np.concatenate([1 - sole.sum(axis=1, keepdims=True), sole], axis=1)
         rows *= rows > _NEGLIGIBLE
         rows /= rows.sum(axis=1, keepdims=True)
-        cells = [dict(compress(zip(names, row, strict=True), row)) for row in rows.tolist()]
-        for index in np.flatnonzero(sharing):
+        cells: list[dict[str, float]] = [{} for _ in range(len(rows))]
+        numbers, labels = kept = rows.nonzero()
+        for n, label, chance in zip(
+            numbers.tolist(), labels.tolist(), rows[kept].tolist(), strict=True
+        ):
+            cells[n][names[label]] = chance
+        for index in sharing.nonzero()[0]:
             letter, holds = self.symbols[index], plate.zone.holds
             cells = [
                 _with(cell, letter, chance, holds)
                 for cell, chance in zip(cells, chances[:, index].tolist(), strict=True)
             ]
         return cells
+
+
+@lru_cache(maxsize=1024)
+def _flags(symbols: str, label: str) -> Array:
+    flags = np.array([symbol in label for symbol in symbols], np.float32)
+    flags.flags.writeable = False
+    return flags
 
 
 def _with(odds: dict[str, float], letter: str, chance: float, holds: int) -> dict[str, float]:
@@ -88,7 +113,7 @@ def _normal(odds: dict[str, float]) -> dict[str, float]:
 
 def presence(scores: Array, allowed: Array, sharing: Array) -> Array:
     """The chance of each symbol. They exclude each other, except for those that are `sharing`."""
-    weights = np.exp(np.where(allowed, np.clip(scores, _BARRED, -2 * _BARRED), _BARRED))
+    weights = np.exp(np.where(allowed, scores.clip(_BARRED, -2 * _BARRED), _BARRED))
     rivals = np.where(sharing, weights, (weights * ~sharing).sum(axis=1, keepdims=True))
     chances: Array = weights / (1 + rivals)
     return chances

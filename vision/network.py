@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from vision.geometry import Array
 from vision.sheets import PATCH, logs
@@ -56,11 +55,9 @@ def _windows(image: Array, layer: Layer) -> Array:
     count, side, _, channels = image.shape
     spots = (side - layer.kernel) // layer.stride + 1
     each, row, column, item = image.strides
-    return as_strided(
-        image,
-        (count, spots, spots, layer.kernel, layer.kernel * channels),
-        (each, row * layer.stride, column * layer.stride, row, item),
-    )
+    shape = count, spots, spots, layer.kernel, layer.kernel * channels
+    strides = each, row * layer.stride, column * layer.stride, row, item
+    return np.ndarray(shape, image.dtype, image, 0, strides)
 
 
 class Trace(NamedTuple):
@@ -91,7 +88,7 @@ class Network:
             flat = windows.reshape(-1, len(weights) - 1)
             output = flat @ (_FIRST_MIXER @ weights[:-1] if image is inputs else weights[:-1])
             rows = output.reshape(len(inputs), -1)  # numpy is quicker on long rows
-            rows += np.tile(weights[-1], windows.shape[1] ** 2)
+            rows += weights[-1:].repeat(windows.shape[1] ** 2, axis=0).ravel()
             cv2.threshold(rows, 0, 0, cv2.THRESH_TOZERO, rows)
             image = output.reshape(*windows.shape[:3], -1)
             traces.append(Trace(flat, image))

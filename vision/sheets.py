@@ -33,6 +33,14 @@ _SAME_LIGHT = 0.35
 _OWN_LIGHT, _OWN_LIGHT_TILED = 0.7, 0.15
 """A patch's mean colour mostly tells of its light, but among tiles it mostly tells of the tiles."""
 
+_BLOCK, _SPOT = 6, 9
+"""The most cells a side that share one measure of the light, and the pixels between its spots."""
+
+_SPOTS = np.s_[_SPOT // 2 :: _SPOT, _SPOT // 2 :: _SPOT]
+
+_RIM_SAY = 0.4
+"""The weight of a spot beyond the zone, where the tabletop may not be the lesson's."""
+
 _GRAINY = 0.045
 """The usual difference between neighbouring pixels, as a logarithm, beyond which it is noise."""
 
@@ -150,9 +158,9 @@ def from_logs(image: Array) -> Array:
 
 def calmed(sheet: Array) -> Array:
     """Blurred a little if it is grainy, as a dark part in a dim room is."""
-    green = LOG[sheet[PITCH:-PITCH, PITCH:-PITCH, 1]]
+    green = logs(sheet[PITCH:-PITCH, PITCH:-PITCH, 1])
     chequers = green[::4, ::4] + green[1::4, 1::4] - green[1::4, ::4] - green[::4, 1::4]
-    grain = float(np.median(np.abs(chequers)))
+    grain = float(np.partition(np.abs(chequers), chequers.size // 2, None)[chequers.size // 2])
     return cv2.GaussianBlur(sheet, (5, 5), min(grain * 9, 0.9)) if grain > _GRAINY else sheet
 
 
@@ -169,22 +177,55 @@ def recoloured(sheet: Array, bare: Array, empty: Array) -> Array:
     return cv2.transform(sheet, mix.T)
 
 
+@lru_cache(maxsize=32)
+def bare_at(plate: Plate, quarter: int) -> Array:
+    return lying(plate.zone, plate.bare, quarter)
+
+
 def light_on(sheet: Array, bare: Array, plate: Plate) -> Array:
     """The zone's light in each colour, and how far a patch's own mean colour tells its light."""
-    tiled = plate.zone.holds > 1 and plate.sharing != plate.letters
-    return np.array([*_gain(sheet, bare), _OWN_LIGHT_TILED if tiled else _OWN_LIGHT], np.float32)
-
-
-def _gain(sheet: Array, bare: Array) -> Array:
-    """How much brighter `sheet` is than `bare` in each colour, as a logarithm.
-
-    Pieces may hide most of the plate, so this is the commonest ratio and not the middle one.
-    """
     step = max(min(size_of(sheet)) // 16, 1)
-    ratios = (LOG[sheet[::step, ::step]] - LOG[bare[::step, ::step]]).reshape(-1, 3)
-    tries = ratios[:: len(ratios) // 24 + 1]
-    gaps = (ratios**2).sum(axis=1) - 2 * tries @ ratios.T + (tries**2).sum(axis=1, keepdims=True)
-    votes = np.exp(gaps / -(_SAME_LIGHT**2))
+    ratios = (logs(sheet[::step, ::step]) - logs(bare[::step, ::step])).reshape(-1, 3)
+    return np.array([*_commonest(ratios), _own_light(plate)], np.float32)
+
+
+def cell_lights(sheet: Array, bare: Array, plate: Plate) -> Array:
+    """`light_on` for each cell, by the block that it is in, since light varies over a big board."""
+    own = _own_light(plate)
+    if own == _OWN_LIGHT_TILED:  # only its rim shows
+        return np.tile(light_on(sheet, bare, plate), (len(plate.zone.cells), 1))
+    ratios = logs(sheet[_SPOTS]) - logs(bare[_SPOTS])
+    lights = np.full((len(plate.zone.cells), 4), own, np.float32)
+    for cells, area, weights in _blocks(plate.zone):
+        lights[cells, :3] = _commonest(ratios[area].reshape(-1, 3), weights)
+    return lights
+
+
+@lru_cache(maxsize=64)
+def _blocks(zone: Zone) -> list[tuple[Array, tuple[slice, slice], Array]]:
+    """The numbers of each block's cells, the spots that lie on it or round it, and their say."""
+    weights = np.where(cell_map(zone)[_SPOTS] < 0, _RIM_SAY, 1).astype(np.float32)
+    numbers, blocks = np.arange(len(zone.cells)).reshape(zone.rows, zone.cols), []
+    for band in np.array_split(numbers, -(-zone.rows // _BLOCK)):
+        for block in np.array_split(band, -(-zone.cols // _BLOCK), axis=1):
+            at = centres(zone)[block.ravel()]
+            (x0, y0), (x1, y1) = (at.min(0) - PITCH) // _SPOT, (at.max(0) + PITCH) // _SPOT + 1
+            blocks.append((block.ravel(), area := np.s_[y0:y1, x0:x1], weights[area].ravel()))
+    return blocks
+
+
+def _own_light(plate: Plate) -> float:
+    tiled = plate.zone.holds > 1 and plate.sharing != plate.letters
+    return _OWN_LIGHT_TILED if tiled else _OWN_LIGHT
+
+
+def _commonest(ratios: Array, weights: Array | float = 1.0) -> Array:
+    """Pieces may hide most of the plate, so the light is not the middle ratio of the two."""
+    every = len(ratios) // 24 + 1
+    tries = ratios[::every]
+    squares = np.einsum("ij,ij->i", ratios, ratios)
+    gaps = 2 * tries @ ratios.T - squares - squares[::every, None]
+    votes = np.exp(gaps / _SAME_LIGHT**2) * weights
     best = votes[votes.sum(axis=1).argmax()]
     light: Array = best @ ratios / best.sum()
     return light

@@ -1,12 +1,14 @@
 """Turns the odds of a zone's cells into its status."""
 
+from itertools import compress
+
 from companion.table import STRANGE, SURE, Status, Zone, ZoneReading
 from vision.cells import CellOdds
 from vision.labels import LID
 from vision.locating.landmarks import Fix
 
 _ALARM = 0.1
-"""A cell that is this likely to be strange is taken to be hidden. It could not be `ok` anyway."""
+"""A cell that is this likely to be strange is taken to be hidden, if another probably is."""
 
 _LID, _LID_CELL = 0.8, 0.3
 """The likelihood of a lid over the whole zone, and on its worst cell, which is much like cloth."""
@@ -18,15 +20,16 @@ def verdict(zone: Zone, fix: Fix, odds: list[CellOdds]) -> ZoneReading:
     if min(*hidden, sum(lids) / len(lids)) > _LID and min(lids) > _LID_CELL:
         return ZoneReading(Status.OK)
     plainly_open = min(hidden) < 1 - SURE  # and a lid hides every cell or none
-    for cell, lid in zip(odds, lids, strict=True):
+    for cell, lid in compress(zip(odds, lids, strict=True), lids):
         if plainly_open and lid < SURE:
             cell.update({label: chance / (1 - lid) for label, chance in cell.items()})
-        elif lid:
+        else:
             cell[STRANGE] = cell.get(STRANGE, 0) + lid
     rows = tuple(tuple(odds[n : n + zone.cols]) for n in range(0, len(odds), zone.cols))
     strange = [cell for cell, o in zip(zone.cells, odds, strict=True) if o.get(STRANGE, 0) > _ALARM]
     at_edge = any(r in (0, zone.rows - 1) or c in (0, zone.cols - 1) for _, r, c in strange)
-    if len(strange) > 1 or at_edge:
+    likely = any(cell.get(STRANGE, 0) > 0.5 for cell in odds)
+    if likely and (len(strange) > 1 or at_edge):
         return ZoneReading(Status.COVERED, rows)
     sure = not strange and not fix.lidded and all(max(cell.values()) >= SURE for cell in odds)
     return ZoneReading(Status.OK if sure else Status.UNSURE, rows)

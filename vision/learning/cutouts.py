@@ -42,6 +42,8 @@ class Cutout(NamedTuple):
     area: float
     """In cells."""
     colour: Array
+    roundness: float
+    """The share that it fills of the circle round it."""
 
     @property
     def zone(self) -> Zone:
@@ -99,6 +101,11 @@ def _without_shadow(mask: Array, difference: Array, dimming: Array) -> tuple[Arr
     return core, (mask - core) * dimming
 
 
+def _roundness(mask: Array) -> float:
+    radius = cv2.minEnclosingCircle(cv2.findNonZero(mask))[1] + 0.25
+    return float(mask.sum() / (np.pi * radius**2))
+
+
 def dissect(example: Example, bare: Array) -> Scenery:
     bare, zone = turned(bare, example.quarter), example.zone
     sheet = from_logs(relit(example.sheet, bare, example.free))
@@ -121,7 +128,7 @@ def dissect(example: Example, bare: Array) -> Scenery:
         image = np.dstack([colours * opacity[..., None], opacity + (1 - opacity) * shadow])
         image = np.maximum(cv2.resize(image, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC), 0)
         area, colour = mask.sum() / PITCH**2, np.median(colours[mask > 0], axis=0)
-        cutouts.append(Cutout(example, int(number), image, offset, area, colour))
+        cutouts.append(Cutout(example, int(number), image, offset, area, colour, _roundness(mask)))
     # The photo keeps its own colours, which show how much this camera's really vary.
     sheet = cv2.convertScaleAbs(example.sheet, alpha=sheet.mean() / (example.sheet.mean() + 1e-6))
     return Scenery(example, sheet, np.minimum(pieces, 1), cutouts)

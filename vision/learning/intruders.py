@@ -82,6 +82,17 @@ def intrude(rng: Random, sheet: Array, bare: Array) -> Array:
     return _paint(rng, sheet, form, colour, 1.5 * PITCH)
 
 
+def other_surroundings(rng: Random, sheet: Array, beyond: Array) -> None:
+    """Changes what lies round a zone, but for a lip of its own: all of it, or some patches."""
+    lip = np.ones((2 * rng.randint(1, 5) + 1,) * 2, np.uint8)
+    mask = cv2.erode(beyond.astype(np.uint8), lip) > 0
+    if rng.random() < 0.4:
+        mask &= clouds(rng, sheet, PITCH)[..., 0] > 0
+    weave = np.full((3, 3), between(rng, 0.01, 0.3))
+    texture = cv2.exp(cv2.transform(clouds(rng, sheet, between(rng, 2, 25)), weave))
+    cv2.copyTo(cv2.transform(texture, np.diag(_any_colour(rng))), mask.view(np.uint8), sheet)
+
+
 def _is_patterned(bare: Array) -> bool:
     inset = PITCH * 2 // 3
     inner = logs(cv2.cvtColor(bare[inset:-inset, inset:-inset], cv2.COLOR_BGR2GRAY))

@@ -75,6 +75,34 @@ def shade(
     sheet *= cv2.exp(cv2.transform(pixels, np.hstack([deepen, darken])) * in_colour(lee))
 
 
+def leaning(rng: Random, pieces: Array, most: float) -> Array:
+    """Colours and opacity as a low camera sees them: tops shifted, and darker sides below."""
+    way, dark = np.multiply(heading(rng), PITCH * most * rng.uniform(0.3, 1)), rng.uniform(0.45, 1)
+    seen = cv2.transform(pieces, np.diag([dark, dark, dark, 1]))
+    for upper in shifted(seen, *way / 2), shifted(pieces, *way):
+        seen = over(upper, seen)
+    return seen
+
+
+def over(upper: Array, lower: Array) -> Array:
+    """Both have their colours multiplied by the fourth channel, their opacity."""
+    clear = np.maximum(1 - cv2.extractChannel(upper, 3), 0)
+    both: Array = upper + lower * cv2.merge([clear] * 4)
+    return both
+
+
+def see_through(rng: Random, sheet: Array, pieces: Array) -> None:
+    """From another place, the holes of a rack are narrower and show other things."""
+    frame = cv2.morphologyEx(sheet, cv2.MORPH_OPEN, _HOLLOW)
+    rise = cv2.log(cv2.cvtColor((sheet + BLACK) / (frame + BLACK), cv2.COLOR_BGR2GRAY))
+    holes = np.clip(rise * 3 - 0.9, 0, 1) * (1 - pieces)
+    clear = in_colour(holes * shifted(holes, *np.multiply(heading(rng), rng.uniform(0, 8))))
+    mix = np.full((3, 3), rng.uniform(0, 0.9)) + np.eye(3) * 0.06
+    behind = cv2.exp(np.minimum(cv2.transform(clouds(rng, sheet, between(rng, 6, 60)), mix), 0.1))
+    walls = sheet + (frame - sheet) * in_colour(holes)
+    sheet[:] = sheet * np.maximum(behind, 0.05) * clear + walls * (1 - clear)
+
+
 def relief(rng: Random, sheet: Array, lamp: tuple[float, float]) -> None:
     """A low lamp deepens hollows, and lights one side of whatever is not flat."""
     grey = cv2.log(cv2.cvtColor(sheet, cv2.COLOR_BGR2GRAY) + BLACK)
@@ -112,7 +140,7 @@ def _glow(rng: Random, sheet: Array) -> None:
     white = rng.random() < 0.45
     colour = np.ones(3) if white else np.array([rng.random() ** 2 for _ in range(3)]) + 0.03
     colour = (colour / colour.max()).astype(np.float32)
-    radius = PITCH * (between(rng, 0.6, 3.5) if white else between(rng, 0.3, 1.2))
+    radius = PITCH * (between(rng, 0.6, 3.5) if white else between(rng, 0.07, 1.2))
     xs, ys = (((np.arange(n) - rng.uniform(0, n)) / radius) ** 2 for n in (width, height))
     spot = 1 / (1 + np.add.outer(ys, xs).astype(np.float32)) ** 2
     spot = cv2.transform(in_colour(spot), np.diag(colour))
@@ -122,7 +150,11 @@ def _glow(rng: Random, sheet: Array) -> None:
 def sheen(rng: Random, sheet: Array) -> None:
     """A varnished board mirrors a window or the ceiling, which pieces that stand up do not."""
     patchy = np.clip(0.6 + clouds(rng, sheet, PITCH * between(rng, 2, 6))[..., 0] / 2, 0, 1.3)
-    sheet += in_colour(patchy * (max(cv2.mean(sheet)) * rng.uniform(0, 0.8)))
+    patchy *= 1 + noise(rng, *size_of(sheet))[..., 0] * rng.uniform(0, 0.12)  # the grain glitters
+    if rng.random() < 0.5:
+        sheet += in_colour(patchy * (max(cv2.mean(sheet)) * rng.uniform(0, 0.8)))
+    else:  # as a phone shows it, whose highlights pale before they burn out
+        sheet += (255 - sheet) * in_colour(np.minimum(patchy * rng.uniform(0.1, 0.8), 0.8))
 
 
 def _sparkle(rng: Random, sheet: Array) -> None:
@@ -143,8 +175,14 @@ def relight(rng: Random, sheet: Array) -> None:
 
 def photograph(rng: Random, sheet: Array) -> Array:
     """As a camera would give it: with a cast, a tone curve, blur, noise and clipping."""
-    if rng.random() < 0.5:
+    if (draw := rng.random()) < 0.12:  # out of focus, far off or seen from low down
+        across, down = (rng.uniform(0.9, 2.2) for _ in "xy")
+        sheet = cv2.GaussianBlur(sheet, (9, 9), across, sigmaY=down)
+    elif draw < 0.55:
         sheet = cv2.GaussianBlur(sheet, (5, 5), between(rng, 0.35, 1.0))
+    if rng.random() < 0.2:  # JPEG and video keep colour more coarsely than brightness
+        soft = cv2.blur(sheet, (side := rng.choice((3, 5, 7)), side))
+        sheet = soft + in_colour(cv2.cvtColor(sheet - soft, cv2.COLOR_BGR2GRAY))
     vivid = between(rng, 0.45, 1.5) if rng.random() < 0.85 else between(rng, 1.3, 2.2)
     warmth = rng.gauss(0.03, 0.17)
     cast = np.exp([rng.gauss(-warmth * 1.3, 0.05), rng.gauss(0, 0.05), rng.gauss(warmth, 0.05)])
@@ -161,5 +199,7 @@ def photograph(rng: Random, sheet: Array) -> Array:
     if rng.random() < 0.3:  # a sensor's colour filter and JPEG both make noise blotchy
         sheet = cv2.scaleAdd(clouds(rng, sheet, between(rng, 1.3, 4)), between(rng, 1, 4), sheet)
     flare, gamma = exposure * max(rng.gauss(0, 0.025), -0.03), between(rng, 0.72, 1.3)
+    if rng.random() < 0.25:  # a webcam crushes its blacks
+        flare, gamma = -rng.uniform(0, 0.06) * min(exposure * level / 100, 1), between(rng, 1, 1.4)
     curve = (flare + (1 - flare) * np.linspace(0, 1, 256) ** gamma) * 255
     return cv2.LUT(cv2.convertScaleAbs(np.maximum(sheet, 0)), curve.clip(0, 255).astype(np.uint8))

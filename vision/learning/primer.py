@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vision.geometry import Array
 from vision.network import Network
 
 FILE = Path(__file__).with_name("primer.npz")
@@ -22,10 +23,14 @@ def save(network: Network) -> None:
     np.savez(FILE, *(weights.astype(np.float16) for weights in (*hidden, head[:, :OUTPUTS])))
 
 
+def load() -> list[Array]:
+    with np.load(FILE) as stored:
+        return [weights.astype(np.float32) for weights in stored.values()]
+
+
 def primed(pieces: Mapping[str, str]) -> Network:
     """With a score for each symbol of these pieces' `Alphabet`."""
-    with np.load(FILE) as stored:
-        *hidden, shared = (weights.astype(np.float32) for weights in stored.values())
+    *hidden, shared = load()
     piece, headings = shared[:, 2:3], shared[:, 3:] - shared[:, 3:].mean(axis=1, keepdims=True)
     letters = [piece + headings if len(kind) == 4 else piece for kind in pieces.values()]
     return Network([*hidden, np.hstack([shared[:, :2], *letters])])

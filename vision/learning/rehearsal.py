@@ -16,7 +16,19 @@ from vision.learning.lighting import between, in_colour
 from vision.learning.plates import Example
 from vision.learning.stock import Stock
 from vision.learning.training import Samples
-from vision.sheets import BLACK, PITCH, Plate, centres, cut, light_on, lying, quarters, turned
+from vision.sheets import (
+    BLACK,
+    PITCH,
+    Plate,
+    cell_map,
+    centres,
+    cut,
+    light_on,
+    logs,
+    lying,
+    quarters,
+    turned,
+)
 
 _BLOCK = 5
 """Cells a side that are made at once: enough for a hand, and few enough to vary the light."""
@@ -26,6 +38,9 @@ _UNKNOWN = ""
 
 _EXPOSURES = 3
 """Pictures taken of each block, since laying it out costs more than lighting it."""
+
+_HOLE = 0.4
+"""How much lighter than the rest of its cell a hole is, as a logarithm."""
 
 HIDDEN, CLEAR = 0.28, 0.05
 """The share of a cell under an intruder above which it is strange, and below which it is not."""
@@ -44,6 +59,8 @@ class _Stage:
     labels: list[str]
     on_edge: Array
     """Flags the cells of the zone's outer rows and columns."""
+    beyond: Array
+    """Flags the pixels that are on no cell."""
 
 
 def _mean_colours(stage: _Stage) -> Array:
@@ -51,6 +68,13 @@ def _mean_colours(stage: _Stage) -> Array:
     xs, ys = stage.at.T
     colours: Array = np.log(cv2.blur(stage.sheet, (PITCH, PITCH))[ys, xs].clip(0) + BLACK)
     return colours
+
+
+def _has_holes(plate: Plate) -> bool:
+    """Whether its cells are much lighter in the middle, as when the room shows through a rack."""
+    cells = logs(cut(cv2.cvtColor(plate.bare, cv2.COLOR_BGR2GRAY), centres(plate.zone), PITCH))
+    middles = cells[:, PITCH // 2 - 2 : PITCH // 2 + 2, PITCH // 2 - 2 : PITCH // 2 + 2]
+    return bool(np.median(middles.mean(axis=(1, 2)) - np.median(cells, axis=(1, 2))) > _HOLE)
 
 
 class Rehearsal:
@@ -64,6 +88,7 @@ class Rehearsal:
         self._rng, self._plates, self._sceneries = Random(seed), plates, sceneries
         self._alphabet = Alphabet("".join(pieces.values()))
         self._pieces = pieces
+        self._holed = {plate for plate in plates if _has_holes(plate)}
         self.leave_out(set())
 
     def leave_out(self, cells: Set[tuple[Example, int]]) -> None:
@@ -85,6 +110,10 @@ class Rehearsal:
         lamp, loose = lighting.heading(rng), plate.zone.mount is Mount.LOOSE
         if rng.random() < (0.6 if loose else 0.12):
             lighting.relief(rng, stage.sheet, lamp)
+        if rng.random() < 0.25 and stage.beyond.any():
+            intruders.other_surroundings(rng, stage.sheet, stage.beyond)
+        if not loose and plate in self._holed and rng.random() < 0.7:
+            lighting.see_through(rng, stage.sheet, stage.pieces)
         if LID not in stage.labels:
             self._lay_pieces(plate, stage, lamp)
         if loose and LID not in stage.labels and rng.random() < 0.12:
@@ -138,20 +167,25 @@ class Rehearsal:
         labels = [labels[number] for number in chosen]
         on_edge = ~np.isin(chosen, numbers[1:-1, 1:-1])
         sheet = sheet[area].astype(np.float32)
-        return _Stage(sheet, bare, pieces[area], at - (x0, y0), labels, on_edge)
+        return _Stage(
+            sheet, bare, pieces[area], at - (x0, y0), labels, on_edge, cell_map(zone)[area] < 0
+        )
 
     def _lay_pieces(self, plate: Plate, stage: _Stage, lamp: tuple[float, float]) -> None:
         # Pieces are not flat, so another light catches them differently, in one of three ways.
         rng = self._rng
-        way = rng.choices(("alike", "sheen", "gain", "shade"), (35, 8, 27, 30))[0]
+        way = rng.choices(("alike", "sheen", "gain", "shade"), (30, 15, 20, 35))[0]
         if way == "sheen" and not stage.pieces.any() and plate.zone.mount is not Mount.LOOSE:
             lighting.sheen(rng, stage.sheet)
         layer = np.zeros((*stage.pieces.shape, 4), np.float32)
-        crowding = rng.uniform(0.1, 0.95)
+        crowding, clumped, last = rng.uniform(0.1, 1.1), rng.random() < 0.3, EMPTY
         for number, (x, y) in enumerate((stage.at - SIDE // 2).tolist()):
             if stage.labels[number] == EMPTY and rng.random() < crowding:
-                image, stage.labels[number] = self._stock.draw(plate)
+                image, last = self._stock.draw(plate, last if clumped else EMPTY)
+                stage.labels[number] = last
                 layer[y : y + SIDE, x : x + SIDE] += image
+        if rng.random() < 0.2:
+            layer = lighting.leaning(rng, layer, self._stock.lean)
         opacity = cv2.extractChannel(layer, 3)
         colours = cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR) / in_colour(np.maximum(opacity, 1))
         opacity = np.minimum(opacity, 1)

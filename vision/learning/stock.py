@@ -12,6 +12,7 @@ from companion.table import EMPTY, Mount, Shape, Zone, label_of
 from vision.geometry import Array, scale_of
 from vision.learning.cutouts import SIDE, Cutout
 from vision.learning.lighting import between
+from vision.learning.stacks import stacked, stack_labels
 from vision.sheets import BLACK, PITCH, Plate
 
 _FILLS = 0.7
@@ -29,6 +30,12 @@ _BORROWED = 0.35
 Pale pieces are cut out more raggedly than dark ones, and must not come to be known by that.
 """
 
+_LEAN = 0.25
+"""Cells by which a low camera shifts the top of a piece. A disc that leans so far may be two."""
+
+_STACKED = 0.12
+"""The share of discs that have another on top."""
+
 
 class Stock:
     def __init__(
@@ -42,6 +49,9 @@ class Stock:
         self._kind = {letter: letters for letters in pieces.values() for letter in letters}
         self._pitch = {plate.zone: scale_of(plate.pose) for plate in plates}
         self._kinds = {plate: self._kinds_for(plate, cutouts) for plate in plates}
+        self._stacks = stack_labels([c for c in cutouts if len(self._kind.get(c.label, "")) == 1])
+        self.lean = _LEAN / 4 if self._stacks else _LEAN
+        """Cells by which a piece's top may be seen beside its foot."""
         self.colours = [cutout.colour for cutout in cutouts[:: len(cutouts) // 40 + 1]]
         self.darkest = max(map(_darkest, self._kinds.values()))
         """How far pieces may be shaded, short of making a pale kind look like a dark one."""
@@ -58,14 +68,23 @@ class Stock:
                 kinds.setdefault(self._kind.get(cutout.label), []).append(cutout)
         return list(kinds.values())
 
-    def draw(self, plate: Plate) -> tuple[Array, str]:
-        """What one cell might hold, as an image with opacity, and its label."""
+    def draw(self, plate: Plate, like: str = EMPTY) -> tuple[Array, str]:
+        """What one cell might hold, as an image with opacity, and its label.
+
+        It is of the same kind as the label `like`, if that is a piece.
+        """
         rng, zone, kinds = self._rng, plate.zone, self._kinds[plate]
         if not kinds:
             return np.zeros((SIDE, SIDE, 4), np.float32), EMPTY
-        first = rng.choice(rng.choice(kinds))
+        same = [kind for kind in kinds if like in self._kind.get(kind[0].label, ())]
+        first = rng.choice(rng.choice(same or kinds))
+        stackable = zone.holds == 1 and zone.mount is not Mount.LOOSE
+        if stackable and first.label in self._stacks and rng.random() < _STACKED:
+            image, label = self._lay(first, zone, np.zeros(2), _STRAY / 2)
+            return stacked(rng, image), self._stacks[label]
         if zone.holds == 1 and self._colour_tells and rng.random() < _BORROWED:
-            first = _in_shape_of(rng.choice(rng.choice(kinds)), first)
+            models = [rng.choice(rng.choice(kinds)) for _ in range(2)]
+            first = _in_shape_of(max(models, key=lambda model: model.roundness), first)
         if zone.holds == 1 or len(first.label) > 1:
             return self._lay(first, zone, first.offset * rng.uniform(0, 1), _STRAY)
         small = [
@@ -108,6 +127,8 @@ class Stock:
         spot = spot + [rng.triangular(-stray, stray) * PITCH for _ in "xy"]
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         wide, tall, skew = between(rng, 0.9, 1.1), between(rng, 0.9, 1.1), rng.gauss(0, 0.05)
+        if cutout.label in self._stacks:  # a disc that is out of round is two
+            tall, skew = wide * between(rng, 0.97, 1.03), skew / 3
         shape = np.array([[cos * wide, skew - sin * tall], [sin * wide, cos * tall]])
         shape *= self._scale(cutout, zone) / 2
         to = spot + (SIDE - 1) / 2 - shape @ (2 * cutout.offset + SIDE - 0.5)
@@ -117,7 +138,7 @@ class Stock:
         )  # the nearer the kinds are in colour, the less it may vary
         gain, sheen = rng.gauss(1, 0.08 * play), rng.triangular(-6, 18, 0) * play
         tint = np.diag([*(gain * rng.gauss(1, 0.05 * play) for _ in range(3)), 1])
-        tint[:3, 3] = [sheen + rng.gauss(0, 3.5 * play) for _ in range(3)]  # blacks mirror the room
+        tint[:3, 3] = [sheen + rng.gauss(0, 2 * play) for _ in range(3)]  # blacks mirror the room
         if self._colour_tells and cutout.area > _FILLS and rng.random() < 0.15:  # a blank tile
             tint[:3, 3] += tint.diagonal()[:3] * cutout.colour
             tint[:3, :3] = 0
