@@ -33,10 +33,10 @@ def study_rim(sheet: Array, bare: Array, zone: Zone, light: Array) -> tuple[Arra
     The strip's glow changes the hue too, but dims no colour.
     """
     rim, beside = _rim(zone)
-    small = (
+    seen, taught = (
         cv2.resize(s, size_of(rim), interpolation=cv2.INTER_NEAREST_EXACT) for s in (sheet, bare)
     )
-    gaps = cv2.split(cv2.subtract(*map(logs, small)))
+    gaps = cv2.split(logs(seen) - logs(taught))
     blue, green, red = (gap - gain for gap, gain in zip(gaps, light, strict=False))
     least, most = np.minimum(np.minimum(blue, green), red), np.maximum(np.maximum(blue, green), red)
     other = rim & (most - least > _OTHER_HUE)

@@ -84,7 +84,7 @@ def intrude(rng: Random, sheet: Array, bare: Array) -> Array:
 
 def other_surroundings(rng: Random, sheet: Array, beyond: Array) -> None:
     """Changes what lies round a zone, but for a lip of its own: all of it, or some patches."""
-    lip = np.ones((2 * rng.randint(1, 5) + 1,) * 2, np.uint8)
+    lip = np.ones((2 * rng.randint(2, 5) + 1,) * 2, np.uint8)
     mask = cv2.erode(beyond.astype(np.uint8), lip) > 0
     if rng.random() < 0.4:
         mask &= clouds(rng, sheet, PITCH)[..., 0] > 0

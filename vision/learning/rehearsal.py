@@ -1,5 +1,6 @@
 """Makes up labelled patches without end, by laying a lesson's own pieces on its own plates."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from random import Random
@@ -7,7 +8,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from companion.table import EMPTY, STRANGE, Mount
+from companion.table import EMPTY, STRANGE, Mount, Shape, Zone
 from vision.geometry import Array
 from vision.labels import LID, Alphabet
 from vision.learning import intruders, lighting
@@ -70,6 +71,11 @@ def _mean_colours(stage: _Stage) -> Array:
     return colours
 
 
+def _share(zone: Zone) -> float:
+    """Of the blocks. An area is one cell, but has as many places for a piece as a board."""
+    return math.sqrt(min(max(len(zone.cells), 49 if zone.shape is Shape.AREA else 9), 64))
+
+
 def _has_holes(plate: Plate) -> bool:
     """Whether its cells are much lighter in the middle, as when the room shows through a rack."""
     cells = logs(cut(cv2.cvtColor(plate.bare, cv2.COLOR_BGR2GRAY), centres(plate.zone), PITCH))
@@ -101,7 +107,7 @@ class Rehearsal:
         self._stock, self._doubted = Stock(self._pieces, self._plates, trusted, self._rng), cells
 
     def __iter__(self) -> Iterator[Samples]:
-        shares = [min(max(len(plate.zone.cells), 9), 64) ** 0.5 for plate in self._plates]
+        shares = [_share(plate.zone) for plate in self._plates]
         while True:
             yield from self._make(self._rng.choices(self._plates, shares)[0])
 
@@ -110,7 +116,7 @@ class Rehearsal:
         lamp, loose = lighting.heading(rng), plate.zone.mount is Mount.LOOSE
         if rng.random() < (0.6 if loose else 0.12):
             lighting.relief(rng, stage.sheet, lamp)
-        if rng.random() < 0.25 and stage.beyond.any():
+        if rng.random() < 0.15 and len(stage.at) > 1 and stage.beyond.any():
             intruders.other_surroundings(rng, stage.sheet, stage.beyond)
         if not loose and plate in self._holed and rng.random() < 0.7:
             lighting.see_through(rng, stage.sheet, stage.pieces)

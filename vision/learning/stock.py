@@ -12,7 +12,7 @@ from companion.table import EMPTY, Mount, Shape, Zone, label_of
 from vision.geometry import Array, scale_of
 from vision.learning.cutouts import SIDE, Cutout
 from vision.learning.lighting import between
-from vision.learning.stacks import stacked, stack_labels
+from vision.learning.stacks import stack_labels, stacked
 from vision.sheets import BLACK, PITCH, Plate
 
 _FILLS = 0.7
