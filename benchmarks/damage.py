@@ -24,15 +24,16 @@ from companion.games import registry
 from companion.journal import doubt_newer
 from companion.referee import Terms, events
 from firmware import tables
-from firmware.alignment import KeptAlignment
 from firmware.box import Box
 from firmware.demo import script
 from firmware.demo.simulator import Simulator
 from firmware.last_good import settings_to_run
+from firmware.notes import write_note
 from firmware.page import page_for
 from firmware.residence import LOG_FILE, note_port, residing
 from firmware.settings import table_folder
 from firmware.strip_display import save_layout
+from firmware.table_in_use import ALIGNMENT_FILE, TableInUse
 from hardware.clock import ManualClock
 from hardware.simulated import SimulatedTable, write_lesson
 from hardware.strip import Kind, even_layout
@@ -106,7 +107,7 @@ def use(folder: Path) -> list[Path]:
     kitchen, fysh = table_folder(data, "kitchen"), registry.create("fysh")
     save_layout(kitchen, even_layout(Kind.GRID, 72, 10, 6))
     write_lesson(SimulatedTable(fysh.scene), fysh.lesson(), kitchen, fysh.name)
-    KeptAlignment(kitchen).keep({"any value": "is kept as it is"})
+    write_note(kitchen / ALIGNMENT_FILE, {"any value": "is kept as it is"})
     with started(data) as (box, owner, visitor):
         box.use_table("kitchen")
         begin = {"name": "Attic", "game": "fysh", "options": {}, "way": "photos"}
@@ -168,7 +169,7 @@ def observed(running: Running) -> dict[str, Any]:
         "map": tables.house_rules(box.settings, box.data, "nomnom"),
         "strip": box.devices.strip.layout,
         "table": box.table_name,
-        "alignment": KeptAlignment(table_folder(box.data, "kitchen")).value,
+        "alignment": TableInUse(box.settings, box.data, box.state.game).alignment,
         "lesson": _lesson(table_folder(box.data, "kitchen")),
         "set-up": (owner.get("/api/setup").json, _photos(box.data / "setup")),
         "deleted": sorted(path.read_bytes() for path in box.data.glob("deleted/*/table.bin")),
