@@ -29,6 +29,7 @@ WHICH_WAY = (
 )
 _OUT_OF_VIEW = "Part of the {} is out of the picture. Move the camera or the board."
 _STRAIGHTEN = "Straighten the {}, so that it lies square to the board."
+_SLIPPED = "The edges of the {} do not show clearly. Light it from above."
 _BETWEEN = "The {} is between quarters. Turn it until it lies square to the board."
 
 
@@ -91,17 +92,22 @@ class Reader:
         return WHICH_WAY if survey.north is North.UNKNOWN and has_cells else ""
 
     def _best_reading(self, picture: Picture, plate: Plate, fix: Fix) -> _Attempt:
-        """At the fix itself, or else at its other places if those that are plain all agree."""
+        """At the fix itself, or at a loose part's other places, if those that are plain all agree."""
 
         def attempt(pose: Pose) -> _Attempt:
             odds, descriptions = self._odds(picture, plate, here := fix._replace(pose=pose))
             return _Attempt(here, verdict(plate.zone, here, odds), descriptions)
 
         first = attempt(fix.pose)
-        if first.reading.status is Status.OK:
+        if plate.zone.mount is not Mount.LOOSE or fix.lidded:
             return first
-        plain = [other for other in map(attempt, fix.others) if other.reading.status is Status.OK]
-        return plain[0] if len({other.reading.rows for other in plain}) == 1 else first
+        steps = self.finder.marks[plate.zone.name].steps_from(picture, fix.pose)
+        others = steps if first.reading.status is Status.OK else (*fix.others, *steps)
+        plain = [each for each in (first, *map(attempt, others)) if each.reading.status is Status.OK]
+        if len({each.reading.rows for each in plain}) > 1:
+            advice = _SLIPPED.format(plate.zone.name)
+            return first._replace(reading=ZoneReading(Status.UNSURE, first.reading.odds, advice))
+        return plain[0] if plain else first
 
     def _absence(self, picture: Picture, plate: Plate, survey: Survey) -> ZoneReading:
         """Why a zone was not found."""

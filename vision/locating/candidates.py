@@ -24,7 +24,7 @@ from vision.geometry import (
 from vision.locating.landmarks import Landmark
 from vision.locating.lattices import Lattice, lattices
 from vision.locating.matching import COARSE, EDGES, MAX_FIELD, Lens, Match, Pattern, likeness
-from vision.sheets import MARGIN, extent, lying, quarters
+from vision.sheets import MARGIN, extent
 
 _KNOCK = 4
 """Cells by which a knock may shift the board."""
@@ -121,12 +121,7 @@ class Proposer:
 
     @cached_property
     def _edges(self) -> Pattern:
-        def features(mark: Landmark) -> Array:
-            sheets = (lying(mark.zone, mark.plate.bare, n) for n in quarters(mark.zone))
-            mean: Array = np.mean([EDGES.of_sheet(sheet, mark.zone) for sheet in sheets], axis=0)
-            return mean
-
-        return self._scene(EDGES, list(map(features, self._board)))
+        return self._scene(EDGES, [mark.edges.features for mark in self._board])
 
     def _scene(self, lens: Lens, sheets: list[Array]) -> Pattern:
         """The whole board, square-on, from each zone's features."""

@@ -173,11 +173,11 @@ class Finder:
             if mark not in self._anchors and fixes and mark.in_view(picture, pose):
                 fixes[mark.zone.name] = Fix(pose)
         cameras = [board.camera @ way.change for way in self.turns]
-        outlines = [self.marks[name].corners(fix.pose) for name, fix in board.fixes.items()]
+        found = [(self.marks[name], fix.pose) for name, fix in board.fixes.items()]
         for mark in self._loose:
             fix = known.get(mark.zone.name)
             if mark.zone.name not in quiet:
-                fix = find_loose(picture, mark, cameras, outlines, fix.pose if fix else None)
+                fix = find_loose(picture, mark, cameras, found, fix.pose if fix else None)
             if fix:
                 fixes[mark.zone.name] = squared(mark, fix, board.camera)
         return board._replace(fixes=fixes)
@@ -226,9 +226,12 @@ class Finder:
         for score, found in self._proposer.anywhere(picture):
             if score < max(_LIKELY_SCENE, top - _WORSE):
                 continue
-            top, cameras = max(top, score), (found @ way.change for way in self.turns)
-            camera = max(cameras, key=lambda camera: self._proposer.likeness(picture, camera))
-            survey = self._complete(picture, camera, {})
+            top, cameras = max(top, score), [found @ way.change for way in self.turns]
+            cameras.sort(key=lambda camera: -self._proposer.likeness(picture, camera))
+            surveys = (self._complete(picture, camera, {}) for camera in cameras[:3])
+            survey = next(surveys)
+            if not survey.fixes and len(self._anchors) == 1:  # its lines may differ by way
+                survey = next((other for other in surveys if other.fixes), survey)
             if (merit := self._merit(score, survey)) > best_merit:
                 best, best_merit = survey, merit
             if merit > _PLAIN:

@@ -19,8 +19,8 @@ from vision.geometry import (
     turn_of,
 )
 from vision.locating.fitting import summit
-from vision.locating.matching import COARSE, FINE, Pattern, likeness
-from vision.sheets import MARGIN, Plate, cells_apart, extent, lying, places, quarters, turned
+from vision.locating.matching import COARSE, EDGES, FINE, Pattern, likeness
+from vision.sheets import MARGIN, Plate, extent, lying, places, quarters, turned
 
 _RIM = round(0.6 * FINE.pitch)
 """Pixels round a grid that move with it, and that captured pieces seldom lie on."""
@@ -37,8 +37,11 @@ _ROUNDS = 4
 _SLIP = round(1.25 * FINE.pitch)
 """Pixels within which a rival place is looked for: a whole cell, and some to spare."""
 
-_NEAR_SHAPE = 1.25
-"""Cells by which a tray's shadow may draw its shape away from where it lies."""
+_RIVAL_STEP = 0.1
+"""A tray's shadow may draw its shape a cell away. Its edges then fit worse, mostly by more."""
+
+_HOLLOWS = 0.3
+"""The likeness of the edges within a tray's rim that no lid's grain reaches."""
 
 AXLE_PLAY = 0.3
 """Cells by which a turntable may lie off its place among the other zones."""
@@ -230,12 +233,29 @@ class Landmark:
             return None
         fix = self.near(picture, pose, 0.45, 4)
         if fix is None:
-            return Fix(pose, score) if alone and score >= PLAIN_SHAPE_LIKENESS else None
-        steps = [fix.pose @ move(x, y) for x in (0, -1, 1) for y in (0, -1, 1)]
-        others = tuple(step for step in steps if cells_apart(self.zone, step, pose) < _NEAR_SHAPE)
+            plain = score >= PLAIN_SHAPE_LIKENESS and (alone or self._has_hollows(picture, pose))
+            return Fix(pose, score) if plain else None
         shifted = project(invert(fix.pose) @ pose, (0, 0))[0] / 2
         halfway = fix.pose @ shift(shifted.clip(-0.15, 0.15) * (score >= PLAIN_SHAPE_LIKENESS))
-        return fix._replace(pose=halfway, score=score, others=(*others, pose))
+        return fix._replace(pose=halfway, score=score, others=(fix.pose, pose))
+
+    def steps_from(self, picture: Picture, pose: Pose) -> list[Pose]:
+        """The places a cell away where a loose part's edges fit nearly as well, or better."""
+        seen, pitch = self.edges.see(picture, pose, EDGES.pitch), EDGES.pitch
+        surface = cv2.matchTemplate(seen, self.edges.features, cv2.TM_CCORR_NORMED)
+        scores = cv2.dilate(surface, np.ones((3, 3)))[::pitch, ::pitch]
+        steps = np.argwhere(scores > scores.max() - _RIVAL_STEP).tolist()
+        return [pose @ move(x - 1, y - 1) for y, x in steps if (x, y) != (1, 1)]
+
+    @cached_property
+    def edges(self) -> Pattern:
+        sheets = (lying(self.zone, self.plate.bare, n) for n in quarters(self.zone))
+        return Pattern(np.mean([EDGES.of_sheet(s, self.zone) for s in sheets], axis=0), EDGES)
+
+    def _has_hollows(self, picture: Picture, pose: Pose) -> bool:
+        """From a low angle they hardly look as they were taught, but a lid has none at all."""
+        seen, taught = (_trim(f, EDGES.pitch + 1) for f in (self.edges.see(picture, pose), self.edges.features))
+        return likeness(seen, taught) > _HOLLOWS
 
     def lid_at(self, picture: Picture, pose: Pose) -> Fix | None:
         if self.lid is None:

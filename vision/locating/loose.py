@@ -1,6 +1,8 @@
 """Finds a loose part, such as a tray, wherever it has been put down beside the board."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -20,6 +22,7 @@ from vision.geometry import (
 )
 from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix, Landmark
 from vision.locating.matching import COARSE, MAX_FIELD, Match
+from vision.locating.tabletop import has_lids_colour, light_on, on_this_tabletop
 from vision.sheets import MARGIN, extent, quarters
 
 _PLAIN_LID = 0.9
@@ -29,28 +32,57 @@ _CLOSE_CALL = 0.05
 """A gap in likeness within which a loose part's outline cannot say whether its lid is on."""
 
 
+Board = Sequence[tuple[Landmark, Pose]]
+"""The zones of the board that have been found, and where."""
+
+
 def find_loose(
-    picture: Picture,
-    mark: Landmark,
-    cameras: Sequence[Pose],
-    board: Sequence[Array],
-    last: Pose | None,
+    picture: Picture, mark: Landmark, cameras: Sequence[Pose], board: Board, last: Pose | None
 ) -> Fix | None:
-    """`cameras` has one for each way round, and `board` the corners of its zones."""
-    best = None
-    for pose, half, turn in _haunts(picture, mark, cameras, last):
-        size = canvas_size(half, COARSE.pitch)
-        field = COARSE.see(picture, pose, size)
-        onto = to_canvas(size, COARSE.pitch) @ invert(pose)
-        for corners in board:  # the board has grids too, but is not the part
-            outline = project(onto, corners).clip(-9999, 9999)
-            cv2.fillConvexPoly(field, outline.round().astype(np.int32), (0, 0, 0))
-        found = _search(picture, mark, pose, field, range(-turn, turn + 1, 10))
-        if found and (best is None or found.score > best.score):
-            best = found
-        if best and best.score >= PLAIN_SHAPE_LIKENESS:
-            break
-    return best
+    """`cameras` has one for each way round that the board may be."""
+    outlines = [zone.corners(pose).astype(np.float32) for zone, pose in board]
+    home = cameras[0] @ mark.plate.pose
+
+    @cache
+    def light() -> Array:
+        lights = [light_on(picture, zone.plate, pose) for zone, pose in board]
+        return np.median(lights, axis=0) if lights else np.zeros(3)
+
+    def is_credible(fix: Fix) -> bool:
+        centre = project(fix.pose, (0, 0))[0].tolist()
+        if any(cv2.pointPolygonTest(outline, centre, False) > 0 for outline in outlines):
+            return False
+        near = np.abs(project(invert(home), centre)).max() < extent(mark.zone).max()
+        return not fix.lidded or near or has_lids_colour(picture, mark.plate, fix.pose, light())
+
+    def best_of(mark: Landmark, haunts: Iterable[tuple[Pose, Array, int]]) -> Fix | None:
+        best = None
+        for pose, half, turn in haunts:
+            field = _field(picture, pose, half, outlines)
+            found = _search(picture, mark, pose, field, range(-turn, turn + 1, 10))
+            if found and (best is None or found.score > best.score) and is_credible(found):
+                best = found
+            if best and best.score >= PLAIN_SHAPE_LIKENESS:
+                break
+        return best
+
+    usual = best_of(mark, islice(_haunts(picture, mark, cameras, last), 1))
+    if usual and usual.score >= PLAIN_SHAPE_LIKENESS:
+        return usual
+    plate = on_this_tabletop(picture, mark.plate, home, light())
+    haunts = _haunts(picture, mark, cameras, last)
+    other = best_of(mark, islice(haunts, 1, None)) if plate is mark.plate else best_of(Landmark(plate), haunts)
+    return max(filter(None, (usual, other)), key=lambda fix: fix.score, default=None)
+
+
+def _field(picture: Picture, pose: Pose, half: Array, outlines: Sequence[Array]) -> Array:
+    """The features round `pose`, less the board's, which has grids too but is not the part."""
+    size = canvas_size(half, COARSE.pitch)
+    field, onto = COARSE.see(picture, pose, size), to_canvas(size, COARSE.pitch) @ invert(pose)
+    for corners in outlines:
+        outline = project(onto, corners).clip(-9999, 9999)
+        cv2.fillConvexPoly(field, outline.round().astype(np.int32), (0, 0, 0))
+    return field
 
 
 def squared(mark: Landmark, fix: Fix, camera: Pose) -> Fix:
