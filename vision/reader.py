@@ -103,7 +103,9 @@ class Reader:
             return first
         steps = self.finder.marks[plate.zone.name].steps_from(picture, fix.pose)
         others = steps if first.reading.status is Status.OK else (*fix.others, *steps)
-        plain = [each for each in (first, *map(attempt, others)) if each.reading.status is Status.OK]
+        plain = [
+            each for each in (first, *map(attempt, others)) if each.reading.status is Status.OK
+        ]
         if len({each.reading.rows for each in plain}) > 1:
             advice = _SLIPPED.format(plate.zone.name)
             return first._replace(reading=ZoneReading(Status.UNSURE, first.reading.odds, advice))

@@ -1,7 +1,7 @@
 """Weighs the ways round that a board may lie by the markings on it and beside it.
 
 Each cell, and each cell's worth of the margin, votes between two ways. What runs straight along
-the grid is left out of its markings: lines look alike every way round, and shadows and the
+the grid, or is on every cell, is left out: lines look alike every way round, and shadows and the
 walls of a board change with the lamp and the viewpoint.
 """
 
@@ -28,6 +28,9 @@ _FAINT = 0.03
 
 _TELLING = 0.3
 """How much better markings must correlate one way than another. Chance seldom does this much."""
+
+_SAME = 0.6
+"""A cell whose markings correlate this well with themselves another way round has no say."""
 
 _OTHER_COLOUR = np.array([0.6, 0.3, 0.3], np.float32)
 """Differences of brightness and of hue, as logarithms, beyond what uneven light makes."""
@@ -68,6 +71,9 @@ def _looks(picture: Picture, pose: Pose, size: Size) -> _Looks:
     marks = _cells(smooth - cv2.blur(colours, (7, 7)))
     marks -= marks.mean(axis=0)
     marks -= marks.mean(axis=1, keepdims=True)
+    if min(size) > 3 * _SIDE:
+        grid = marks.reshape(_SIDE, _SIDE, size[1] // _SIDE, -1, 3)[:, :, 1:-1, 1:-1]
+        grid -= grid.mean(axis=(2, 3), keepdims=True)
     marks /= np.abs(marks) + _FAINT
     rows = marks.transpose(2, 0, 1, 3).reshape(marks.shape[2], -1)
     rows /= np.sqrt(np.einsum("cn,cn->c", rows, rows) + 1e-6)[:, None]
@@ -96,11 +102,13 @@ def _taught(mark: Landmark, marks: Sequence[Landmark], way: Way) -> _Looks:
 class Artwork:
     def __init__(self, marks: Sequence[Landmark], ways: Sequence[Way]) -> None:
         self._marks = [mark for mark in marks if mark.zone.mount is Mount.FIXED]
-        self._count, self._taught, self._parts = len(ways), {}, {}
+        self._count, self._taught, self._unlike, self._parts = len(ways), {}, {}, {}
         for mark in self._marks:
             name, size = mark.zone.name, _size(mark)
             looks = [_taught(mark, marks, way) for way in ways]
             self._taught[name] = _Looks(*map(np.array, zip(*looks, strict=True)))
+            markings = self._taught[name].markings
+            self._unlike[name] = np.einsum("wcn,vcn->wvc", markings, markings) < _SAME
             pixels = _cells(np.indices(size).T).mean(axis=(0, 1))
             places = project(invert(to_canvas(size, _SIDE)), pixels)
             own = (np.abs(places) < extent(mark.zone)).all(axis=1)
@@ -120,6 +128,7 @@ class Artwork:
         pairs = zip(taught, seen, strict=True)
         alike = np.hstack([np.einsum("wcn,cn->wc", t.markings, s.markings) for t, s in pairs])
         by_marks = alike[:, None] - np.maximum(alike, 0) > _TELLING
+        by_marks &= np.concatenate([self._unlike[mark.zone.name] for mark in marks], axis=2)
         colours = np.hstack([looks.colours for looks in taught]) / _OTHER_COLOUR
         gaps = np.vstack([looks.colours for looks in seen]) / _OTHER_COLOUR - colours
         misses = np.linalg.norm(gaps - np.median(gaps[:, own], axis=1, keepdims=True), axis=2)

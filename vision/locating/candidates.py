@@ -29,6 +29,9 @@ from vision.sheets import MARGIN, extent
 _KNOCK = 4
 """Cells by which a knock may shift the board."""
 
+_GROWTHS = 0, -0.45, 0.45, -0.9, 0.9
+"""Cells by which a knock may move the board's sides outward."""
+
 _SMALLEST = 0.13
 """The least share of the picture's longer side that the board's may take up."""
 
@@ -38,7 +41,7 @@ _GRIDS = 14
 _ZOOMS, _SHAPES = 8, 6
 """Sizes at which the board's shape is tried, and the best places that get a closer look."""
 
-_CHANCE = 0.2
+CHANCE = 0.2
 """Anything at all has edges that match the board's this well."""
 
 _SQUASH = np.diag([1.13, 0.88, 1])
@@ -60,14 +63,12 @@ class Proposer:
         low, high = corners.min(axis=0), corners.max(axis=0)
         self._pose, self._half = plane @ shift((low + high) / 2), (high - low) / 2
 
-    def shifted(self, picture: Picture, guess: Pose) -> Match:
-        """The best place for a board that has been knocked, but not turned."""
-        size = canvas_size(self._half + _KNOCK, COARSE.pitch)
-        found = self._masses.scan(COARSE.see(picture, guess @ self._pose, size), [move()])[0]
-        return Match(found.score, guess @ self._pose @ found.pose @ invert(self._pose))
-
     def nearby(self, picture: Picture, guess: Pose) -> Match:
-        return self._settled(self._masses, picture, self.shifted(picture, guess).pose @ self._pose)
+        """The best place for a board that has been knocked, but hardly turned."""
+        size, pose = canvas_size(self._half + _KNOCK, COARSE.pitch), guess @ self._pose
+        shapes = [move(scale=1 + step / self._half.max()) for step in _GROWTHS]
+        found = self._masses.scan(COARSE.see(picture, pose, size), shapes)[0]
+        return self._settled(self._masses, picture, pose @ found.pose)
 
     def likeness(self, picture: Picture, camera: Pose) -> float:
         """Of the board's shapes and colours to what this camera would find in its place."""
@@ -101,15 +102,18 @@ class Proposer:
     def _laid_on(self, picture: Picture, lattice: Lattice) -> Iterator[Match]:
         zone = self._board[0].zone
         shapes = [move(degrees=d) for d in (_SKEWS if zone.mount is Mount.TURNTABLE else [0])]
-        size = canvas_size(2 * self._half - MARGIN, EDGES.pitch)
-        found = []
-        for onto in _ways_onto(zone):
-            pose = lattice.pose @ onto @ np.diag([handedness(self._pose), 1, 1])
-            match = self._edges.scan(EDGES.see(picture, pose, size), shapes)[0]
-            found.append(Match(match.score, pose @ match.pose))
-        for match in sorted(found, key=lambda match: -match.score)[: max(2 // self._folds, 1)]:
-            if match.score > _CHANCE:
-                yield self._settled(self._edges, picture, match.pose)
+        flip = np.diag([handedness(self._pose), 1, 1])
+        poses = [lattice.pose @ onto @ flip for onto in _ways_onto(zone)]
+        for scene in self._edges, self._masses:  # a crowd hides the one, a new tabletop the other
+            size, found = canvas_size(2 * self._half - MARGIN, scene.lens.pitch), []
+            for pose in poses:
+                match = scene.scan(scene.lens.see(picture, pose, size), shapes)[0]
+                found.append(Match(match.score, pose @ match.pose))
+            for score, pose in sorted(found, key=lambda m: -m.score)[: max(2 // self._folds, 1)]:
+                if score > CHANCE and len(self._board) == 1:  # whose own grid needs no mending
+                    yield Match(score, pose @ invert(self._pose))
+                elif score > CHANCE:
+                    yield self._settled(scene, picture, pose)
 
     def _settled(self, scene: Pattern, picture: Picture, pose: Pose) -> Match:
         score, pose = scene.refine(picture, pose, rounds=5)

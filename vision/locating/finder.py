@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.table import Mount, Zone
 from vision.geometry import Picture, Pose, Size, invert, resized, through, turn_of
-from vision.locating.candidates import Proposer
+from vision.locating.candidates import CHANCE, Proposer
 from vision.locating.landmarks import AXLE_PLAY, Fix, Landmark
 from vision.locating.loose import find_loose, squared
 from vision.locating.orientation import Compass, North
@@ -25,6 +25,9 @@ _PLAIN, _CREDIBLE = 1.1, 0.8
 
 _LIKELY_SCENE = 0.35
 """Below this likeness the board is not there, not even under a hand."""
+
+_FOUR_SIDES = 0.3
+"""What it is worth that all the sides of a lone grid fit, since a crowd lowers both likenesses."""
 
 _WORSE = 0.12
 """A place that is this much less like the board than another is not worth a closer look."""
@@ -128,11 +131,11 @@ class Finder:
     def settled(self, picture: Picture, rough: Survey) -> Survey:
         """Exactly where the zones are, the same way round."""
         assert rough.camera is not None
-        fixes = {
-            mark.zone.name: fix
-            for mark in self._anchors
-            if (near := rough.fixes.get(mark.zone.name)) and (fix := mark.at(picture, near.pose))
-        }
+        fixes = {}
+        for mark in (mark for mark in self._anchors if mark.zone.name in rough.fixes):
+            near = rough.fixes[mark.zone.name]
+            if (fix := mark.at(picture, near.pose)) or mark.zone.mount is Mount.FIXED:
+                fixes[mark.zone.name] = fix or near
         survey = self._complete(picture, rough.camera, fixes)._replace(north=rough.north)
         return self._with_the_rest(picture, survey, rough.fixes, rough.fixes.keys())
 
@@ -193,8 +196,8 @@ class Finder:
             if quiet & steady.keys() or self._is_borne_out(picture, partly):
                 return partly
         score, camera = self._proposer.nearby(picture, guess)
-        knocked = self._complete(picture, camera, {}) if score > _LIKELY_SCENE else NOWHERE
-        if self._merit(score, knocked) > _CREDIBLE and self._is_borne_out(picture, knocked):
+        knocked = self._complete(picture, camera, {}) if score > CHANCE else NOWHERE
+        if self._merit(picture, score, knocked) > _CREDIBLE:
             return knocked
         if search and (found := self._search(picture)).fixes:
             return found
@@ -202,29 +205,30 @@ class Finder:
             return Survey(self._camera_from(near, guess), near)
         if len(knocked.fixes) > 1:
             return knocked
-        hidden = self._proposer.likeness(picture, guess) > _LIKELY_SCENE
+        hidden = self._proposer.likeness(picture, guess) > _LIKELY_SCENE and any(
+            mark.shows_at(picture, guess @ mark.plate.pose) for mark in self._anchors
+        )
         return Survey(guess, partly.fixes if len(self._anchors) > 1 else {}) if hidden else NOWHERE
 
     def _is_borne_out(self, picture: Picture, survey: Survey) -> bool:
-        """A lone grid may have slipped by several cells, and still fit in most of its blocks."""
-        assert survey.camera is not None
-        if len(survey.fixes) != 1:
-            return 2 * len(survey.fixes) > len(self._anchors)
-        score, camera = self._proposer.shifted(picture, survey.camera)
-        slip = cells_apart(self._anchors[0].zone, camera @ self._plane, survey.camera @ self._plane)
-        return score > _LIKELY_SCENE and slip < 0.5
+        """Zones bear one another out. A lone grid may fit most of itself though it has slipped."""
+        if len(self._anchors) == len(survey.fixes) == 1:
+            return self._anchors[0].ends_at(picture, *(fix.pose for fix in survey.fixes.values()))
+        return 2 * len(survey.fixes) > len(self._anchors)
 
-    def _merit(self, score: float, survey: Survey) -> float:
+    def _merit(self, picture: Picture, score: float, survey: Survey) -> float:
         """Of a place where the whole board has that likeness. A zone that is missing has none."""
         scores = [fix.score for fix in survey.fixes.values()]
-        if 2 * len(scores) <= len(self._anchors):
+        if not self._is_borne_out(picture, survey):
             return 0
+        if len(self._anchors) == 1:
+            score += _FOUR_SIDES
         return score + min(scores) * (len(scores) == len(self._anchors))
 
     def _search(self, picture: Picture) -> Survey:
         best, best_merit, top = NOWHERE, 0.0, 0.0
         for score, found in self._proposer.anywhere(picture):
-            if score < max(_LIKELY_SCENE, top - _WORSE):
+            if score < max(CHANCE, top - _WORSE):
                 continue
             top, cameras = max(top, score), [found @ way.change for way in self.turns]
             cameras.sort(key=lambda camera: -self._proposer.likeness(picture, camera))
@@ -232,7 +236,7 @@ class Finder:
             survey = next(surveys)
             if not survey.fixes and len(self._anchors) == 1:  # its lines may differ by way
                 survey = next((other for other in surveys if other.fixes), survey)
-            if (merit := self._merit(score, survey)) > best_merit:
+            if (merit := self._merit(picture, score, survey)) > best_merit:
                 best, best_merit = survey, merit
             if merit > _PLAIN:
                 break
@@ -277,7 +281,12 @@ class Finder:
                 fix = fix or mark.between_quarters(picture, pose, _PLAY)
             if fix:
                 fixes[mark.zone.name] = fix
-        return Survey(self._camera_from(fixes, camera), fixes)
+        camera = self._camera_from(fixes, camera)
+        for mark in self._anchors if len(fixes) > 1 else ():
+            missing = mark.zone.name not in fixes and mark.zone.mount is Mount.FIXED
+            if missing and (fix := mark.pinned_near(picture, camera @ mark.plate.pose)):
+                fixes[mark.zone.name] = fix
+        return Survey(camera, fixes)
 
     def _camera_from(self, fixes: Mapping[str, Fix], guess: Pose) -> Pose:
         fixed = [self.marks[name] for name in fixes if self.marks[name].zone.mount is Mount.FIXED]

@@ -43,6 +43,12 @@ _RIVAL_STEP = 0.1
 _HOLLOWS = 0.3
 """The likeness of the edges within a tray's rim that no lid's grain reaches."""
 
+_BEYOND = _SLIP + FINE.pitch
+"""Pixels within which a grid's true side is looked for. Chequers repeat every second cell."""
+
+_OVERSHOT = -0.5
+"""A side's lead over the line within it, below which it is off the grid and not just crowded."""
+
 AXLE_PLAY = 0.3
 """Cells by which a turntable may lie off its place among the other zones."""
 
@@ -101,6 +107,18 @@ class _Grid(Pattern):
         super().__init__(features, FINE, stiffness)
         self.lead = 1 - _rival(cv2.matchTemplate(np.pad(features, _SLIP), features, cv2.TM_CCORR))
         """How much better it matches itself in place than slipped."""
+
+
+def _side_leads(seen: Array, features: Array) -> Array:
+    """How much better each side of a grid fits where it is than further out, and than further in."""
+    leads, band, step = [], _RIM + FINE.pitch, FINE.pitch
+    for quarter in range(4):
+        side, field = turned(features, quarter)[:band], turned(seen, quarter)
+        field = field[: band + 2 * _BEYOND, _BEYOND:-_BEYOND]
+        scores = cv2.dilate(cv2.matchTemplate(field, side, cv2.TM_CCORR), np.ones((5, 1)))[:, 0]
+        rivals = scores[[_BEYOND - step, _BEYOND - 2 * step]].max(), scores[_BEYOND + step]
+        leads.append(1 - np.array(rivals) / max(scores[_BEYOND], 1e-6))
+    return np.array(leads).T
 
 
 class Landmark:
@@ -170,6 +188,29 @@ class Landmark:
         if fix and turn_of(invert(pose) @ fix.pose) > 45:
             return self.at(picture, fix.pose @ move(degrees=-90))
         return fix
+
+    def pinned_near(self, picture: Picture, pose: Pose) -> Fix | None:
+        """For a zone that others have placed, but whose blocks disagree under strange pieces."""
+        pose = self._scan([self._grid], picture, pose, AXLE_PLAY, 0)[1]
+        seen = self._grid.see(picture, pose, _SLIP)
+        fix = self._fix(picture, pose, _trim(seen, _SLIP))
+        best = _rival(cv2.matchTemplate(seen, self._grid.features, cv2.TM_CCORR)) < 1
+        return fix if fix and best and fix.score > 2 * MIN_LIKENESS else None
+
+    def shows_at(self, picture: Picture, pose: Pose) -> bool:
+        """Whether a part of it, at least, is exactly there."""
+        change, agreement = self._grid.correct(self._grid.see(picture, pose, FINE.reach))
+        return agreement >= MIN_AGREEMENT / 2 and self._grid.stride(change) < 2 * _SETTLED
+
+    def ends_at(self, picture: Picture, pose: Pose) -> bool:
+        """Whether all four sides are the grid's own. One that is a line out still fits within."""
+        outward, inward = _side_leads(self._grid.see(picture, pose, _BEYOND), self._grid.features)
+        return bool((outward > MIN_LEAD * self._taught_leads).all() and inward.min() > _OVERSHOT)
+
+    @cached_property
+    def _taught_leads(self) -> Array:
+        outward: Array = _side_leads(np.pad(self._grid.features, _BEYOND), self._grid.features)[0]
+        return outward
 
     def _scan(
         self, grids: list[_Grid], picture: Picture, pose: Pose, cells: float, degrees: int
@@ -254,7 +295,9 @@ class Landmark:
 
     def _has_hollows(self, picture: Picture, pose: Pose) -> bool:
         """From a low angle they hardly look as they were taught, but a lid has none at all."""
-        seen, taught = (_trim(f, EDGES.pitch + 1) for f in (self.edges.see(picture, pose), self.edges.features))
+        seen, taught = (
+            _trim(f, EDGES.pitch + 1) for f in (self.edges.see(picture, pose), self.edges.features)
+        )
         return likeness(seen, taught) > _HOLLOWS
 
     def lid_at(self, picture: Picture, pose: Pose) -> Fix | None:

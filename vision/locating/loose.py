@@ -71,7 +71,11 @@ def find_loose(
         return usual
     plate = on_this_tabletop(picture, mark.plate, home, light())
     haunts = _haunts(picture, mark, cameras, last)
-    other = best_of(mark, islice(haunts, 1, None)) if plate is mark.plate else best_of(Landmark(plate), haunts)
+    other = (
+        best_of(mark, islice(haunts, 1, None))
+        if plate is mark.plate
+        else best_of(Landmark(plate), haunts)
+    )
     return max(filter(None, (usual, other)), key=lambda fix: fix.score, default=None)
 
 

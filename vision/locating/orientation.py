@@ -35,14 +35,20 @@ _OWN, _OTHER = 3, 2
 _UNMIRRORED = 1
 """A camera seldom starts to mirror, so that is not believed without a witness."""
 
-_CLEAR, _LEANING = 2.6, 1.4
+_CLEAR, _LEANING = 2.3, 1.45
 """Standard deviations from an even vote at which it is a witness, and at which it casts doubt."""
+
+_STRAYS = 3
+"""Votes that chance alone casts, such as by a piece that lies where the plate has a ghost."""
 
 _MAJORITY = 2.5
 """The ratio of the votes that either also needs, since neighbouring cells err together."""
 
 _UNMOVED, _JITTER = 0.3, 0.015
 """Cells within which the camera has stayed as it was taught, and by which any fix may be out."""
+
+_EXACT = 0.12
+"""Cells within which a turned picture must fit. A knock of a centred board may do as `_UNMOVED`."""
 
 _FURTHER = 3
 """A way that needs the camera to have moved this many times as far is no rival."""
@@ -65,7 +71,9 @@ class North(Enum):
 
 def _prefers(votes: Array, deviations: float) -> Array:
     lead = votes - votes.T
-    flags: Array = (lead > deviations * np.sqrt(votes + votes.T)) & (votes > _MAJORITY * votes.T)
+    flags: Array = (lead > deviations * np.sqrt(votes + votes.T + _STRAYS)) & (
+        votes > _MAJORITY * votes.T
+    )
     return flags
 
 
@@ -104,10 +112,10 @@ class Compass:
             return 0, North.SEEN
         side = self._usual_side(cameras, fixes)
         if last is None:
-            place = self._as_taught(picture, cameras)
+            place, suggested = self._as_taught(picture, cameras)
         else:
             followed = np.array([self._apart(camera, last) < _FOLLOWED for camera in cameras])
-            place = _over(followed, ~followed)
+            place = suggested = _over(followed, ~followed)
         if place[0, 1:].all() and not side[:, 0].any() and last is None:
             return 0, North.SEEN  # the usual case, which spares a look at the artwork
         votes = self._artwork.votes(picture, {name: fix.pose for name, fix in fixes.items()})
@@ -117,10 +125,10 @@ class Compass:
         leads = weights - weights.T + np.eye(len(cameras))
         if (winners := np.flatnonzero(leads.min(axis=1) > 0)).size:
             return int(winners[0]), North.SEEN
-        unbeaten = np.flatnonzero(leads.min(axis=1) == leads.min(axis=1).max())
-        nearest = min(unbeaten, key=lambda number: self._turn(cameras[number]))
+        unbeaten = np.flatnonzero(~self._mirrored & (leads[:, ~self._mirrored].min(axis=1) >= 0))
+        nearest = min(unbeaten, key=lambda number: self._turn(cameras[number]), default=0)
         hints = votes.markings + votes.markings_beside + votes.colours_beside
-        doubted = _prefers(hints, _LEANING)[~self._mirrored, nearest].any()
+        doubted = (_prefers(hints, _LEANING) | suggested)[~self._mirrored, nearest].any()
         known = not (self._has_north or doubted or leads[nearest].min() < 0)
         return int(nearest), North.ANY if known else North.UNKNOWN
 
@@ -145,8 +153,11 @@ class Compass:
         moved = project(onto @ invert(other) @ camera, self._corners)
         return float(np.abs(moved - project(onto, self._corners)).max())
 
-    def _as_taught(self, picture: Picture, cameras: Sequence[Pose]) -> Array:
-        """A camera that has not moved is a witness, even if its picture is turned or mirrored."""
+    def _as_taught(self, picture: Picture, cameras: Sequence[Pose]) -> tuple[Array, Array]:
+        """A camera that has not moved is a witness, even if its picture is turned or mirrored.
+
+        The second table also has what it only suggests.
+        """
         taught = []
         for quarter, flip in product(range(4), (1, -1)):
             size = (picture.size[1], picture.size[0]) if quarter % 2 else picture.size
@@ -166,7 +177,8 @@ class Compass:
                 pose = taught[apart[:, number].argmin()] @ mark.plate.pose
                 if fix := mark.at(picture, pose):
                     gaps[number] = cells_apart(mark.zone, fix.pose, pose)
-        return _much_nearer(gaps)
+        sure = (apart.argmin(axis=0) == 0) | (gaps < _EXACT)
+        return _much_nearer(gaps) & sure[:, None], _much_nearer(gaps)
 
     def _bearing(self, camera: Pose, point: Array) -> Array:
         """The way from the board's middle to a point of the picture, as the board lies."""
