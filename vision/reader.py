@@ -92,7 +92,7 @@ class Reader:
         return WHICH_WAY if survey.north is North.UNKNOWN and has_cells else ""
 
     def _best_reading(self, picture: Picture, plate: Plate, fix: Fix) -> _Attempt:
-        """At the fix itself, or at a loose part's other places, if those that are plain all agree."""
+        """At the fix itself, or at a loose part's other places, if all that are plain agree."""
 
         def attempt(pose: Pose) -> _Attempt:
             odds, descriptions = self._odds(picture, plate, here := fix._replace(pose=pose))

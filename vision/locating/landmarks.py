@@ -110,7 +110,7 @@ class _Grid(Pattern):
 
 
 def _side_leads(seen: Array, features: Array) -> Array:
-    """How much better each side of a grid fits where it is than further out, and than further in."""
+    """How much better each side of a grid fits in place than further out, and further in."""
     leads, band, step = [], _RIM + FINE.pitch, FINE.pitch
     for quarter in range(4):
         side, field = turned(features, quarter)[:band], turned(seen, quarter)

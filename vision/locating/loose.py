@@ -83,9 +83,12 @@ def _field(picture: Picture, pose: Pose, half: Array, outlines: Sequence[Array])
     """The features round `pose`, less the board's, which has grids too but is not the part."""
     size = canvas_size(half, COARSE.pitch)
     field, onto = COARSE.see(picture, pose, size), to_canvas(size, COARSE.pitch) @ invert(pose)
+    board = np.zeros(field.shape[:2], np.uint8)
     for corners in outlines:
         outline = project(onto, corners).clip(-9999, 9999)
-        cv2.fillConvexPoly(field, outline.round().astype(np.int32), (0, 0, 0))
+        cv2.fillConvexPoly(board, outline.round().astype(np.int32), 1)
+    ys, xs = np.nonzero(board)
+    field[ys, xs] = ((ys + xs) % 2 - 0.5)[:, None]  # which matches nothing, as a blank would not
     return field
 
 
