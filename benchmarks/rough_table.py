@@ -196,7 +196,16 @@ class RoughTable:
         passed = game.seat(state.position) != game.seat(truth) or game.result(truth)
         if state.eyes.worry is Worry.FINAL or (passed and not state.eyes.worry and not taps):
             return events.EndTurn()
-        return events.Accept(game.seat(truth), game.actions_left(truth))
+        return events.Accept(game.seat(truth), self._actions_left())
+
+    def _actions_left(self) -> int:
+        """None are left in a round that went by unseen."""
+        game, truth, position = self._game, self._truth, self.box.state.position
+        if game.ends_rounds:
+            accepted = game.accept(position, game.looks(truth), game.seat(truth), 1)
+            if game.facts(accepted)[0] != game.facts(truth)[0] or game.result(truth):
+                return int(bool(game.result(accepted)))
+        return game.actions_left(truth)
 
     # The camera and the other devices.
 

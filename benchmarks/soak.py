@@ -1,7 +1,7 @@
-"""`make soak`: power cuts lose nothing, and rough play gives no wrong winner and never sticks.
+"""`make soak`: power cuts and a worn card lose nothing, and untidy play is ruled rightly.
 
-Exits with status 1 if anything went wrong. A game that fails is named by its seed, and
-`--kills 0 --games 1 --seed N` plays that one again. It needs `fork`, so not Windows.
+Exits with status 1 if anything went wrong. A game that fails is named by its seed, and `--seed N`
+with `--games 1` or `--habits 1` plays that one again. It needs `fork`, so not Windows.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
+from benchmarks import damage, habits
 from benchmarks.power_cuts import cut_power
 from benchmarks.rough_table import Failure, RoughTable
 from companion.games import registry
@@ -27,6 +28,9 @@ FAILURES = (
     "stuck games",
     "errors logged",
     "growth",
+    "more than one press a game",
+    *habits.FAILURES,
+    *damage.FAILURES,
 )
 
 FYSH_SHARE = 8
@@ -87,6 +91,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=500)
     parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--habits", type=int, default=1000, help="games with ordinary players")
+    parser.add_argument("--harms", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()
@@ -95,6 +101,11 @@ def main() -> int:
         tally.update(cut_power(Path(folder), args.kills, args.seed))
         if args.games:
             tally.update(play_games(Path(folder), args.games, args.seed))
+        if args.harms:
+            logging.disable(logging.WARNING)  # each harm is reported, as it should be
+            tally.update(damage.do_harm(Path(folder) / "harms", args.harms, args.seed))
+    tally.update(habits.play_games(args.habits, args.seed))
+    tally["more than one press a game"] = tally["presses"] > args.habits
     lines = (f"{count:>9,}  {what}" for what, count in tally.items())
     print(json.dumps(tally) if args.json else "\n".join(lines))
     return int(any(tally[failure] for failure in FAILURES))

@@ -84,7 +84,7 @@ def _too_late(game: AnyGame, steps: Sequence[Step], effort: Effort) -> str:
     if not last.ends_turn or not loses_at_once(game, last.position, last.seat):
         return ""
     line = Line(tuple(steps))
-    start = line.back_to(len(steps) - 2).turn_start()
+    start = line.turn_start(len(steps) - 1)
     if line.floor(game) > start or not defence(game, steps[start].position, effort):
         return ""
     mover = game.seats[last.seat].name

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from companion.game import Subject
 from companion.referee import Camera, Kind, State, choosing, rulings
-from companion.referee.mismatches import changed_cells, how_to_fix, table_board
+from companion.referee.mismatches import changed_cells, how_to_fix, named, table_board
 from companion.referee.state import Worry
+from companion.referee.wording import describe
 from companion.table import Cell, Mark, Meaning
 
 
@@ -24,6 +25,8 @@ def guidance_for(state: State, subject: Subject | None) -> Guidance:
     if state.trouble and state.trouble.cells:
         meaning = Meaning.MISMATCH if state.trouble.kind == "mismatch" else Meaning.DOUBT
         return Guidance(marks=_marked(state.trouble.cells, meaning))
+    if not state.focus.subject and (guidance := _on_the_table(state)):
+        return guidance
     lagging = state.eyes.stale and (state.eyes.worry is Worry.BEHIND or not state.eyes.weighed)
     changes = changed_cells(state, table_board(state)) if lagging and state.ready else {}
     if changes and not state.focus.subject:
@@ -34,6 +37,20 @@ def guidance_for(state: State, subject: Subject | None) -> Guidance:
         guidance = _from_the_coach(state) or _on_the_choice(state, subject)
     doubts = state.eyes.sight.doubts if state.eyes.sight and state.ready else ()
     return guidance._replace(marks=guidance.marks + _marked(doubts, Meaning.DOUBT))
+
+
+def _on_the_table(state: State) -> Guidance | None:
+    """What keeps the game from starting, or what the referee is waiting for."""
+    board = table_board(state)
+    if state.eyes.worry is Worry.HALFWAY:
+        cells = tuple(changed_cells(state, board))
+        words = f"Waiting for {named(state, cells)}: finish the move, or put it back."
+        return Guidance(words, _marked(cells, Meaning.CHOSEN))
+    seen = state.eyes.sight and state.eyes.sight.guess and not state.ready
+    if seen and (foul := state.game.unready(state.position, board)):
+        changes = changed_cells(state, board, foul.put_right)
+        return Guidance(how_to_fix(state, changes), _marked(changes, Meaning.MISMATCH))
+    return None
 
 
 def _for_the_computer(state: State) -> Guidance:
@@ -80,7 +97,7 @@ def _to_play(state: State, actions: Sequence[str]) -> Guidance:
     """All of the actions in words, and the first in lights."""
     line = state.shown.then(state.game, actions, Kind.PRESSED, state.now)
     added = range(len(state.shown.steps), len(line.steps))
-    words = " ".join(rulings.describe(state, line, index) for index in added)
+    words = " ".join(describe(state.game, line, index) for index in added)
     offer = next(o for o in _owner(state, actions[0]).offers if o.action == actions[0])
     return Guidance(words, offer.marks, offer.spin)
 

@@ -54,52 +54,76 @@ class _Turn(NamedTuple):
     start: Hashable
     played: tuple[str, ...]
     end: Hashable
+    first: int
+    """The step that the whole turn follows, or the last overrule in it."""
 
 
-def review(game: AnyGame, steps: Sequence[Step], effort: Effort) -> list[Moment]:
-    """In the order of play. If the effort is stopped, the latest moments are those it has."""
-    moments = []
+class Review(list[Moment]):
+    """The moments, in the order of play."""
+
+    unreviewed = 0
+    """The turns, from the first, that there was no time for."""
+
+
+def review(game: AnyGame, steps: Sequence[Step], effort: Effort) -> Review:
+    """Works back from the end, so a review that is stopped has the latest moments."""
+    moments = Review()
     cornered: set[int] = set()  # seats whose next turn had no defence
     for turn in reversed(list(_turns(steps))):
         if effort.stop():
+            moments.unreviewed = turn.number
             break
         forced = turn.seat in cornered
         cornered.discard(turn.seat)
-        if moment := _missed_win(game, turn):
+        if moment := _missed_win(game, steps, turn):
             moments.append(moment)
+        elif not steps[turn.step + len(turn.played)].is_action:
+            pass  # chance ended it
         elif loses_at_once(game, turn.end, turn.seat):
             if better := defence(game, turn.start, effort):
                 how = "lost the game" if game.result(turn.end) else "left the other side a win"
                 moments.append(_losing_turn(game, turn, better, how))
+            elif effort.stop():  # which cut the search for a defence short
+                moments.unreviewed = turn.number
+                break
             else:
                 cornered.add(turn.seat)
         elif forced and (better := _escape(game, turn, effort)):
             moments.append(_losing_turn(game, turn, better, "allowed a threat with no defence"))
-    return moments[::-1]
+    moments.reverse()
+    return moments
 
 
 def _turns(steps: Sequence[Step]) -> Iterator[_Turn]:
-    number, start = 1, 0
+    number, start, first = 1, 0, 0
     for index, step in enumerate(steps[1:], 1):
-        chosen = step.kind in (Kind.SEEN, Kind.PRESSED)
-        if step.ends_turn and chosen:
+        if step.ends_turn and step.kind is not Kind.OVERRULE:
             played = tuple(each.action for each in steps[start + 1 : index + 1])
-            yield _Turn(number, start, step.seat, steps[start].position, played, step.position)
-        if step.ends_turn or not chosen:
+            before = steps[start].position
+            yield _Turn(number, start, step.seat, before, played, step.position, first)
+        if step.ends_turn or not step.is_action:
             number, start = number + step.ends_turn, index
+        if step.ends_turn or step.kind is Kind.OVERRULE:
+            first = index
 
 
-def _missed_win(game: AnyGame, turn: _Turn) -> Moment | None:
-    result = game.result(turn.end)
-    if (result and result.winners == (turn.seat,)) or not (win := game.winning_turn(turn.start)):
+def _missed_win(game: AnyGame, steps: Sequence[Step], turn: _Turn) -> Moment | None:
+    """A win may come up at any point of a turn, as with a card, and be gambled away after it."""
+    result, end = game.result(turn.end), turn.step + len(turn.played)
+    if result and result.winners == (turn.seat,):
         return None
-    text = f"{game.seats[turn.seat].name} missed a win on turn {turn.number}."
-    return Moment(MISSED_WIN, turn.number, turn.step, turn.seat, text, turn.start, turn.played, win)
+    for index in range(turn.first, end):
+        if steps[index + 1].is_action and (win := game.winning_turn(steps[index].position)):
+            text = f"{game.seats[turn.seat].name} missed a win on turn {turn.number}."
+            played = tuple(step.action for step in steps[index + 1 : end + 1])
+            position = steps[index].position
+            return Moment(MISSED_WIN, turn.number, index, turn.seat, text, position, played, win)
+    return None
 
 
 def _losing_turn(game: AnyGame, turn: _Turn, better: tuple[str, ...], how: str) -> Moment:
     text = f"{game.seats[turn.seat].name} {how} on turn {turn.number}."
-    number, step, seat, start, played, _ = turn
+    number, step, seat, start, played, *_ = turn
     return Moment(LOSING_TURN, number, step, seat, text, start, played, better)
 
 

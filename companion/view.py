@@ -4,15 +4,17 @@ It holds public facts only.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from companion.game import AnyGame, Fact, Subject
 from companion.guidance import Guidance, guidance_for
 from companion.referee import Camera, Kind, Ruling, State, Terms, choosing, games, rulings
 from companion.referee.mismatches import table_board
+from companion.referee.overruling import differs_beside
 from companion.referee.state import Trouble
-from companion.table import Layout, Lights, Mark, Signal, Spot
+from companion.referee.wording import describe
+from companion.table import BadInput, Layout, Lights, Mark, Signal, Spot
 
 RECENT_STEPS = 6
 """Two turns of Fysh."""
@@ -78,6 +80,10 @@ class View:
     """What the camera takes to stand on each of `game.cells`."""
     recent: tuple[str, ...]
     can_undo: bool
+    accepting: tuple[int, int]
+    """The seat to move and its actions left, if the players say that the board is right."""
+    can_reread: bool
+    """What lies beside the board, such as the Shoal, differs from the game and could be taken."""
     said: tuple[tuple[int, Ruling], ...]
     """The latest rulings, each with a rising number, for a page to speak."""
     health: Health
@@ -99,18 +105,18 @@ def view_of(
         revision=state.revision,
         number=state.number,
         game=game,
-        terms=state.terms,
+        terms=state.next_terms or state.terms,
         stage=stage,
         position=game.text(position) if state.ready else None,
         result=state.outcome,
         prompt=_prompt(state, seats),
         layout=game.layout(position),
-        quarter_turns=sum(game.quarter_turns(step.action) for step in line.steps),
+        quarter_turns=line.steps[-1].quarter_turns,
         players=tuple(_player(state, seat) for seat in range(len(game.seats))),
         seat=game.seat(position),
         seats=seats,
         actions_left=left,
-        turn_began=line.steps[-1].at if len(line.steps) > 1 else state.now,
+        turn_began=state.clocks.since if len(line.steps) > 1 else state.now,
         now=state.now,
         facts=tuple(game.facts(position)),
         subjects=subjects,
@@ -122,18 +128,31 @@ def view_of(
         notice=state.notice,
         camera=state.eyes.camera,
         table=table_board(state),
-        recent=tuple(rulings.describe(state, line, n) for n in range(first, len(line.steps))),
-        can_undo=line.last_action() > 0 or state.over,
+        recent=tuple(describe(game, line, n) for n in range(first, len(line.steps))),
+        can_undo=(line.last_action() > 0 or state.over or bool(state.overrule))
+        and not state.revealed,
+        accepting=_accepting(state),
+        can_reread=differs_beside(state),
         said=tuple(said),
         health=health,
         lights=_lights(state, health, guidance, seats, left),
     )
 
 
+def _accepting(state: State) -> tuple[int, int]:
+    game, position, trouble = state.game, state.position, state.trouble
+    if not state.ready:
+        with suppress(BadInput):
+            position = game.accept(position, game.looks(position), 0, None)
+    elif trouble and trouble.seat is not None:
+        return trouble.seat, trouble.actions_left or game.actions_left(position)
+    return game.seat(position), max(1, game.actions_left(position))
+
+
 def _seats(state: State) -> tuple[int, ...]:
     if state.over:
         return state.result.winners if state.result else ()
-    game, lasts = state.game, [line.steps[-1] for line in state.live]
+    game, lasts = state.game, [line.steps[-1] for line in (state.shown, *state.arrived)]
     played = (step for step in lasts if step.kind in (Kind.SEEN, Kind.PRESSED))
     movers = {step.seat for step in played if not game.shows_mover(step.action)}
     seats = [game.seat(step.position) for step in lasts]
@@ -144,14 +163,14 @@ def _prompt(state: State, seats: tuple[int, ...]) -> str:
     if state.over:
         return rulings.verdict(state)
     game, prompt = state.game, state.game.prompt(state.position)
-    if any(line.steps[-1].ends_turn for line in state.live) and not state.shown.steps[-1].ends_turn:
+    finished = (line.steps[-1] for line in state.arrived if not line.leads_to(state.shown))
+    if any(step.ends_turn for step in finished) and not state.shown.steps[-1].ends_turn:
         return f"{prompt} If {game.seats[seats[0]].name} has finished, press End turn."
     return prompt
 
 
 def _player(state: State, seat: int) -> Player:
-    terms, steps = state.terms, state.shown.steps[1:]  # the clock starts with the first action
-    used = sum(step.at - before.at for before, step in pairwise(steps) if step.seat == seat)
+    terms, used = state.terms, sum(state.clocks.used[seat : seat + 1])
     left = terms.minutes * 60 - used if terms.minutes else None
     name, colour = state.game.seats[seat]
     return Player(name, colour, terms.name(seat), terms.level(seat), games.wins(state, seat), left)

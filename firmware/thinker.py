@@ -3,7 +3,7 @@
     thinker = Thinker()                    # or Thinker(InlineWorker), which answers at once
     if event := thinker.event(state):      # on every pass of the game's loop; never blocks
         state, rulings = referee.step(state, event)
-    moments = thinker.review(game, steps).result()      # from any other thread
+    review = thinker.review(game, steps).result()       # from any other thread
     thinker.close()
 
 No process is started until there is something to think about.
@@ -23,7 +23,7 @@ from companion.game import LEVELS, AnyGame, Effort
 from companion.referee import State, Step
 from companion.referee.questions import must_pick
 from companion.referee.state import Counsel, Plan
-from companion.review import Moment, review
+from companion.review import Review, review
 from firmware.thinking_process import InlineWorker, ProcessWorker, Worker
 from hardware.clock import Clock, ManualClock
 
@@ -108,7 +108,7 @@ class Thinker:
             return job.given_up()
         return answer.result()
 
-    def review(self, game: AnyGame, steps: Sequence[Step]) -> Future[list[Moment]]:
+    def review(self, game: AnyGame, steps: Sequence[Step]) -> Future[Review]:
         """`steps` is a game from its start. Asking again for a recent one costs nothing."""
         return self._review(game, tuple(steps))
 
@@ -116,7 +116,7 @@ class Thinker:
         self._player.close()
         self._reviewer.close()
 
-    def _start_review(self, game: AnyGame, steps: tuple[Step, ...]) -> Future[list[Moment]]:
+    def _start_review(self, game: AnyGame, steps: tuple[Step, ...]) -> Future[Review]:
         task = partial(_review, game, steps, self._nodes)
         return self._reviewer.submit(task, REVIEW_SECONDS, threading.Event())
 
@@ -128,9 +128,7 @@ class Thinker:
         return _Job(need, state.game, steps, level or max(LEVELS), state.seed, self._nodes)
 
 
-def _review(
-    game: AnyGame, steps: tuple[Step, ...], nodes: int, stop: Callable[[], bool]
-) -> list[Moment]:
+def _review(game: AnyGame, steps: tuple[Step, ...], nodes: int, stop: Callable[[], bool]) -> Review:
     return review(game, steps, Effort(nodes=nodes, stop=stop))
 
 

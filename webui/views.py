@@ -46,6 +46,7 @@ def game_json(game: AnyGame) -> Json:
         "summary": game.summary,
         "buttons": button_meanings(game),
         "counts_actions": type(game).actions_left is not Game.actions_left,
+        "ends_rounds": game.ends_rounds,
         "first_seat_is_far": _first_seat_is_far(game),
         "cells": game.cells,
         "scene": scene_json(game),
@@ -63,7 +64,8 @@ def _first_seat_is_far(game: AnyGame) -> bool:
 def view_json(view: View) -> Json:
     plain = (
         "revision number stage position result prompt layout quarter_turns seat seats actions_left "
-        "turn_began chosen previewed marks guidance notice camera table recent can_undo"
+        "turn_began chosen previewed marks guidance notice camera table recent can_undo "
+        "accepting can_reread"
     )
     return {
         **{name: getattr(view, name) for name in plain.split()},

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
+from companion.game.halfway import in_hand
 from companion.game.options import Option, Options, choose
 from companion.game.terms import (
     Advice,
@@ -14,6 +15,7 @@ from companion.game.terms import (
     Effort,
     Fact,
     Foul,
+    Passing,
     Result,
     Route,
     Seat,
@@ -48,6 +50,8 @@ class Game(ABC, Generic[P]):
     """Past actions give away hidden things, so the record stays shut while the game is on."""
     unseen_turns: ClassVar[bool] = False
     """A whole turn often changes nothing that a camera can see, and End turn records it."""
+    ends_rounds: ClassVar[bool] = False
+    """A round can go by with no trace, so `accept` takes 0 actions left to mean that it is over."""
     leaving_wins: ClassVar[bool] = False
     """Taking a piece off can end the game only by winning it, so that needs no End turn."""
 
@@ -108,6 +112,10 @@ class Game(ABC, Generic[P]):
         if len(result.winners) in (0, len(self.seats)):
             return "draw"
         return "+".join(self.seats[seat].name.lower() for seat in result.winners)
+
+    def standings(self, position: P) -> Sequence[int]:
+        """Each seat's score so far. When one resigns, the best of the others wins."""
+        return [0] * len(self.seats)
 
     def count_sequences(self, position: P, depth: int) -> int:
         """How many ways there are to play that many actions. A chance or a result stops one."""
@@ -248,6 +256,20 @@ class Game(ABC, Generic[P]):
         """
         return True
 
+    def passing(self, position: P, board: Board) -> Passing | None:
+        """Whether `board` may be a step on the way from `position`, or a knock."""
+        afters = (self.looks(self.play(position, action)) for action in self.actions(position))
+        return Passing.HELD if in_hand(board, self.looks(position), afters) else None
+
+    def implied(self, position: P, action: str) -> bool:
+        """Whether an action that leaves no trace follows from what was seen, and is no guess."""
+        return False
+
+    @property
+    def passes_unseen(self) -> bool:
+        """Whether the players have chosen to let a whole turn go by with no trace and no press."""
+        return False
+
     def needs_undo(self, action: str) -> bool:
         """True where an earlier board is no sign of a take-back, as when a card is cleared away."""
         return False
@@ -273,16 +295,25 @@ class Game(ABC, Generic[P]):
         """
         return None
 
+    def unready(self, position: P, board: Board) -> Foul | None:
+        """What on the board keeps the game from starting."""
+        return None
+
     def remark(self, history: Sequence[P], seen: Layout) -> str:
         """A notice about the table that does not hold up play. Each is given once in a game."""
         return ""
 
     @abstractmethod
-    def accept(self, position: P, board: Board, seat: int, actions_left: int) -> P:
+    def accept(self, position: P, board: Board, seat: int, actions_left: int | None) -> P:
         """The position in which the table stands as `board` and `seat` is to move.
 
-        What cannot be seen carries over from `position`. Raises BadInput if there is none.
+        What cannot be seen carries over from `position`. With no count given, the side to move
+        keeps its own and any other gets a whole turn. Raises BadInput if there is no such position.
         """
+
+    def amend(self, position: P, seen: Layout) -> P:
+        """The position with the zones that are not `watched` as in `seen`, or BadInput."""
+        raise BadInput(f"{self.title} has nothing beside the board to read.")
 
     def judge(self, seen: Layout) -> Verdict:
         raise BadInput(f"one photo cannot tell who has won {self.title}")
@@ -325,6 +356,8 @@ class Opening(Generic[P]):
 
     game: Game[P]
     position: P
+    anew: bool = False
+    """It would end a game that is under way, so it is only offered."""
 
 
 AnyGame = Game[Any]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from companion.table import Art, BadInput, Button, Cell, Mark, Piece
@@ -73,7 +74,16 @@ class Route(NamedTuple):
 
     actions: tuple[str, ...]
     padded: bool = False
-    """It is a shorter route plus actions that cannot be seen, and so is only kept in reserve."""
+    """A shorter route leads to the same board, so this one is only kept in reserve."""
+
+
+class Passing(StrEnum):
+    """Why a board that is not a position's own need not be an action or a foul."""
+
+    HALF_DONE = "half_done"  # an action may be under way, even if the board looks like a whole one
+    HELD = "held"  # a piece is in the hand, unless an action explains the board
+    NUDGED = "nudged"  # a knock is as likely as an action, until it has stood for a moment
+    KNOCKED = "knocked"  # it was a knock, if it is put back
 
 
 class Foul(NamedTuple):
@@ -82,7 +92,7 @@ class Foul(NamedTuple):
     rule: str
     """One sentence."""
     put_right: Board
-    """The nearest legal board."""
+    """The nearest legal board. STRANGE stands for any piece."""
     seat: int | None = None
     actions_left: int | None = None
     """With `seat`, how play goes on if the players let the board stand. None keeps the count."""

@@ -12,7 +12,7 @@ _TOKEN = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*+:)?|[\[\]{}\n]')
 
 
 def write(record: Record) -> str:
-    head = {"version": VERSION, **plain_fields(record, but=("steps",))}
+    head = {"version": record.version, **plain_fields(record, but=("steps",))}
     keys = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in head.items())
     moves = (
         {key: value for key, value in plain_fields(move).items() if value != ""}

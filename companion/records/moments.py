@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from companion.records.record import refuse_secrets
 from companion.referee import Kind, State
-from companion.referee.rulings import describe
+from companion.referee.wording import describe
 from companion.table import BadInput, Layout
 
 
@@ -28,9 +28,8 @@ class Moment:
 def replay(state: State) -> list[Moment]:
     refuse_secrets(state)
     game, steps = state.game, state.shown.steps
-    moments, turned = [], 0
+    moments = []
     for index, step in enumerate(steps):
-        turned += game.quarter_turns(step.action)
         moments.append(
             Moment(
                 at=step.at - steps[0].at,
@@ -41,7 +40,7 @@ def replay(state: State) -> list[Moment]:
                 ends_turn=step.ends_turn,
                 position=game.text(step.position),
                 layout=game.layout(step.position),
-                quarter_turns=turned,
+                quarter_turns=step.quarter_turns,
             )
         )
     return moments
@@ -49,6 +48,6 @@ def replay(state: State) -> list[Moment]:
 
 def _sentence(state: State, index: int) -> str:
     try:
-        return describe(state, state.shown, index)
+        return describe(state.game, state.shown, index)
     except (BadInput, LookupError):  # the rules have changed since it was played
         return f"{state.shown.steps[index].action}."

@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from companion import referee
-from companion.game import AnyGame, Options
+from companion.game import AnyGame, Options, Result
 from companion.games import registry
 from companion.referee import Kind, Line, State, Step, Terms, events
+from companion.referee.clocks import clocks_of
 from companion.table import BadInput
 
-VERSION = 1
+VERSION = 2
+"""It adds steps that were assumed. A record with none is still written as version 1."""
 
 MAX_BYTES = 2_000_000
 """A long game of Fysh comes to 30,000."""
@@ -57,6 +59,10 @@ class Record:
     by: str = ""
     """`resignation` or `agreement`, for a result that the rules did not give."""
     steps: tuple[Move, ...] = ()
+
+    @property
+    def version(self) -> int:
+        return VERSION if any(move.how is Kind.ASSUMED for move in self.steps) else 1
 
 
 def refuse_secrets(state: State) -> None:
@@ -116,6 +122,7 @@ def checked(record: Record, lines: Lines) -> State:
             steps.append(_step(game, steps[-1], move))
     coached = record.coach == "used"
     state = State(game, (Line(tuple(steps)),), terms=terms, coached=coached, now=steps[-1].at)
+    state = replace(state, clocks=clocks_of(steps, len(game.seats)))
     with at_line(lines.get("result", 1)):
         return _ended(state, record)
 
@@ -155,8 +162,7 @@ def _step(game: AnyGame, last: Step, move: Move) -> Step:
     if move.how is Kind.OVERRULE:
         if not game.ready(after := game.parse(move.position)):
             raise BadInput("play cannot go on from that position")
-        ends_turn = game.seat(after) != seat or game.result(after) is not None
-        return Step(Kind.OVERRULE, "", seat, after, at, ends_turn)
+        return last.then(game, Kind.OVERRULE, "", after, at)
     chances = game.chances(position)
     if move.how is Kind.START or (move.how is Kind.DEALT and not chances):
         raise BadInput(f"this step cannot be marked {move.how}")
@@ -166,6 +172,15 @@ def _step(game: AnyGame, last: Step, move: Move) -> Step:
     return Line((last,)).then(game, [action], Kind.DEALT if chances else move.how, at).steps[-1]
 
 
+def _winners(game: AnyGame, outcome: str | None) -> Result | None:
+    """After a resignation. A record does not say whose it was, which two losers leave open."""
+    names = [seat.name for seat in game.seats]
+    winners = tuple(n for n, name in enumerate(names) if name.lower() in (outcome or "").split("+"))
+    losers = [name for seat, name in enumerate(names) if seat not in winners]
+    result = Result(winners, f"{losers[0] if len(losers) == 1 else 'a player'} resigned")
+    return result if outcome != "draw" and game.outcome(result) == outcome else None
+
+
 def _ended(state: State, record: Record) -> State:
     result = record.result
     if result is None and not record.by:
@@ -173,8 +188,10 @@ def _ended(state: State, record: Record) -> State:
     endings: dict[str, list[events.Event]] = {
         "": [events.Abandon()] if result == "abandoned" else [events.Tick(state.now)],
         "agreement": [events.AgreeDraw()],
-        "resignation": [events.Resign(seat) for seat in range(len(state.game.seats))],
+        "resignation": [],
     }
+    if record.by == "resignation" and not state.over and (won := _winners(state.game, result)):
+        return replace(state, conceded=won)
     if record.by not in endings:
         raise BadInput("a result is by resignation or by agreement, or else by the rules")
     for event in endings[record.by]:

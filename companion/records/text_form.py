@@ -20,7 +20,7 @@ _HEADER = re.compile(
 )
 _STEP = re.compile(
     r"(?:(?P<time>\d{1,6}(?::\d\d){1,2}(?:\.\d{1,6})?) )?(?:(?P<seat>[^:=]{1,40}?) ?: )?"
-    r"(?P<rest>.*?)(?: \((?P<how>seen|pressed|dealt)\))?",
+    r"(?P<rest>.*?)(?: \((?P<how>seen|pressed|assumed|dealt)\))?",
     re.IGNORECASE | re.ASCII,
 )
 _OVERRULE = "overrule = "
@@ -30,7 +30,7 @@ _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def write(record: Record, sentences: Sequence[str]) -> str:
-    lines = [f"{TITLE}: {VERSION}", f"Game: {record.game}"]
+    lines = [f"{TITLE}: {record.version}", f"Game: {record.game}"]
     lines += (f"Option {name}: {_write_option(value)}" for name, value in record.options.items())
     lines += (f"Player {player.seat}: {player.name}" for player in record.players if player.name)
     lines += (f"Computer {p.seat}: {p.computer}" for p in record.players if p.computer)
@@ -76,13 +76,13 @@ def read(text: str) -> tuple[Record, Lines]:
             if len(moves) + len(heads) > MAX_STEPS + 100 or len(moves) > MAX_STEPS:
                 raise BadInput(f"a record has at most {MAX_STEPS:,} steps")
     if "game" not in heads:
-        raise BadInput(f"line 1: a record begins with `{TITLE}: {VERSION}` and `Game: NAME`")
+        raise BadInput(f"line 1: a record begins with `{TITLE}: 1` and `Game: NAME`")
     return replace(_record(heads, lines), steps=tuple(moves)), lines
 
 
 def _check_title(key: str, line: str) -> None:
     if key != TITLE.lower():
-        raise BadInput(f"a record begins with `{TITLE}: {VERSION}`")
+        raise BadInput(f"a record begins with `{TITLE}: 1`")
     check_version({"version": _number(line.partition(":")[2].strip())}, VERSION, "the record")
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.referee import choosing, events
 from companion.referee.lines import Kind, Line
 from companion.referee.questions import must_pick
-from companion.referee.state import Camera, Focus, Refused, State
+from companion.referee.state import Camera, Focus, Refused, State, Worry
 from companion.table import Button
 
 _WAYS = {Button.PREVIOUS: -1, Button.NEXT: 1, Button.LEFT: -1, Button.RIGHT: 1}
@@ -24,23 +24,23 @@ def press(state: State, event: events.Pressed) -> State | events.Command:
     if button in (Button.PREVIOUS, Button.NEXT):
         if not must_pick(state):
             return choosing.step_subject(state, _WAYS[button])
-        live, way = state.live, _WAYS[button]
+        live, way = state.arrived, _WAYS[button]
         return replace(state, lines=tuple(Line(line.steps) for line in live[way:] + live[:way]))
     if button is Button.END_TURN:
-        return _yes(state)
+        return events.EndTurn()
     if button in (Button.UNDO, Button.HINT):
         return events.Undo() if button is Button.UNDO else events.Hint()
     return _already_seen(state, button) or _act(state, button)
 
 
-def _yes(state: State) -> events.Command:
-    """Plays the action that is on show or that waits for this button. Otherwise ends the turn."""
-    if must_pick(state):
-        return events.EndTurn()
+def awaited(state: State) -> str | None:
+    """The action that End turn plays: the one on show, or one that waits for that button."""
+    if must_pick(state) or state.eyes.worry is Worry.FRESH:
+        return None
     offers = [offer for subject in choosing.subjects(state) for offer in subject.offers]
     shown = [offer for offer in offers if offer.action == state.focus.action]
     waiting = [offer for offer in offers if offer.button is Button.END_TURN]
-    return next((events.Play(offer.action) for offer in shown + waiting), events.EndTurn())
+    return next((offer.action for offer in shown + waiting), None)
 
 
 def _act(state: State, button: Button) -> State | events.Command:
@@ -65,17 +65,15 @@ def _already_seen(state: State, button: Button) -> State | None:
     game, line = state.game, state.shown
     if state.eyes.camera in (Camera.OFF, Camera.LOST):
         return None
-    first = line.back_to(max(len(line.steps) - 2, 0)).turn_start() + 1
+    first = line.turn_start(len(line.steps) - 1) + 1
     for index, step in enumerate(line.steps[first:], first):
         before = line.steps[index - 1].position
         for subject in game.subjects(before) if step.kind is Kind.SEEN else ():
             if any((o.action, o.button) == (step.action, button) for o in subject.offers) and (
                 state.focus.subject in (None, subject.name, game.successor(before, step.action))
             ):
-                steps = (
-                    *line.steps[:index],
-                    replace(step, kind=Kind.PRESSED),
-                    *line.steps[index + 1 :],
-                )
-                return replace(state, lines=(Line(steps), *state.lines[1:]), focus=Focus())
+                later = map(replace, line.steps[index + 1 :])  # no longer those of any other line
+                steps = (*line.steps[:index], replace(step, kind=Kind.PRESSED), *later)
+                others = (other for other in state.lines[1:] if not other.passing)
+                return replace(state, lines=(Line(steps), *others), focus=Focus())
     return None

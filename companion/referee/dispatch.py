@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from companion.game import Budget, Result
-from companion.referee import buttons, choosing, events, games, overruling, playing, rulings
+from companion.referee import buttons, choosing, clocks, events, games, overruling, playing, rulings
 from companion.referee.mismatches import tick
 from companion.referee.rulings import Ruling
 from companion.referee.state import Counsel, Focus, Plan, State
-from companion.referee.watching import see
+from companion.referee.watching import film_ended, let_stand, see
 from companion.table import BadInput
 
 SEARCH_NODES = 60_000
@@ -42,7 +42,7 @@ def refuse(state: State, event: events.Event, why: str) -> tuple[State, list[Rul
 def _apply(state: State, event: events.Event, budget: Budget) -> State:  # noqa: C901
     match event:
         case events.Tick(at):
-            return tick(state, at, budget)
+            return let_stand(tick(state, at, budget))
         case events.Seen(reading):
             return see(state, reading, budget)
         case events.Pressed():
@@ -57,13 +57,16 @@ def _apply(state: State, event: events.Event, budget: Budget) -> State:  # noqa:
         case events.Undo():
             return playing.undo(state)
         case events.EndTurn():
-            return playing.end_turn(state, budget)
+            awaited = buttons.awaited(state)
+            return playing.play(state, awaited) if awaited else playing.end_turn(state, budget)
         case events.Pick(choice):
             return playing.pick(state, choice)
         case events.Accept():
             return overruling.accept(state, event, budget)
         case events.Correct():
-            return overruling.correct(state, event)
+            return overruling.correct(state, event, budget)
+        case events.Reread():
+            return overruling.reread(state)
         case events.Resign(seat):
             return games.resign(state, seat)
         case events.AgreeDraw():
@@ -75,14 +78,14 @@ def _apply(state: State, event: events.Event, budget: Budget) -> State:  # noqa:
         case events.Rematch():
             return games.rematch(state)
         case events.Agree(terms):
-            return replace(state, terms=games.check_terms(state.game, terms), plan=None)
+            return games.agree(state, terms)
         case events.Amend(options):
             type(state.game)({**state.game.options, **options})  # which checks them
             return replace(state, next_options=options)
         case events.Reveal():
             return replace(state, revealed=state.over and state.game.secretive)
         case events.FilmEnded():
-            return state
+            return film_ended(state)
         case Plan():
             return replace(state, plan=event, eyes=replace(state.eyes, weighed=False))
         case Counsel():
@@ -93,25 +96,24 @@ def _standing(state: State) -> tuple[object, ...]:
     """All that a restart must bring back, and that a command may have been aimed at."""
     return (
         *(state.number, state.lines, state.conceded, state.abandoned, state.confirmed),
-        *(
-            state.terms,
-            state.next_options,
-            state.revealed,
-            state.coached,
-            state.trouble,
-            state.eyes.corrections,
-            state.plan,
-        ),
+        *(state.terms, state.next_terms, state.next_options, state.revealed, state.coached),
+        *(state.trouble, state.eyes.corrections, state.overrules, state.plan),
     )
 
 
 def _tidy(old: State, new: State) -> State:
     """Leaves nothing on show that belonged to an earlier position."""
+    if new.next_terms and not new.over:
+        new = games.agree(new, new.next_terms)
     if _standing(new) != _standing(old):
         new = replace(new, revision=old.revision + 1)
+    if (new.position, new.over, new.number) != (old.position, old.over, old.number):
+        new = clocks.charged(old, new)
     if new.position != old.position:
         focus = Focus() if new.focus is old.focus else new.focus
-        new = replace(new, focus=focus, notice="" if new.notice == old.notice else new.notice)
+        notice = rulings.assumption(old, new) or ("" if new.notice == old.notice else new.notice)
+        standing = tuple(o for o in new.overrules if o.step <= new.shown.last_action())
+        new = replace(new, focus=focus, notice=notice, overrules=standing)
     if len(new.shown.steps) > 1:
         new = replace(new, announced=new.game.text(new.shown.steps[0].position))
     return replace(new, confirmed=0) if new.confirmed > len(new.shown.steps) else new

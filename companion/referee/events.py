@@ -65,6 +65,7 @@ class Accept:
 
     seat: int | None = None
     actions_left: int | None = None
+    """In a game of rounds, 0 says that the round is over."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,11 @@ class Correct:
 
     cell: Cell
     label: str
+
+
+@dataclass(frozen=True)
+class Reread:
+    """What lies beside the board, such as the Shoal, is to count as the camera now sees it."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +113,10 @@ class Rematch:
 
 @dataclass(frozen=True)
 class Agree:
-    """Changes the names, the computer players, the clock or the coach in mid-game."""
+    """Changes the names, the computer players, the clock or the coach.
+
+    After a result, they hold from the next game.
+    """
 
     terms: Terms
 
@@ -138,6 +147,7 @@ Command = (
     | Pick
     | Accept
     | Correct
+    | Reread
     | Resign
     | AgreeDraw
     | Abandon

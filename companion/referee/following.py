@@ -1,25 +1,94 @@
-"""Carries the lines on to a new board: forward, back by hand, or afresh from the turn's start."""
+"""Carries the lines on to a new board: forward, back by hand, afresh, or by passing over it."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from operator import ne
 
-from companion.game import Board, Budget, OutOfBudget, Route
-from companion.referee.lines import Doubt, Kind, Line, ranked
-from companion.referee.state import State
+from companion.game import AnyGame, Board, Budget, OutOfBudget, Passing, Route
+from companion.referee.lines import Doubt, Kind, Line, Step, ranked
+from companion.referee.state import State, Worry
+from companion.table import EMPTY
+
+MAX_HALVES = 3
+"""Halves of one action that can each look like a whole one: as many as a turn has actions."""
 
 
 def follow(state: State, board: Board, budget: Budget, *, far: bool = True) -> tuple[Line, ...]:
     """The lines that end in `board`, best first, or none. Raises OutOfBudget if it cannot tell.
 
     With `far`, the next side's turn is searched too when this one leaves no plain explanation.
-    While the table lags behind the game, nothing counts as taken back.
     """
+    found, sources = _near(state, board, budget)
+    return ranked(_far(state, found, sources, board, budget) if far else found)
+
+
+def accounts(state: State, board: Board, budget: Budget) -> tuple[Line, ...]:
+    """As `follow`, with the lines that may pass over `board`. None, if no line ends in it."""
+    found, sources = _near(state, board, budget)
+    passing = passing_lines(state, board)
+    if any(line.passing is Passing.HALF_DONE for line in passing):
+        with suppress(OutOfBudget):
+            found = _far(state, found, sources, board, replace(budget))
+    else:
+        found = _far(state, found, sources, board, budget)
+    if not found:
+        return ()
+    rivals = [
+        line
+        for line in passing
+        if line.passing is not Passing.HELD and not state.automatic(line.head)
+    ]
+    lines = ranked(found + rivals)
+    kept = next((line for line in lines if line.passing and line.head == state.position), None)
+    if kept and _stays_on_show(state, kept, board, [line for line in found if line.live]):
+        return (kept, *(line for line in lines if line is not kept))
+    return lines
+
+
+def _stays_on_show(state: State, shown: Line, board: Board, arrived: list[Line]) -> bool:
+    """Whether passing over the board is likelier than any line that ends in it."""
+    if shown.passing is Passing.NUDGED:  # which may be put back, so it does not choose a line
+        return not any(shown.leads_to(line) or line.leads_to(shown) for line in arrived)
+    # One half-done action beats several whole ones, if they change little or it was already begun.
+    changed = sum(map(ne, board, state.game.looks(shown.head)))
+    most = len(shown.steps) + (1 if state.eyes.worry is Worry.HALFWAY else changed)
+    return shown.passing is Passing.HALF_DONE and all(len(line.steps) > most for line in arrived)
+
+
+def passing_lines(state: State, board: Board) -> list[Line]:
+    """The lines for which `board` may be a step on the way, or a first knock."""
+    found, fewest = [], len(state.shown.steps) - MAX_HALVES + 1
+    for line in state.lines:
+        outrun = line.passing and len(line.steps) < fewest
+        why = None if outrun else state.game.passing(line.head, board)
+        plain = line.doubt <= Doubt.TAKEN_BACK and line.passing in (None, Passing.HALF_DONE)
+        if why is Passing.HALF_DONE or (why and plain):
+            found.append(replace(line, passing=why))
+    return found
+
+
+def under_way(state: State, board: Board) -> bool:
+    """Whether somebody may be in the middle of an action, or of taking the last one back."""
+    game, shown = state.game, state.shown
+    if state.automatic(shown.head):
+        boards = [game.looks(line.head) for line in (shown, *_planned_lines(state, shown))]
+        return all(label in (EMPTY, *due) for label, *due in zip(board, *boards, strict=True))
+    positions = [line.head for line in state.lines]
+    emptier = board.count(EMPTY) > game.looks(shown.head).count(EMPTY)
+    if emptier and shown.floor(game) < len(shown.steps) - 1:
+        positions.append(shown.steps[-2].position)
+    return any(game.passing(at, board) in (Passing.HALF_DONE, Passing.HELD) for at in positions)
+
+
+def _near(state: State, board: Board, budget: Budget) -> tuple[list[Line], list[Line]]:
+    """Within this turn, and the lines to search on from. A table that lags takes nothing back."""
     game = state.game
     sources = list(state.lines)
-    found = [line for line in sources if game.looks(line.head) == board]
+    found = [Line(line.steps, line.doubt) for line in sources if game.looks(line.head) == board]
     taken_back: list[Line] = []
-    if not state.eyes.stale:
-        for line in state.lines:
+    for line in () if state.eyes.stale else state.lines:
+        if line is state.shown or not line.passing:
             floor = line.floor(game)
             taken_back += taken_back_to(state, line, board, floor)
             sources += _turn_starts(line, floor) if line.live else ()
@@ -31,19 +100,25 @@ def follow(state: State, board: Board, budget: Budget, *, far: bool = True) -> t
     longest = 1 if any(line.live for line in taken_back) else None
     found += [*taken_back, *_extensions(state, sources, board, 1, budget, longest)]
     # Two unseen turns on top of any other guess could excuse almost any foul.
-    sources = [line for line in sources if line.live]
-    if far and not found:
-        found += _extensions(state, sources, board, 2, budget, None)
-    elif far and not any(line.live for line in found):
+    return found, [line for line in sources if line.doubt <= Doubt.TAKEN_BACK]
+
+
+def _far(
+    state: State, found: list[Line], sources: list[Line], board: Board, budget: Budget
+) -> list[Line]:
+    if not found:
+        return list(_extensions(state, sources, board, 2, budget, None))
+    if not any(line.live for line in found):
         with suppress(OutOfBudget):
-            found += _extensions(state, sources, board, 2, budget, None)
-    return ranked(found)
+            return [*found, *_extensions(state, sources, board, 2, budget, None)]
+    return found
 
 
 def taken_back_to(state: State, line: Line, board: Board, floor: int) -> list[Line]:
     """The line as it last stood with that board, if that was no earlier than `floor`."""
     for index in reversed(range(floor, len(line.steps) - 1)):
-        if state.game.looks(line.steps[index].position) == board:
+        seen = line.steps[index].kind is not Kind.ASSUMED
+        if seen and state.game.looks(line.steps[index].position) == board:
             return [line.back_to(index).doubted(Doubt.TAKEN_BACK)]
     return []
 
@@ -76,8 +151,29 @@ def _extensions(
         for actions, padded in routes[source.head]:
             if padded and source is not state.shown:
                 continue  # an account may rest on one guess at what went unseen, and not on two
-            line = source.then(game, actions, Kind.SEEN, state.now)
-            later = {step.seat for step in line.steps[len(source.steps) :]}
-            if not any(map(level, later - {game.seat(source.head)})):
+            line = by_sight(game, source, actions, state.now)
+            added = line.steps[len(source.steps) :]
+            if any(map(level, {step.seat for step in added} - {game.seat(source.head)})):
+                continue
+            if not any(step.kind is Kind.ASSUMED for step in added):
                 far_fetched = padded or len(actions) > (longest or len(actions))
                 yield line.doubted(Doubt.PADDED if far_fetched else Doubt.NONE)
+            elif source is state.shown and (game.passes_unseen or not _skips_a_turn(line, added)):
+                yield line
+
+
+def by_sight(game: AnyGame, source: Line, actions: Sequence[str], at: float) -> Line:
+    """The line after those actions. Any run of them that leaves no trace is only assumed."""
+    steps = list(source.then(game, actions, Kind.SEEN, at).steps[len(source.steps) - 1 :])
+    boards, doubt = [game.looks(step.position) for step in steps], source.doubt
+    for index in range(1, len(steps)):
+        traceless = not set(boards[:index]).isdisjoint(boards[index:])
+        if traceless and not game.implied(steps[index - 1].position, steps[index].action):
+            steps[index], doubt = replace(steps[index], kind=Kind.ASSUMED), Doubt.ASSUMED
+    return Line(source.steps + tuple(steps[1:]), doubt)
+
+
+def _skips_a_turn(line: Line, added: Sequence[Step]) -> bool:
+    """Whether a turn that these last steps end has nothing in it that was seen or pressed."""
+    ends = (n for n, step in enumerate(added, len(line.steps) - len(added)) if step.ends_turn)
+    return any(all(step.kind is Kind.ASSUMED for step in line.turn(end)) for end in ends)

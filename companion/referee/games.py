@@ -1,7 +1,7 @@
 """How games begin and are given up, and the dealing that the companion does in between."""
 
 import random
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from companion.game import AnyGame, Opening, Options, Result
@@ -11,6 +11,9 @@ from companion.referee.lines import Kind, Line
 from companion.referee.mismatches import moved_on, table_board
 from companion.referee.questions import must_pick
 from companion.referee.state import Eyes, Refused, State, Terms
+
+MAX_ABSENT = 20
+"""Players whose score is kept while they sit out."""
 
 
 def begin(game: AnyGame, seed: int = 0, terms: Terms | None = None) -> State:
@@ -36,13 +39,13 @@ def new_game(state: State, event: NewGame) -> State:
         game = registry.create(event.game or "", event.options)
     else:
         game = next_rules(state, event.options)
-    seats = len(game.seats)
-    kept = replace(
-        state.terms, names=state.terms.names[:seats], computers=state.terms.computers[:seats]
-    )
+    seats, agreed = len(game.seats), state.next_terms or state.terms
+    kept = replace(agreed, names=agreed.names[:seats], computers=agreed.computers[:seats])
     terms = check_terms(game, event.terms or kept)
     position = game.opening() if event.position is None else game.parse(event.position)
-    started = _next_game(state, game, position, terms, ())
+    started = _next_game(state, game, position, terms)
+    if game.name == state.game.name:
+        started = _with_score(started, state, range(seats))
     if event.position is not None and started.eyes.sight:  # the table has yet to be laid that way
         started = replace(started, eyes=replace(started.eyes, stale=(table_board(started),)))
     return started
@@ -52,12 +55,32 @@ def rematch(state: State, opening: Opening[Hashable] | None = None) -> State:
     """After a result everyone moves on one seat, so two players swap colours."""
     game = next_rules(state)
     opening = opening or Opening(game, game.opening())
-    terms, seats = state.terms, range(len(state.game.seats))
+    terms, seats = state.next_terms or state.terms, range(len(opening.game.seats))
     order = [*seats[1:], 0] if state.result else list(seats)
     names, levels = tuple(map(terms.name, order)), tuple(map(terms.level, order))
-    score = tuple(wins(state, seat) for seat in order)
     terms = replace(terms, names=names, computers=levels)
-    return _next_game(state, opening.game, opening.position, terms, score)
+    return _with_score(_next_game(state, opening.game, opening.position, terms), state, order)
+
+
+def agree(state: State, terms: Terms) -> State:
+    check_terms(state.game, terms)
+    if state.over:
+        return replace(state, next_terms=terms)
+    agreed = replace(state, terms=terms, next_terms=None, plan=None)
+    return _with_score(agreed, state, range(len(state.game.seats)))
+
+
+def _with_score(state: State, old: State, order: Sequence[int]) -> State:
+    """A score follows its player's name. One with no name goes by `order`, each seat's last."""
+    seats = range(len(old.game.seats))
+    was = [old.terms.name(seat).casefold() for seat in seats]
+    named = {**old.absent, **{was[seat]: wins(old, seat) for seat in seats if was[seat]}}
+    now, score = [state.terms.name(seat).casefold() for seat in range(len(order))], []
+    for name, seat in zip(now, order, strict=True):
+        same = seat in seats and (was[seat] == name or not (was[seat] or name in named))
+        score.append(wins(old, seat) if same else named.get(name, 0))
+    absent = [(name, count) for name, count in named.items() if count and name not in now]
+    return replace(state, score=tuple(score), absent=dict(absent[-MAX_ABSENT:]))
 
 
 def wins(state: State, seat: int) -> int:
@@ -66,9 +89,7 @@ def wins(state: State, seat: int) -> int:
     return sum(state.score[seat : seat + 1]) + won
 
 
-def _next_game(
-    state: State, game: AnyGame, position: Hashable, terms: Terms, score: tuple[int, ...]
-) -> State:
+def _next_game(state: State, game: AnyGame, position: Hashable, terms: Terms) -> State:
     eyes, same_table = state.eyes, game.scene == state.game.scene
     return State(
         game,
@@ -76,7 +97,6 @@ def _next_game(
         seed=random.Random(f"after {state.seed}").getrandbits(63),
         number=state.number + 1,
         terms=terms,
-        score=score,
         now=state.now,
         revision=state.revision,
         eyes=Eyes(eyes.camera, eyes.sight, since=state.now) if same_table else Eyes(),
@@ -87,8 +107,9 @@ def resign(state: State, seat: int) -> State:
     seats = state.game.seats
     if seat not in range(len(seats)):
         raise Refused(f"There is no seat {seat}.")
-    others = tuple(other for other in range(len(seats)) if other != seat)
-    return concede(state, Result(others, f"{seats[seat].name} resigned"))
+    others = {n: score for n, score in enumerate(state.game.standings(state.position)) if n != seat}
+    best = tuple(other for other, score in others.items() if score == max(others.values()))
+    return concede(state, Result(best, f"{seats[seat].name} resigned"))
 
 
 def concede(state: State, result: Result | None) -> State:
@@ -104,9 +125,7 @@ def deal(state: State) -> State:
     while (chances := game.chances(state.position)) and not (state.over or must_pick(state)):
         line, ready = state.shown, state.ready
         # The nth draw is always the same, so that taking an action back does not deal afresh.
-        draw = (
-            sum(step.kind is Kind.DEALT for step in line.steps) if ready else game.save(line.head)
-        )
+        draw = line.steps[-1].draws if ready else game.save(line.head)
         lots = random.Random(f"{state.seed} {draw}")
         line = line.then(
             game, lots.choices(list(chances), list(chances.values())), Kind.DEALT, state.now

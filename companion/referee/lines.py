@@ -1,19 +1,23 @@
 """A line is one account of the whole game so far. Several can fit what the camera has seen."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
+from typing import Any
 
-from companion.game import AnyGame
+from companion.game import AnyGame, Passing
 
-MAX_LINES = 12
-"""Lines that end in the same position are merged, which leaves a handful."""
+MAX_ARRIVED, MAX_PASSING = 12, 8
+"""Lines that end in the same position are merged, which leaves a handful of each."""
+
+MAX_LINES = MAX_ARRIVED + MAX_PASSING
 
 
 class Kind(StrEnum):
     START = "start"
     SEEN = "seen"
     PRESSED = "pressed"  # on a button or the page
+    ASSUMED = "assumed"  # stands in for an action that the turn needed and nobody saw
     DEALT = "dealt"
     OVERRULE = "overrule"
 
@@ -21,10 +25,11 @@ class Kind(StrEnum):
 class Doubt(IntEnum):
     """How far-fetched a line is. The first two are live, and the rest are only in reserve."""
 
-    NONE = 0  # it passes through every board that was seen
+    NONE = 0
     TAKEN_BACK = 1  # the table was seen to go back to an earlier board
-    PADDED = 2  # it has actions that cannot be seen
+    PADDED = 2  # it takes a longer way to the board than another line does
     REDONE = 3  # something was taken back unseen
+    ASSUMED = 4  # it needs actions that nobody saw
 
 
 @dataclass(frozen=True)
@@ -37,10 +42,24 @@ class Step:
     """Where it led."""
     at: float
     ends_turn: bool = False
+    quarter_turns: int = field(default=0, compare=False)
+    """How far the turntable has turned so far. Running totals spare a walk through the game."""
+    draws: int = field(default=0, compare=False)
+    """How often the companion has dealt so far."""
 
     @property
     def is_action(self) -> bool:
-        return self.kind in (Kind.SEEN, Kind.PRESSED)
+        return self.kind in (Kind.SEEN, Kind.PRESSED, Kind.ASSUMED)
+
+    def then(self, game: AnyGame, kind: Kind, action: str, position: Hashable, at: float) -> "Step":
+        seat = game.seat(self.position)
+        ends_turn = game.seat(position) != seat or game.result(position) is not None
+        return self.followed_by(game, Step(kind, action, seat, position, at, ends_turn))
+
+    def followed_by(self, game: AnyGame, step: "Step") -> "Step":
+        """That step, with its running totals."""
+        turned = self.quarter_turns + game.quarter_turns(step.action)
+        return replace(step, quarter_turns=turned, draws=self.draws + (step.kind is Kind.DEALT))
 
 
 @dataclass(frozen=True)
@@ -48,6 +67,8 @@ class Line:
     steps: tuple[Step, ...]
     """The first is the start."""
     doubt: Doubt = Doubt.NONE
+    passing: Passing | None = None
+    """Why the table is not this line's board, if the line passes over it."""
 
     @classmethod
     def starting(cls, game: AnyGame, position: Hashable, at: float) -> "Line":
@@ -59,33 +80,39 @@ class Line:
 
     @property
     def live(self) -> bool:
-        return self.doubt <= Doubt.TAKEN_BACK
+        return self.doubt <= Doubt.TAKEN_BACK and self.passing is not Passing.KNOCKED
 
     def then(self, game: AnyGame, actions: Iterable[str], kind: Kind, at: float) -> "Line":
-        position, added = self.head, []
+        added = [self.steps[-1]]
         for action in actions:
-            seat, position = game.seat(position), game.play(position, action)
-            ends_turn = game.seat(position) != seat or game.result(position) is not None
-            added.append(Step(kind, action, seat, position, at, ends_turn))
-        return replace(self, steps=(*self.steps, *added))
+            position = game.play(added[-1].position, action)
+            added.append(added[-1].then(game, kind, action, position, at))
+        return Line(self.steps + tuple(added[1:]), self.doubt)
 
     def back_to(self, index: int) -> "Line":
         """The line whose last step is that one."""
-        return replace(self, steps=self.steps[: index + 1])
+        return Line(self.steps[: index + 1], self.doubt)
 
     def doubted(self, doubt: Doubt) -> "Line":
         return self if doubt <= self.doubt else replace(self, doubt=doubt)
+
+    def leads_to(self, other: "Line") -> bool:
+        return shared_steps(self.steps, other.steps) == len(self.steps)
 
     def last_action(self) -> int:
         """The index of the last step that the companion did not deal."""
         return next(n for n in reversed(range(len(self.steps))) if self.steps[n].kind != Kind.DEALT)
 
-    def turn_start(self) -> int:
-        """The index of the step that the present turn follows."""
-        for index in reversed(range(len(self.steps))):
-            if self.steps[index].ends_turn:
-                return index
+    def turn_start(self, index: int | None = None) -> int:
+        """The index of the step that the present turn follows, or the turn of that step."""
+        for earlier in reversed(range(len(self.steps) if index is None else index)):
+            if self.steps[earlier].ends_turn:
+                return earlier
         return 0
+
+    def turn(self, end: int) -> tuple[Step, ...]:
+        """The steps of a turn, as far as that one."""
+        return self.steps[self.turn_start(end) + 1 : end + 1]
 
     def floor(self, game: AnyGame) -> int:
         """The index of the earliest step to which the table can be taken back by hand.
@@ -106,10 +133,38 @@ class Line:
         return 0
 
 
+class History(Sequence[Hashable]):
+    """A line's positions, which are not copied out of it."""
+
+    def __init__(self, line: Line) -> None:
+        self._steps = line.steps
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._steps[index].position
+
+
+def shared_steps(one: Sequence[Step], other: Sequence[Step]) -> int:
+    """How many steps both begin with. Lines that hold the very same step share all before it."""
+    most = min(len(one), len(other))
+    count = next((n + 1 for n in reversed(range(most)) if one[n] is other[n]), 0)
+    return next((n for n in range(count, most) if one[n] != other[n]), most)
+
+
 def ranked(lines: Iterable[Line]) -> tuple[Line, ...]:
-    """The simplest first, one for each position. The least doubted are doubted no longer."""
+    """The simplest first, one for each position. The least doubted are doubted no longer.
+
+    A live line that passes over the board comes before any that is in reserve.
+    """
     best: dict[Hashable, Line] = {}
-    for line in sorted(lines, key=lambda line: (line.doubt, len(line.steps))):
+    for line in sorted(
+        lines, key=lambda line: (line.doubt, 0 if line.passing else len(line.steps))
+    ):
         best.setdefault(line.head, line)
-    kept = list(best.values())[:MAX_LINES]
-    return tuple(Line(line.steps) if line.doubt == kept[0].doubt else line for line in kept)
+    arrived = [line for line in best.values() if not line.passing][:MAX_ARRIVED]
+    passing = [line for line in best.values() if line.passing][:MAX_PASSING]
+    if arrived and (arrived[0].live or not any(line.live for line in passing)):
+        arrived = [Line(a.steps) if a.doubt == arrived[0].doubt else a for a in arrived]
+    return tuple(sorted(arrived + passing, key=lambda line: not line.live))

@@ -1,14 +1,22 @@
 """Whether the table matches the game, and what the players are told when it has not for a while."""
 
+import math
+from contextlib import suppress
 from dataclasses import replace
 
 from companion.game import Board, Budget, Foul, OutOfBudget
+from companion.referee.following import follow
 from companion.referee.lines import Line
 from companion.referee.state import Camera, Sight, State, Trouble, Worry
 from companion.table import EMPTY, STRANGE, Cell
 
-PATIENCE = dict.fromkeys(Worry, 3.0) | {Worry.BEHIND: 10.0, Worry.FINAL: 1.0}
-"""Seconds that a table may stand amiss: enough to finish a push, or to move after a press."""
+PATIENCE = dict.fromkeys(Worry, 3.0) | {
+    Worry.BEHIND: 10.0,
+    Worry.FINAL: 1.0,
+    Worry.FRESH: 1.0,
+    Worry.HALFWAY: math.inf,
+}
+"""Seconds that a table may stand amiss: enough to mend a knock, or to move after a press."""
 
 MAX_NAMED = 4
 """Cells in one sentence. The page and the strip mark them all."""
@@ -23,6 +31,8 @@ def agreed(state: State) -> State:
 
 def followed(state: State, board: Board) -> State:
     """`board` is explained. What follows by itself from the move may still be left to the hands."""
+    if state.shown.passing:
+        return worried(state, Worry.HALFWAY)
     state = agreed(state)
     return state if state.game.looks(state.position) == board else moved_on(state, *state.lines)
 
@@ -50,9 +60,21 @@ def table_board(state: State) -> Board:
     """The best guess at the table. Where there is none, the game's own board stands in."""
     expected, sight = state.game.looks(state.position), state.eyes.sight
     if sight is None or not sight.guess:
-        return expected
+        edited = state.overrule.cells if state.overrule else {}
+        return tuple(map(edited.get, state.game.cells, expected)) if edited else expected
     pairs = zip(sight.guess, expected, strict=True)
     return tuple(should if label == STRANGE else label for label, should in pairs)
+
+
+def board_meant(state: State, budget: Budget) -> Board:
+    """Asked about a doubtful cell, the players mean what they played, not the camera's guess."""
+    sight, expected = state.eyes.sight, state.game.looks(state.position)
+    if sight and state.ready and state.eyes.worry is Worry.UNCLEAR:
+        with suppress(OutOfBudget):
+            for board, _ in sight.boards:
+                if board == expected or follow(state, board, budget, far=False):
+                    return board
+    return table_board(state)
 
 
 def changed_cells(state: State, board: Board, wanted: Board | None = None) -> dict[Cell, str]:
@@ -65,8 +87,8 @@ def changed_cells(state: State, board: Board, wanted: Board | None = None) -> di
 def how_to_fix(state: State, changes: dict[Cell, str]) -> str:
     game = state.game
     steps = [
-        f"clear {game.cell_name(cell)}"
-        if label == EMPTY
+        f"{'clear' if label == EMPTY else 'fill'} {game.cell_name(cell)}"
+        if label in (EMPTY, STRANGE)
         else f"put {game.label_name(label)} on {game.cell_name(cell)}"
         for cell, label in sorted(changes.items(), key=lambda change: change[1] != EMPTY)
     ]
@@ -74,6 +96,11 @@ def how_to_fix(state: State, changes: dict[Cell, str]) -> str:
         steps[MAX_NAMED - 1 :] = [f"set {len(steps) - MAX_NAMED + 1} more places as the page shows"]
     sentence = _listed(steps)
     return f"{sentence[:1].upper()}{sentence[1:]}." if steps else ""
+
+
+def named(state: State, cells: tuple[Cell, ...]) -> str:
+    more = [f"{len(cells) - MAX_NAMED} more"] * (len(cells) > MAX_NAMED)
+    return _listed([*map(state.game.cell_name, cells[:MAX_NAMED]), *more])
 
 
 def _listed(items: list[str]) -> str:
@@ -95,14 +122,17 @@ def trouble_of(state: State, sight: Sight, worry: Worry, budget: Budget) -> Trou
     game, board = state.game, table_board(state)
     if worry is Worry.FINAL:
         return Trouble("ask", "That ends the game, if the move is made.", "If so, press End turn.")
+    if worry is Worry.FRESH:
+        fix = "Press End turn to begin it. The game that was on is kept."
+        return Trouble("ask", "The table is laid for a new game.", fix)
     if worry is Worry.UNSEEN:
         advice = sight.advice or "Bring the whole board back into view."
         return Trouble("ask", "The camera cannot read the board.", advice)
     if worry is Worry.UNCLEAR:
-        cells = sight.doubts or tuple(state.eyes.corrections)
-        names = _listed([game.cell_name(cell) for cell in cells[:MAX_NAMED]])
+        cells = sight.doubts or tuple(cell for cell in state.eyes.corrections if cell in game.cells)
         fix = "Centre what stands there, or say that the board is right."
-        return Trouble("ask", f"The camera cannot make out {names}.", fix, cells)
+        text = f"The camera cannot make out {named(state, cells)}."
+        return Trouble("ask", text, fix, cells, (), *_turn_if_played(state, budget))
     foul = _foul(state, board, worry, budget)
     changes = changed_cells(state, board, foul.put_right)
     fix, cells = how_to_fix(state, changes), tuple(changes)
@@ -111,8 +141,18 @@ def trouble_of(state: State, sight: Sight, worry: Worry, budget: Budget) -> Trou
     return Trouble("mismatch", foul.rule, fix, cells, (), foul.seat, foul.actions_left)
 
 
+def _turn_if_played(state: State, budget: Budget) -> tuple[int | None, int | None]:
+    game, board = state.game, board_meant(state, budget)
+    with suppress(OutOfBudget):
+        for line in follow(state, board, budget, far=False) if state.ready else ():
+            return game.seat(line.head), game.actions_left(line.head)
+    return None, None
+
+
 def _foul(state: State, board: Board, worry: Worry, budget: Budget) -> Foul:
     game, expected = state.game, state.game.looks(state.position)
+    if worry is Worry.UNREADY and (foul := game.unready(state.position, board)):
+        return foul
     if worry is Worry.TOO_FAR:
         return Foul("Too much has changed to tell what was played.", expected)
     if state.eyes.stale:
@@ -121,6 +161,7 @@ def _foul(state: State, board: Board, worry: Worry, budget: Budget) -> Foul:
         plan = [game.describe(state.position, action) for action in state.planned(state.shown)[:1]]
         return Foul(" ".join(["That is not the computer's move.", *plan]), expected)
     try:
-        return game.diagnose(state.position, board, budget)
+        fouls = [game.diagnose(line.head, board, budget) for line in state.arrived or [state.shown]]
     except OutOfBudget:
         return Foul("No legal move leads to this board.", expected)
+    return min(fouls, key=lambda foul: len(changed_cells(state, board, foul.put_right)))

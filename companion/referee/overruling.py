@@ -1,70 +1,187 @@
-"""The players' last word: the board is right as it stands, or one cell is not what it seems."""
+"""The players' last word: the board is right as it stands, or a cell is not what it seems."""
 
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from companion.game import Board, Budget, OutOfBudget
+from companion.game import AnyGame, Board, Budget, OutOfBudget, Passing
 from companion.referee.events import Accept, Correct
 from companion.referee.following import follow
-from companion.referee.lines import Kind, Line, Step
-from companion.referee.mismatches import agreed, followed, table_board, trouble_of
-from companion.referee.state import Refused, State, Worry
-from companion.table import EMPTY, label_of
+from companion.referee.lines import Kind, Line, ranked
+from companion.referee.mismatches import (
+    agreed,
+    board_meant,
+    followed,
+    moved_on,
+    table_board,
+    trouble_of,
+)
+from companion.referee.sight import corrected, overlaid
+from companion.referee.starting import begin_anew
+from companion.referee.state import Overrule, Refused, State, Worry
+from companion.referee.watching import weigh
+from companion.table import EMPTY, STRANGE, BadInput, Cell, Layout, label_of
+
+MAX_OVERRULES = 8
+"""That Undo can take back in full. Older ones are still steps of the game."""
 
 
 def accept(state: State, event: Accept, budget: Budget) -> State:
-    if state.over:
-        raise Refused("The game is over. Undo reopens it.")
-    game, eyes, board = state.game, state.eyes, _board_meant(state, budget)
-    settled = agreed(_vouch(state, board))
+    _refuse_if_over(state)
+    if event == Accept() and state.eyes.worry is Worry.FRESH:
+        return begin_anew(state)
+    if event.seat not in (None, *range(len(state.game.seats))):
+        raise Refused(f"There is no seat {event.seat}.")
+    board = board_meant(state, budget)
+    matches = state.ready and board == state.game.looks(state.position)
+    if event == Accept() and matches and not state.eyes.worry and differs_beside(state):
+        return reread(state)
+    return _remembered(state, _accepted(state, event, board, budget))
+
+
+def _accepted(state: State, event: Accept, board: Board, budget: Budget) -> State:
+    game, eyes, settled = state.game, state.eyes, agreed(_vouch(state, board))
     seat, left = event.seat, event.actions_left
-    if seat is None and left is None and state.ready:
-        if board == game.looks(state.position):
-            return settled
+    lines: tuple[Line, ...] = ()
+    if state.ready and board == game.looks(state.position):
+        lines = (Line(state.shown.steps), *(line for line in state.lines[1:] if not line.passing))
+    elif state.ready and (seat is None or eyes.worry is not Worry.TOO_FAR):
         with suppress(OutOfBudget):
-            if lines := follow(settled, board, budget):
-                return followed(replace(settled, lines=lines), board)
-        if eyes.sight and eyes.worry:
-            trouble = state.trouble or trouble_of(
-                state, eyes.sight, eyes.worry, Budget(budget.nodes)
-            )
-            seat, left = trouble.seat, trouble.actions_left
-    return _overrule(settled, board, seat, left)
+            lines = follow(settled, board, budget)
+    told = [
+        line
+        for line in lines
+        if seat in (None, game.seat(line.head)) and left in (None, game.actions_left(line.head))
+    ]
+    if any(line.live for line in told):
+        return followed(replace(settled, lines=ranked(told)), board)
+    if not lines and state.ready and eyes.sight and eyes.worry:
+        guess = state.trouble or trouble_of(state, eyes.sight, eyes.worry, Budget(budget.nodes))
+        if seat in (None, guess.seat):
+            seat, left = guess.seat, guess.actions_left if left is None else left
+    position = game.accept(state.position, board, _seat(state) if seat is None else seat, left)
+    if left == 0:  # who caught what is a guess, so the players see the scores before a result
+        return replace(settled, lines=_judged_later(settled, state.shown, position))
+    return replace(settled, lines=(_overruled(settled, state.shown, position),))
 
 
-def correct(state: State, event: Correct) -> State:
-    game, eyes, cell = state.game, state.eyes, event.cell
-    letters = "".join(piece.letters for piece in game.scene.pieces) + EMPTY
+def correct(state: State, event: Correct, budget: Budget) -> State:
+    _refuse_if_over(state)
+    game, eyes, cell, label = state.game, state.eyes, event.cell, _checked(state.game, event)
+    edit = state.overrule
+    if (sight := eyes.sight) is None or not sight.guess:
+        return _edited(state, state, {cell: label})
+    if cell in game.cells:
+        index = game.cells.index(cell)
+        seen, expected = sight.guess[index], game.looks(state.position)[index]
+    else:
+        rows = sight.sure.get(cell.zone)
+        seen = expected = rows[cell.row][cell.col] if rows else STRANGE
+    misread = eyes.corrections.get(cell, (seen,))[0]
+    corrections = {**eyes.corrections, cell: (misread, label)}
+    sight = corrected(game, sight, cell, label)
+    told = replace(state, eyes=replace(eyes, sight=sight, corrections=corrections, weighed=False))
+    both_wrong = state.ready and seen == expected != label != misread
+    if both_wrong or cell not in game.cells or (edit and cell in edit.cells):
+        return _edited(state, told, {cell: label})
+    return _remembered(state, weigh(told, sight, budget))
+
+
+def reread(state: State) -> State:
+    """Takes what lies beside the board, such as the Shoal, as the camera now sees it."""
+    _refuse_if_over(state)
+    game, eyes = state.game, state.eyes
+    beside = {cell: pair[0] for cell, pair in eyes.corrections.items() if cell not in game.cells}
+    seen = overlaid(eyes.sight.sure, beside) if eyes.sight else {}
+    position = game.amend(state.position, seen)
+    kept = {cell: pair for cell, pair in eyes.corrections.items() if cell not in beside}
+    eyes = replace(eyes, corrections=kept, weighed=False)
+    lines = _judged_later(state, state.shown, position)
+    return _remembered(state, replace(state, lines=lines, eyes=eyes, remarks=(), notice=""))
+
+
+def differs_beside(state: State) -> bool:
+    """Whether `reread` would change the game."""
+    if state.eyes.sight is None or state.over or not state.ready:
+        return False
+    try:
+        return bool(state.game.amend(state.position, state.eyes.sight.sure) != state.position)
+    except BadInput:
+        return False
+
+
+def take_back(state: State, overrule: Overrule) -> State:
+    """As before it was made. The camera then has its say again."""
+    line = _before(state, overrule)
+    eyes = replace(state.eyes, corrections=overrule.corrections, weighed=False, worry=None)
+    if eyes.corrections != state.eyes.corrections:  # the sight that we hold is a corrected one
+        eyes = replace(eyes, sight=None)
+    undone = replace(state, eyes=eyes, overrules=state.overrules[:-1], trouble=None)
+    return moved_on(undone, line)
+
+
+def _refuse_if_over(state: State) -> None:
     if state.over:
         raise Refused("The game is over. Undo reopens it.")
-    if cell not in game.cells:
+
+
+def _checked(game: AnyGame, event: Correct) -> str:
+    zones = {part.zone.name: part.zone for part in game.scene.parts}
+    beside = (cell for name in zones if name not in game.watched for cell in zones[name].cells)
+    if event.cell not in (*game.cells, *beside):
         raise Refused("That is not a place on the board.")
-    holds = game.scene.part(cell.zone).zone.holds
-    if not 0 < len(event.label) <= holds or set(event.label) - set(letters):
+    letters = "".join(piece.letters for piece in game.scene.pieces) + EMPTY
+    if not 0 < len(event.label) <= zones[event.cell.zone].holds or set(event.label) - set(letters):
         raise Refused(f"{event.label[:20]!r} is not something that can stand there.")
-    index, label = game.cells.index(cell), game.trusted(label_of(event.label))
-    expected = game.looks(state.position)
-    board = (*expected[:index], label, *expected[index + 1 :])
-    if eyes.sight is None or not eyes.sight.guess:
-        return _overrule(state, board, None, None)
-    misread = eyes.corrections.get(cell, eyes.sight.guess[index : index + 1])[0]
-    corrections = {**eyes.corrections, cell: (misread, label)}
-    state = replace(state, eyes=replace(eyes, corrections=corrections, weighed=False))
-    # Where the camera and the game differ, the next reading settles it. Here both are wrong.
-    if eyes.sight.guess[index] == expected[index] != label != misread and state.ready:
-        return _overrule(state, board, None, None)
-    return state
+    return game.trusted(label_of(event.label))
 
 
-def _board_meant(state: State, budget: Budget) -> Board:
-    """Asked about a doubtful cell, the players mean what they played, not the camera's guess."""
-    sight, expected = state.eyes.sight, state.game.looks(state.position)
-    if sight and state.ready and state.eyes.worry is Worry.UNCLEAR:
-        with suppress(OutOfBudget):
-            for board, _ in sight.boards:
-                if board == expected or follow(state, board, budget, far=False):
-                    return board
-    return table_board(state)
+def _edited(old: State, state: State, cells: Mapping[Cell, str]) -> State:
+    """Corrections in a row are one edit, which need not make a position until it is finished."""
+    edit = old.overrule
+    if edit is None or not edit.cells:
+        edit = _note(old)
+    else:
+        state = replace(state, overrules=state.overrules[:-1])
+    edit, line = replace(edit, cells={**edit.cells, **cells}, unfinished=""), _before(old, edit)
+    try:
+        position = _with_cells(replace(old, lines=(line,)), edit.cells)
+    except BadInput as error:
+        if not old.ready:
+            raise
+        return _noted(state, replace(edit, unfinished=str(error)))
+    return _noted(replace(agreed(state), lines=_judged_later(state, line, position)), edit)
+
+
+def _with_cells(state: State, cells: Mapping[Cell, str]) -> Hashable:
+    game, position = state.game, state.position
+    layout: Layout = overlaid(game.layout(position), cells)
+    if any(cell not in game.cells for cell in cells):
+        position = game.amend(position, layout)
+    board = tuple(map(cells.get, game.cells, game.looks(position)))
+    if any(cell in game.cells for cell in cells):
+        position = game.accept(position, board, _seat(state), None)
+    return position
+
+
+def _judged_later(state: State, line: Line, position: Hashable) -> tuple[Line, ...]:
+    """An edit that would end the game may be half of one, so it waits for End turn."""
+    if position == line.head:
+        return (Line(line.steps),)
+    unfinished = (Line(line.steps, passing=Passing.HALF_DONE),)
+    return (_overruled(state, line, position), *unfinished[: bool(state.game.result(position))])
+
+
+def _overruled(state: State, line: Line, position: Hashable) -> Line:
+    """Before the first action, only the start changes."""
+    if len(line.steps) == 1:
+        return Line.starting(state.game, position, state.now)
+    step = line.steps[-1].then(state.game, Kind.OVERRULE, "", position, state.now)
+    return Line((*line.steps, step))
+
+
+def _seat(state: State) -> int:
+    return state.game.seat(state.position) if state.ready else 0
 
 
 def _vouch(state: State, board: Board) -> State:
@@ -77,15 +194,25 @@ def _vouch(state: State, board: Board) -> State:
     return replace(state, eyes=replace(eyes, corrections=corrections))
 
 
-def _overrule(state: State, board: Board, seat: int | None, left: int | None) -> State:
-    game, mover = state.game, state.game.seat(state.position)
-    seat = mover if seat is None else seat
-    if seat not in range(len(game.seats)):
-        raise Refused(f"There is no seat {seat}.")
-    left = max(1, game.actions_left(state.position)) if left is None else left
-    position = game.accept(state.position, board, seat, left)
-    if not state.ready:
-        return replace(state, lines=(Line.starting(game, position, state.now),))
-    ends_turn = seat != mover or game.result(position) is not None
-    step = Step(Kind.OVERRULE, "", mover, position, state.now, ends_turn)
-    return replace(state, lines=(Line((*state.shown.steps, step)),), trouble=None)
+def _note(old: State) -> Overrule:
+    steps = old.shown.steps
+    start = old.game.save(steps[0].position) if len(steps) == 1 else ""
+    return Overrule(len(steps), start, old.eyes.corrections)
+
+
+def _noted(state: State, note: Overrule) -> State:
+    last = state.shown.last_action()
+    after = state.game.save(state.shown.steps[last].position)
+    note = replace(note, step=last, position=after, table=table_board(state))
+    return replace(state, overrules=(*state.overrules, note)[-MAX_OVERRULES:])
+
+
+def _remembered(old: State, new: State) -> State:
+    same = (new.position, new.eyes.corrections) == (old.position, old.eyes.corrections)
+    return new if same else _noted(new, _note(old))
+
+
+def _before(state: State, overrule: Overrule) -> Line:
+    if overrule.start:
+        return Line.starting(state.game, state.game.parse(overrule.start), state.now)
+    return Line(state.shown.steps[: overrule.steps])

@@ -4,11 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from companion.game import Board, Budget, OutOfBudget
-from companion.referee.following import follow
+from companion.referee.following import by_sight, follow
 from companion.referee.lines import Kind, Line, ranked
 from companion.referee.mismatches import agreed, followed, moved_on, table_board
+from companion.referee.overruling import take_back
 from companion.referee.questions import must_pick
+from companion.referee.starting import begin_anew
 from companion.referee.state import Focus, Refused, State, Worry
+from companion.referee.wording import whose
 from companion.table import BadInput
 
 HABIT_SECONDS = 5.0
@@ -27,7 +30,7 @@ def play(state: State, action: str) -> State:
     if not state.ready:
         lines = [Line.starting(game, lines[0].head, state.now)]
     for other in state.lines[1:]:
-        if game.seat(other.head) == seat:
+        if game.seat(other.head) == seat and not other.passing:
             with suppress(BadInput):
                 lines.append(other.then(game, [action], Kind.PRESSED, state.now))
     chosen = None if lines[0].steps[-1].ends_turn else game.successor(position, action)
@@ -40,6 +43,13 @@ def undo(state: State) -> State:
     if state.conceded or state.abandoned:
         return replace(moved_on(state, *state.lines), conceded=None, abandoned=False)
     game, steps, last = state.game, state.shown.steps, state.shown.last_action()
+    foul = state.eyes.worry is Worry.ILLEGAL and not state.eyes.stale and not state.over
+    if (overrule := state.overrule) and (not foul or overrule.table == table_board(state)):
+        return take_back(state, overrule)
+    if foul:
+        raise Refused(
+            "Put back what is marked. It was never recorded, so there is no need to undo."
+        )
     if last == 0:
         raise Refused("There is nothing to undo.")
     step, earlier = steps[last], last - 1
@@ -47,28 +57,29 @@ def undo(state: State) -> State:
         why := game.binding(steps[earlier].position, step.action)
     ):
         raise Refused(why)
-    # Actions that were filled in unseen go together, or the table would have to show half of them.
-    for index in reversed(range(last - 1)):
-        after = steps[index + 1]
-        if (after.kind, after.at, after.ends_turn) != (Kind.SEEN, step.at, False):
-            break
-        if game.looks(steps[index].position) == game.looks(step.position):
-            earlier = index
+    # What was assumed goes with the press or the action that called for it.
+    while steps[earlier].kind is Kind.ASSUMED and earlier + 1 != state.confirmed:
+        earlier -= 1
     return moved_on(state, Line(steps[: earlier + 1]))
 
 
 def pick(state: State, choice: int) -> State:
-    if not must_pick(state) or choice not in range(len(state.live)):
+    if not must_pick(state) or choice not in range(len(state.arrived)):
         raise Refused("There is no such choice to make.")
-    return replace(state, lines=ranked([state.live[choice]]))
+    return replace(state, lines=ranked([state.arrived[choice]]))
 
 
 def end_turn(state: State, budget: Budget) -> State:
     game = state.game
     if state.over or not state.ready:
         raise Refused("The game is over." if state.over else game.prompt(state.position))
+    if state.eyes.worry is Worry.FRESH:
+        return begin_anew(state)
     if must_pick(state):
         return pick(state, 0)
+    if game.result(state.position):
+        ended = (line for line in state.arrived if line.head == state.position or _ends(line))
+        return replace(state, lines=ranked(ended), confirmed=len(state.shown.steps))
     if (wish := state.wish) and wish.position is not None:
         start = Line.starting(game, wish.position, state.now)
         return replace(state, lines=(start,), eyes=replace(state.eyes, weighed=False))
@@ -85,11 +96,17 @@ def end_turn(state: State, budget: Budget) -> State:
         left = game.actions_left(state.position)
         count = "one action" if left == 1 else f"{left} actions"
         raise Refused(f"{game.seats[game.seat(state.position)].name} still has {count} to play.")
-    ended = replace(state, lines=lines, confirmed=len(lines[0].steps))
+    done = replace(state, lines=lines, confirmed=len(lines[0].steps))
+    if done.position == state.position:
+        done = replace(done, notice=f"{whose(game, seat)} turn is over.")
     if state.eyes.stale:
-        return ended
+        return done
     unclear = state.eyes.worry is Worry.UNCLEAR
-    return agreed(ended) if unclear else followed(ended, table_board(state))
+    return agreed(done) if unclear else followed(done, table_board(state))
+
+
+def _ends(line: Line) -> bool:
+    return line.steps[-1].ends_turn
 
 
 def _ending_seat(state: State) -> int:
@@ -103,7 +120,8 @@ def _ending_seat(state: State) -> int:
 
 
 def _lines_that_end(state: State, seat: int, budget: Budget) -> tuple[Line, ...]:
-    game, eyes, lines = state.game, state.eyes, state.lines
+    game, eyes = state.game, state.eyes
+    lines = (Line(state.shown.steps), *(line for line in state.lines[1:] if not line.passing))
     board = game.looks(state.position)
     if eyes.sight and not eyes.stale and (table := table_board(state)) != board:
         # What passed for a lifted piece, or was too unclear to play on from, is now vouched for.
@@ -117,7 +135,7 @@ def _lines_that_end(state: State, seat: int, budget: Budget) -> tuple[Line, ...]
     for line in lines if eyes.sight else ():  # with no camera, no action goes unrecorded
         if game.seat(line.head) == seat:
             routes = game.explain(line.head, board, 1, budget)
-            found += (line.then(game, route.actions, Kind.SEEN, state.now) for route in routes)
+            found += (by_sight(game, line, route.actions, state.now) for route in routes)
 
     def ends_here(line: Line) -> bool:
         last = line.last_action()

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import takewhile
 
-from companion.referee.lines import Kind, Line, Step
-from companion.referee.questions import question
+from companion.game import Passing
+from companion.referee.lines import Kind, Step, shared_steps
+from companion.referee.questions import question, unfinished_edit
 from companion.referee.state import State, Trouble
+from companion.referee.wording import describe, short_turn, whose
 
 
 @dataclass(frozen=True)
@@ -18,14 +19,6 @@ class Ruling:
     """A sentence to show or to speak."""
     details: Mapping[str, object] = field(default_factory=dict)
     """Public facts, as JSON values."""
-
-
-def describe(state: State, line: Line, index: int) -> str:
-    """One step of a line, in a sentence."""
-    step = line.steps[index]
-    if step.kind is Kind.OVERRULE:
-        return "The players accept the board as it stands."
-    return state.game.describe(line.steps[index - 1].position, step.action)
 
 
 def verdict(state: State) -> str:
@@ -42,7 +35,7 @@ def verdict(state: State) -> str:
 
 def trouble(state: State) -> Trouble | None:
     """The one thing that the players should see to first."""
-    return state.trouble or question(state)
+    return unfinished_edit(state) or state.trouble or question(state)
 
 
 def request(state: State) -> str:
@@ -52,6 +45,14 @@ def request(state: State) -> str:
     if state.over or not (planned := state.planned(state.shown)):
         return ""
     return f"Play for the computer: {state.game.describe(state.position, planned[0])}"
+
+
+def assumption(old: State, new: State) -> str:
+    """The notice for actions that have just been assumed, if any have."""
+    steps = new.shown.steps
+    added = range(shared_steps(old.shown.steps, steps), len(steps))
+    index = next((n for n in reversed(added) if steps[n].kind is Kind.ASSUMED), None)
+    return "" if index is None else short_turn(new.game, new.shown, index)
 
 
 def between(old: State, new: State) -> Iterator[Ruling]:
@@ -68,7 +69,7 @@ def between(old: State, new: State) -> Iterator[Ruling]:
         yield Ruling(now.kind, f"{now.text} {now.fix}".strip(), details)
     elif old.trouble and not now and not new.eyes.worry:
         yield Ruling("cleared", "The board matches the game again.")
-    if new.notice and new.notice != old.notice:
+    if new.notice and (new.notice != old.notice or assumption(old, new)):
         yield Ruling("notice", new.notice)
     acted = len(new.shown.steps) != len(old.shown.steps)
     if (wanted := request(new)) and (acted or wanted != request(old)):
@@ -79,13 +80,15 @@ def between(old: State, new: State) -> Iterator[Ruling]:
 
 def _steps(old: State, new: State, restarted: bool) -> Iterator[Ruling]:
     before, after, game = old.shown.steps[: 1 if restarted else None], new.shown.steps, new.game
-    pairs = zip(before[1:], after[1:], strict=False)
-    shared = 1 + sum(1 for _ in takewhile(lambda pair: pair[0].position == pair[1].position, pairs))
+    shared, most = max(1, shared_steps(before, after)), min(len(before), len(after))
+    shared = next((n for n in range(shared, most) if not _alike(before[n], after[n])), most)
     # A turn that ended where it ends now is not reopened, though it is now explained another way.
     ended, ends = _turn_ends(before[shared:]), _turn_ends(after[shared:])
     kept = len(ended) if ends[: len(ended)] == ended else 0
     reopens = kept < len(ended) or (old.over and not new.over and not restarted)
-    if reopens or (shared < len(before) and not _passes(new, shared, before[-1])):
+    finished = any(o.passing is Passing.HALF_DONE and o.leads_to(new.shown) for o in old.lines)
+    onward = (finished and len(after) > shared) or _passes(new, shared, before[-1])
+    if reopens or (shared < len(before) and not onward):
         text = "The last turn is open again." if reopens else "That is taken back."
         yield Ruling("undo", text, {"reopens": reopens, "position": game.text(new.position)})
     for index in range(shared, len(after)):
@@ -94,13 +97,19 @@ def _steps(old: State, new: State, restarted: bool) -> Iterator[Ruling]:
         if kept:
             kept -= step.ends_turn
             continue
-        kind = "overrule" if step.kind is Kind.OVERRULE else "action"
-        yield Ruling(kind, describe(new, new.shown, index), {"action": step.action, **details})
+        if step.kind is not Kind.ASSUMED:
+            kind = "overrule" if step.kind is Kind.OVERRULE else "action"
+            yield Ruling(kind, describe(game, new.shown, index), {"action": step.action, **details})
         if step.ends_turn:
-            turn = after[new.shown.back_to(index - 1).turn_start() + 1 : index + 1]
-            actions = [step.action for step in turn if step.action]
-            whose = f"{seat}'" if seat.endswith("s") else f"{seat}'s"
-            yield Ruling("turn", f"{whose} turn is over.", {"actions": actions, **details})
+            turn = [step for step in new.shown.turn(index) if step.action]
+            actions = [step.action for step in turn if step.kind is not Kind.ASSUMED]
+            counts = {"actions": actions, "assumed": len(turn) - len(actions)}
+            yield Ruling("turn", f"{whose(game, step.seat)} turn is over.", {**counts, **details})
+
+
+def _alike(one: Step, other: Step) -> bool:
+    same_standing = (one.kind is Kind.ASSUMED) == (other.kind is Kind.ASSUMED)
+    return one.position == other.position and same_standing
 
 
 def _turn_ends(steps: tuple[Step, ...]) -> list[object]:

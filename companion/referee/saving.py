@@ -9,20 +9,25 @@ Whatever is not as it could have been written raises BadInput.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from companion.game import AnyGame, Options
+from companion.game import AnyGame, Options, Passing
 from companion.games import registry
 from companion.referee import events
+from companion.referee.clocks import clocks_of
 from companion.referee.games import check_terms
 from companion.referee.lines import MAX_LINES, Doubt, Kind, Line, Step
+from companion.referee.lines import shared_steps as shared_steps
 from companion.referee.state import Eyes, State
 from companion.table import EMPTY, STRANGE, BadInput, Layout, Reading
 from companion.typed_json import check_version, plain, plain_fields, typed
 
-VERSION = 1
+VERSION = 2
+"""Version 1 had no clocks of its own: they are worked out from the steps."""
+
+_TOTALS = ("quarter_turns", "draws")
 
 _EVENTS = {
     re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower(): kind for kind in get_args(events.Event)
@@ -46,6 +51,7 @@ class _Line:
     shares: int
     """How many of the shown line's steps it begins with."""
     then: tuple[_Step, ...]
+    passing: Passing | None = None
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,8 @@ def checkpoint_to_json(state: State) -> dict[str, Any]:
     for line in state.lines:
         shares = shared_steps(state.shown.steps, line.steps)
         then = [step_to_json(state.game, step) for step in line.steps[shares:]]
-        lines.append({"doubt": plain(line.doubt), "shares": shares, "then": then})
+        doubt, passing = plain(line.doubt), plain(line.passing)
+        lines.append({"doubt": doubt, "shares": shares, "then": then, "passing": passing})
     return {
         "version": VERSION,
         "game": state.game.name,
@@ -79,29 +86,25 @@ def checkpoint_to_json(state: State) -> dict[str, Any]:
 
 
 def step_to_json(game: AnyGame, step: Step) -> dict[str, Any]:
-    return plain_fields(replace(step, position=game.save(step.position)))
-
-
-def shared_steps(one: Sequence[Step], other: Sequence[Step]) -> int:
-    """How many steps both begin with."""
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((n for n, (a, b) in pairs if a is not b and a != b), min(len(one), len(other)))
+    return plain_fields(replace(step, position=game.save(step.position)), but=_TOTALS)
 
 
 def state_from_json(data: object) -> State:
     saved = typed(_Saved, check_version(data, VERSION, "the saved game"), "state")
     game = registry.create(saved.game, saved.options)
     _need(0 < len(saved.lines) <= MAX_LINES, "lines")
-    shown = _steps(game, saved.steps)
+    shown = _steps(game, (), saved.steps)
     lines = []
     for line in saved.lines:
-        steps = (*shown[: line.shares], *_steps(game, line.then))
+        steps = _steps(game, shown[: line.shares], line.then)
         starts = [n for n, step in enumerate(steps) if step.kind is Kind.START]
         _need(0 <= line.shares <= len(shown) and starts == [0], "steps")
-        lines.append(Line(steps, line.doubt))
+        lines.append(Line(steps, line.doubt, line.passing))
     _need(lines[0].steps == shown and lines[0].live, "lines")
     state = typed(State, saved.referee, "state.referee", game=game, lines=tuple(lines))
     _check(state)
+    if isinstance(data, dict) and data["version"] == 1:
+        return replace(state, clocks=clocks_of(shown, len(game.seats)))
     return state
 
 
@@ -120,12 +123,13 @@ def event_from_json(data: object) -> events.Event:
     return event
 
 
-def _steps(game: AnyGame, steps: Iterable[_Step]) -> tuple[Step, ...]:
-    found = []
-    for step in steps:
-        _need(step.seat in range(len(game.seats)), "seats")
-        position = game.parse(step.position)
-        found.append(Step(step.kind, step.action, step.seat, position, step.at, step.ends_turn))
+def _steps(game: AnyGame, first: tuple[Step, ...], then: Iterable[_Step]) -> tuple[Step, ...]:
+    found = list(first)
+    for saved in then:
+        _need(saved.seat in range(len(game.seats)), "seats")
+        position = game.parse(saved.position)
+        step = Step(saved.kind, saved.action, saved.seat, position, saved.at, saved.ends_turn)
+        found.append(found[-1].followed_by(game, step) if found else step)
     return tuple(found)
 
 
@@ -142,16 +146,21 @@ def _check(state: State) -> None:
     _need(set(seats) <= set(range(len(game.seats))), "seats")
     cells = {*(trouble.cells if trouble else ()), *(conceded.cells if conceded else ())}
     _need(cells <= set(game.cells), "cells")
+    _need(len(state.clocks.used) in (0, len(game.seats)), "clocks")
     _check_eyes(game, state.eyes)
+    for overrule in state.overrules:
+        edits = {cell: (label, label) for cell, label in overrule.cells.items()}
+        _need(overrule.steps > 0, "steps")
+        _check_eyes(game, Eyes(corrections={**overrule.corrections, **edits}))
 
 
 def _check_eyes(game: AnyGame, eyes: Eyes) -> None:
-    boards, cells = list(eyes.stale), set(eyes.corrections)
+    boards, cells = [*eyes.stale, *eyes.early], set(eyes.corrections)
     if sight := eyes.sight:
         boards += [board for board, _ in sight.boards] + [sight.guess] * bool(sight.guess)
         cells |= set(sight.doubts)
         _need(_fits(game, sight.sure), "zones")
-    _need(cells <= set(game.cells), "cells")
+    _need(cells <= {cell for part in game.scene.parts for cell in part.zone.cells}, "cells")
     _need(all(len(board) == len(game.cells) for board in boards), "boards")
     letters = {EMPTY, STRANGE, *"".join(piece.letters for piece in game.scene.pieces)}
     labels = {label for board in (*boards, *eyes.corrections.values()) for label in board}

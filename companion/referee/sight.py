@@ -4,13 +4,17 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 
 from companion.game import AnyGame, Board
 from companion.referee.state import Camera, Sight
-from companion.table import STRANGE, SURE, Cell, Odds, Reading, Status, ZoneReading
+from companion.table import STRANGE, SURE, Cell, Layout, Odds, Reading, Status, ZoneReading
 
 MAX_BOARDS = 8
 """Every mix of three doubtful cells. Each board costs a search."""
+
+CONVINCING = 0.9
+"""The share that a doubtful board needs to be played on from. One that ends the game needs SURE."""
 
 Corrections = Mapping[Cell, tuple[str, str]]
 
@@ -63,6 +67,37 @@ def sight_of(game: AnyGame, reading: Reading, corrections: Corrections, expected
     watched = [odds[cell] for cell in game.cells]
     doubts = tuple(cell for cell in game.cells if not _certain(odds[cell]))
     return Sight(sure, _boards(watched, expected), doubts, tuple(map(_best, watched)))
+
+
+def corrected(game: AnyGame, sight: Sight, cell: Cell, label: str) -> Sight:
+    """The sight as it would have been with that correction."""
+
+    def on(board: Board) -> Board:
+        return tuple(
+            label if at == cell else was for at, was in zip(game.cells, board, strict=True)
+        )
+
+    boards: dict[Board, float] = defaultdict(float)
+    for board, likelihood in sight.boards or ((sight.guess, 1.0),):
+        boards[on(board)] += likelihood
+    return replace(
+        sight,
+        sure=overlaid(sight.sure, {cell: label}),
+        boards=tuple(pair for pair in boards.items() if STRANGE not in pair[0]),
+        doubts=tuple(doubt for doubt in sight.doubts if doubt != cell),
+        guess=on(sight.guess),
+    )
+
+
+def overlaid(layout: Layout, cells: Mapping[Cell, str]) -> Layout:
+    return {
+        zone: rows
+        and tuple(
+            tuple(cells.get(Cell(zone, row, col), label) for col, label in enumerate(labels))
+            for row, labels in enumerate(rows)
+        )
+        for zone, rows in layout.items()
+    }
 
 
 def _cell(game: AnyGame, correction: tuple[str, str] | None, odds: Odds) -> Odds:

@@ -61,6 +61,9 @@ class Worry(StrEnum):
     TOO_FAR = "too_far"  # the search ran out of its budget
     UNCLEAR = "unclear"
     UNSEEN = "unseen"
+    HALFWAY = "halfway"  # somebody is in the middle of an action
+    UNREADY = "unready"  # all is there for a start, and something stands in the wrong place
+    FRESH = "fresh"  # it is laid for a new game
     FINAL = "final"  # a piece has gone, which ends the game unless it is only lifted
 
 
@@ -94,6 +97,34 @@ class Eyes:
     """Boards that the table may still show while players catch up with the game."""
     corrections: Mapping[Cell, tuple[str, str]] = field(default_factory=dict)
     """For a cell that the camera misreads: what it says, and what the players say."""
+    early: tuple[Board, ...] = ()
+    """Boards that were seen while the game could not start, in case they were play."""
+
+
+@dataclass(frozen=True)
+class Overrule:
+    """How things stood before the players had the last word, so that Undo can bring that back."""
+
+    steps: int
+    start: str
+    """In the form of `Game.save`, if there were no other steps."""
+    corrections: Mapping[Cell, tuple[str, str]]
+    step: int = 0
+    position: str = ""
+    """With `step`, where it left the game. It is the last thing done while the game stays there."""
+    table: Board = ()
+    cells: Mapping[Cell, str] = field(default_factory=dict)
+    """Those that were edited, which further corrections add to."""
+    unfinished: str = ""
+    """Why they make no position yet."""
+
+
+@dataclass(frozen=True)
+class Clocks:
+    used: tuple[float, ...] = ()
+    """Seconds, by seat."""
+    since: float = 0.0
+    """When the running clock was last read."""
 
 
 @dataclass(frozen=True)
@@ -150,10 +181,16 @@ class State:
     number: int = 1
     """Goes up by one with each new game."""
     terms: Terms = field(default_factory=Terms)
+    next_terms: Terms | None = None
+    """What was agreed after the result. A finished game keeps its own."""
     next_options: Options = field(default_factory=dict)
     """Rules that were chosen during this game, for the next."""
     score: tuple[int, ...] = ()
     """Earlier wins in this series, by seat."""
+    absent: Mapping[str, int] = field(default_factory=dict)
+    """The wins of players in this series who have no seat just now, by name."""
+    clocks: Clocks = field(default_factory=Clocks)
+    overrules: tuple[Overrule, ...] = ()
     conceded: Result | None = None
     """A resignation or an agreed draw."""
     abandoned: bool = False
@@ -191,6 +228,19 @@ class State:
     @property
     def live(self) -> list[Line]:
         return [line for line in self.lines if line.live]
+
+    @property
+    def arrived(self) -> list[Line]:
+        """The live lines that do not pass over the board."""
+        return [line for line in self.live if not line.passing]
+
+    @property
+    def overrule(self) -> Overrule | None:
+        """The last thing done, if that was an overrule."""
+        last, step = self.overrules[-1] if self.overrules else None, self.shown.last_action()
+        if last is None or last.step != step:
+            return None
+        return last if last.position == self.game.save(self.shown.steps[step].position) else None
 
     @property
     def ready(self) -> bool:

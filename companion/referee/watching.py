@@ -1,16 +1,19 @@
 """What the referee does with a reading."""
 
 from dataclasses import replace
-from itertools import islice
 
-from companion.game import Board, Budget, OutOfBudget
-from companion.referee import games
-from companion.referee.following import follow, taken_back_to
-from companion.referee.lines import Kind, Line, ranked
+from companion.game import Board, Budget, OutOfBudget, Passing
+from companion.game.halfway import only_missing
+from companion.referee import games, starting
+from companion.referee.following import accounts, follow, taken_back_to, under_way
+from companion.referee.lines import History, Kind, Line, ranked
 from companion.referee.mismatches import agreed, changed_cells, followed, worried
-from companion.referee.sight import camera_of, sight_of, still_needed
+from companion.referee.sight import CONVINCING, camera_of, sight_of, still_needed
 from companion.referee.state import Camera, Eyes, Focus, Sight, State, Worry
 from companion.table import EMPTY, STRANGE, SURE, Reading
+
+NUDGE_SECONDS = 3.0
+"""A knock is put back sooner than this. Any longer, and it would be a mismatch."""
 
 REOPEN_SECONDS = 5.0
 """After this long, a hand on the board is clearing it and not taking the win back."""
@@ -21,15 +24,12 @@ ACTION_ODDS = 0.2
 FOUL_ODDS = 0.02
 """An illegal move, against a legal one. Low, but a legal guess must still fit the picture."""
 
-CONVINCING = 0.9
-"""The share that a doubtful board needs to be played on from. One that ends the game needs SURE."""
-
 
 def see(state: State, reading: Reading | None, budget: Budget) -> State:
     game, eyes = state.game, state.eyes
     camera = camera_of(game, reading)
     if reading is None:
-        return replace(state, eyes=Eyes(), trouble=None)
+        return replace(state, eyes=Eyes(early=eyes.early), trouble=None)
     if camera is Camera.HAND:
         return replace(state, eyes=replace(eyes, camera=camera))
     corrections = still_needed(eyes.corrections, reading)
@@ -46,9 +46,11 @@ def see(state: State, reading: Reading | None, budget: Budget) -> State:
 
 def weigh(state: State, sight: Sight, budget: Budget) -> State:
     """Sets a still, clear sight against the game."""
-    state = _set_up(state, sight, stuck=False) or state
+    state = starting.set_up(state, sight.sure) or state
     if not state.ready:
-        return _start_in_doubt(state, sight) or agreed(state)
+        state = starting.before_play(state, sight, budget)
+        if not state.ready or len(state.shown.steps) == 1:
+            return state
     if not sight.boards:
         return worried(state, Worry.UNCLEAR if sight.doubts else Worry.UNSEEN)
     try:
@@ -57,29 +59,65 @@ def weigh(state: State, sight: Sight, budget: Budget) -> State:
             worried(state, Worry.UNCLEAR) if board is None else _meet(state, sight, board, budget)
         )
     except OutOfBudget:
-        return _set_up(state, sight, stuck=True) or worried(state, Worry.TOO_FAR)
+        return _unexplained(state, sight, sight.guess, Worry.TOO_FAR)
+
+
+def let_stand(state: State) -> State:
+    """What might have been a knock has not been put back, so it was an action."""
+    eyes = state.eyes
+    clear = eyes.camera not in (Camera.OFF, Camera.HAND) and eyes.worry in (None, Worry.HALFWAY)
+    due = clear and state.now - eyes.since >= NUDGE_SECONDS
+    return _stop_waiting(state, Passing.NUDGED) if due else state
+
+
+def film_ended(state: State) -> State:
+    """The last board stands, so what looked like a whole action was one."""
+    waiting = state.eyes.worry in (None, Worry.HALFWAY)
+    return _stop_waiting(state, Passing.NUDGED, Passing.HALF_DONE) if waiting else state
+
+
+def _stop_waiting(state: State, *reasons: Passing) -> State:
+    if not any(line.passing in reasons for line in state.lines):
+        return state
+    lines = ranked(
+        replace(line, passing=Passing.KNOCKED) if line.passing in reasons else line
+        for line in state.lines
+    )
+    if not lines[0].live:
+        return state
+    state = replace(state, lines=lines)
+    return state if lines[0].passing else replace(state, eyes=replace(state.eyes, weighed=False))
 
 
 def _meet(state: State, sight: Sight, board: Board, budget: Budget) -> State:
     expected, stale = state.game.looks(state.position), state.eyes.stale
-    if board == expected:
+    if board == expected and not state.shown.passing:
         return agreed(state)
     changed = [index for index, label in enumerate(board) if label != expected[index]]
     if stale and all(board[n] in (EMPTY, *(old[n] for old in stale)) for n in changed):
         return worried(state, Worry.BEHIND)
-    if lifted := _lifted(state, board, changed):
-        return lifted
+    if only_missing(board, expected) and (held := _held(state, board, changed, budget)):
+        return held
     # What was pressed has to be on the table, even if further actions could lead back from it.
     told = state.shown.steps[-1].kind in (Kind.PRESSED, Kind.DEALT)
     denied = told and any(old[n] != expected[n] for old in stale for n in changed)
-    if not denied and (lines := follow(state, board, budget)):
+    if not denied and (lines := accounts(state, board, budget)):
         if worry := _too_good(state, lines[0], board, budget):
             return worried(state, worry)
         return followed(replace(state, lines=lines), board)
     unclear = sight.doubts and set(changed_cells(state, board)) & set(sight.doubts)
     adrift = state.eyes.worry is Worry.TOO_FAR  # play may have gone on from a board that was legal
     worry = Worry.UNCLEAR if unclear else Worry.TOO_FAR if adrift else Worry.ILLEGAL
-    return _set_up(state, sight, stuck=True) or worried(state, worry)
+    return _unexplained(state, sight, board, worry)
+
+
+def _unexplained(state: State, sight: Sight, board: Board, worry: Worry) -> State:
+    restarted = starting.set_up(state, sight.sure, stuck=True)
+    if restarted and restarted.eyes.worry is Worry.FRESH:
+        return restarted
+    if worry is not Worry.UNCLEAR and not state.eyes.stale and under_way(state, board):
+        return worried(state, Worry.HALFWAY)
+    return restarted or worried(state, worry)
 
 
 def _too_good(state: State, line: Line, board: Board, budget: Budget) -> Worry | None:
@@ -98,11 +136,17 @@ def _too_good(state: State, line: Line, board: Board, budget: Budget) -> Worry |
     return Worry.FINAL if only_gone and game.result(line.head) and not game.leaving_wins else None
 
 
-def _lifted(state: State, board: Board, changed: list[int]) -> State | None:
-    """One piece in a player's hand, for as long as they like. Lifting it chooses it."""
+def _held(state: State, board: Board, changed: list[int], budget: Budget) -> State | None:
+    """Pieces in a player's hand, for as long as they like. Lifting one chooses it."""
     game = state.game
-    if len(changed) != 1 or board[changed[0]] != EMPTY or not game.may_be_lifted(state.position):
+    lifted = len(changed) == 1 and board[changed[0]] == EMPTY and game.may_be_lifted(state.position)
+    if not (lifted or game.passing(state.position, board) is Passing.HALF_DONE):
         return None
+    lines = follow(state, board, budget, far=False)
+    if any(line.live and game.result(line.head) for line in lines):
+        return worried(state, Worry.FINAL)
+    if not lifted:
+        return worried(state, Worry.HALFWAY)
     cell = game.cells[changed[0]]
     chosen = (s.name for s in game.subjects(state.position) if s.cells == (cell,))
     return replace(agreed(state), focus=Focus(next(chosen, None), hints=state.focus.hints))
@@ -131,29 +175,8 @@ def _likeliest(state: State, sight: Sight, budget: Budget) -> Board | None:
     return best if share >= (SURE if best in final else CONVINCING) else None
 
 
-def _set_up(state: State, sight: Sight, *, stuck: bool) -> State | None:
-    opening = state.game.set_up(state.history, sight.sure, stuck)
-    if opening is None or (opening.game, [opening.position]) == (state.game, state.history):
-        return None
-    line = Line.starting(opening.game, opening.position, state.now)
-    return agreed(replace(state, game=opening.game, lines=(line,)))
-
-
-def _start_in_doubt(state: State, sight: Sight) -> State | None:
-    """A table that is laid but for a doubtful cell starts if it convinces, or is asked about."""
-    if not (sight.doubts and sight.boards):
-        return None
-    (board, likelihood), game = sight.boards[0], state.game
-    labels, zones = iter(board), (game.scene.part(name).zone for name in game.watched)
-    best = {z.name: tuple(tuple(islice(labels, z.cols)) for _ in range(z.rows)) for z in zones}
-    started = _set_up(state, replace(sight, sure={**sight.sure, **best}), stuck=False)
-    if started is None or not started.ready:
-        return None
-    return started if likelihood >= CONVINCING else worried(state, Worry.UNCLEAR)
-
-
 def _remark(state: State, sight: Sight) -> State:
-    remark = "" if state.over else state.game.remark(state.history, sight.sure)
+    remark = "" if state.over else state.game.remark(History(state.shown), sight.sure)
     if not remark or remark in state.remarks:
         return state
     once = (remark,) if len(state.shown.steps) > 1 else ()
@@ -189,9 +212,6 @@ def _after_the_end(state: State, sight: Sight, before: Sight | None, budget: Bud
             return replace(state, lines=others)
     if before is not None and before.sure == sight.sure:
         return state
-    game = games.next_rules(state)
-    opening = game.set_up([game.opening()], sight.sure, False)
-    if opening is None or not opening.game.ready(opening.position):
-        return state
-    fresh = opening.game.looks(opening.position) == sight.guess
+    opening = starting.next_opening(state, sight)
+    fresh = opening and opening.game.ready(opening.position)
     return games.rematch(state, opening) if fresh else state

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from companion.journal import Entry
 from companion.referee import State, events
-from companion.review import Moment
+from companion.review import Review
 from companion.table import BadInput
 from firmware.box import Box
 
@@ -50,7 +50,7 @@ class BoxRecords:
     def add(self, state: State) -> int:
         return self._box.journal.add(state)
 
-    def review(self, state: State) -> Sequence[Moment]:
+    def review(self, state: State) -> Review:
         if not self._reviews.acquire(blocking=False):
             raise BadInput("Other games are being reviewed. Try again in a moment.")
         try:

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from companion.coach import after
 from companion.game import Effort
 from companion.games import registry
@@ -54,4 +56,23 @@ def test_a_moment_gives_the_page_the_table_after_each_action_of_the_better_line(
 
 def test_a_review_can_be_stopped():
     game = steps(positions.WHITE_WINS, "a1L b1L a1L")
-    assert review(FYSH, game, Effort(stop=lambda: True)) == []
+    stopped = review(FYSH, game, Effort(stop=lambda: True))
+    assert (stopped, stopped.unreviewed) == ([], sum(step.ends_turn for step in game))
+    assert review(FYSH, game, Effort(nodes=2_000)).unreviewed == 0
+
+
+@pytest.mark.parametrize("cards", ["dealt", "entered"])
+def test_a_sure_win_that_was_gambled_away_is_a_missed_win(cards):
+    game = registry.create("nomnom", {"cards": cards})
+    start = (
+        game.text(game.opening())
+        .replace("A=home,home", "A=f5*,home")
+        .replace("banked=0", "banked=2")
+    )
+    start = game.parse(start.replace("F@e1,F@g1,F@e3,", ""))
+    line = Line.starting(game, start, 0.0)
+    for action in ["flip"] * (cards == "dealt") + ["card:1", "higher", "card:1"]:
+        line = line.then(
+            game, [action], Kind.DEALT if game.chances(line.head) else Kind.PRESSED, 0.0
+        )
+    assert [moment.kind for moment in review(game, line.steps, Effort(nodes=500))] == ["missed_win"]

@@ -183,7 +183,10 @@ def test_end_turn_records_a_swap_of_like_tiles_even_after_the_hook_has_moved_on(
     table.advance(4)
     assert "press End turn" in table.view.trouble.text
     table.press("end_turn")
-    assert table.view.recent == ("Blue swaps two like tiles.", "Red lowers the Hook to c3.")
+    assert table.view.recent == (
+        "An action in Blue's turn was not seen, and is assumed.",
+        "Red lowers the Hook to c3.",
+    )
     assert table.view.trouble is None
 
 

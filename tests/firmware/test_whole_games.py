@@ -63,7 +63,17 @@ def test_a_game_by_camera_alone_through_the_real_reader(shoalwatch_table):
     table.put("c2", "N")
     for action in scripted_actions(table):
         table.play(action)
+    table.advance(3)  # the last action is a Pivot, which might have been a knock
     assert_white_has_won(table)
+
+
+def test_players_swap_colours_and_keep_their_seats_before_the_real_reader(shoalwatch_table):
+    table = shoalwatch_table(camera="pictures")
+    table.lay({"white_reef": (("n",) * 6,) * 2, "black_reef": (("S",) * 6,) * 2})
+    table.set("shoal", SHOAL)
+    table.move("c2", "c3")
+    assert table.game.options["white_end"] == "black_reef"
+    assert (table.view.recent, table.view.trouble) == (("White swims c2 to c3.",), None)
 
 
 def test_a_game_by_both_counts_each_action_once_in_either_order(shoalwatch_table):

@@ -1,17 +1,15 @@
 """Names the rule that stands between a position and a board that no legal play explains."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.game import Budget
 from companion.games.fysh.board import HEADING, Side, put
 from companion.games.fysh.explain import explain
-from companion.games.fysh.position import ACTIONS_IN_WORDS, TURN, Position
+from companion.games.fysh.halfway import differences, toward
+from companion.games.fysh.position import ACTIONS_IN_WORDS, FIRST_TURN, TURN, Position
+from companion.games.fysh.set_up import lined_up
 from companion.games.fysh.swimming import LOST, Stop, shifted
 from companion.table import EMPTY
-
-_NEAREST = 6
-"""Positions kept after each legal action in the look for the foul. A foul changes few squares."""
 
 
 class Breach(NamedTuple):
@@ -26,41 +24,26 @@ def diagnose(position: Position, board: str, budget: Budget) -> Breach:
     for side in Side:
         if side.fish_in(board) > side.fish_in(position.board):
             return Breach("A fish that has left the game does not come back.", position)
-    reached = list(_toward(position, board))
+    reached = list(toward(position, board))
     for nearest in reached:
         if rule := _one_foul(nearest, board):
-            return Breach(rule, nearest)
+            return Breach(rule, nearest, _as_an_action(nearest))
     for nearest in reached:
         if breach := _miscount(nearest, board, budget):
             return breach
-    nearest = min(reached, key=lambda legal: len(_differences(legal.board, board)))
+    nearest = min(reached, key=lambda legal: len(differences(legal.board, board)))
+    meant = any(board[at] in nearest.side.letters for at in differences(nearest.board, board))
+    turn = _as_an_action(nearest) if meant else (nearest.side, nearest.left)
     if board.count(EMPTY) > nearest.board.count(EMPTY):
-        return Breach("A fish leaves the game only when it is pushed out of the Pool.", nearest)
-    return Breach("No Swims, Pivots and Rotates lead to this board.", nearest)
+        return Breach(
+            "A fish leaves the game only when it is pushed out of the Pool.", nearest, turn
+        )
+    return Breach("No Swims, Pivots and Rotates lead to this board.", nearest, turn)
 
 
-def _differences(one: str, other: str) -> list[int]:
-    return [index for index, (a, b) in enumerate(zip(one, other, strict=True)) if a != b]
-
-
-def _toward(position: Position, board: str) -> Iterator[Position]:
-    """The position, then those of this turn that come ever nearer to the board."""
-
-    def distance(legal: Position) -> int:
-        return len(_differences(legal.board, board))
-
-    level = [position]
-    yield position
-    for _ in range(position.left):
-        nearer = {
-            after: gap
-            for before in level
-            for limit in [distance(before)]
-            for after in before.successors()
-            if (gap := distance(after)) < limit
-        }
-        level = sorted(nearer, key=nearer.__getitem__)[:_NEAREST]
-        yield from level
+def _as_an_action(position: Position) -> tuple[Side, int]:
+    """How the turn stands if the foul counts as the action that was meant."""
+    return (position.side, position.left - 1) if position.left > 1 else (position.side.other, TURN)
 
 
 def _miscount(position: Position, board: str, budget: Budget) -> Breach | None:
@@ -70,6 +53,9 @@ def _miscount(position: Position, board: str, budget: Budget) -> Breach | None:
     used = min((len(route.actions) for route in routes), default=TURN + 1)
     if used > TURN:
         return None
+    first = (position.side, position.left) == (Side.WHITE, FIRST_TURN)
+    if first and lined_up(position.board, position.grid):
+        return Breach("White moves first.", position)
     if position.left == TURN:
         rule = f"{other.side.title()}'s turn was {ACTIONS_IN_WORDS[used]} too long."
         return Breach(rule, position, (position.side, TURN))
@@ -81,7 +67,7 @@ def _miscount(position: Position, board: str, budget: Budget) -> Breach | None:
 
 def _one_foul(position: Position, board: str) -> str | None:
     """The rule that is broken, if one fish of the side to move was moved against it."""
-    changed = _differences(position.board, board)
+    changed = differences(position.board, board)
     for start in changed:
         if board[start] == EMPTY and position.board[start] in position.side.letters:
             for heading in range(4):

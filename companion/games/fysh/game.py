@@ -1,6 +1,7 @@
 """Fysh behind the game interface. Here White's view of the board meets the way the table lies."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -15,6 +16,7 @@ from companion.game import (
     IllegalAction,
     Opening,
     Options,
+    Passing,
     Result,
     Route,
     Seat,
@@ -35,11 +37,12 @@ from companion.games.fysh.board import (
 )
 from companion.games.fysh.explain import explain
 from companion.games.fysh.fouls import diagnose
+from companion.games.fysh.halfway import differences, passing
 from companion.games.fysh.judge import judge
 from companion.games.fysh.perft import perft
 from companion.games.fysh.position import ACTIONS_IN_WORDS, TURN, Position, check_fish, parse_board
 from companion.games.fysh.rules import OPTIONS, SUMMARY, Rules
-from companion.games.fysh.set_up import Shaking, lined_up, new_start, still_open
+from companion.games.fysh.set_up import Shaking, lined_up, nearest_line_up, new_start, still_open
 from companion.games.fysh.shoal import (
     BALL,
     BALLS,
@@ -50,7 +53,7 @@ from companion.games.fysh.shoal import (
     turned,
 )
 from companion.games.fysh.swimming import Stop
-from companion.table import EMPTY, BadInput, Button, Cell, Layout, Mark, Scene, Zone
+from companion.table import EMPTY, STRANGE, BadInput, Button, Cell, Layout, Mark, Scene, Zone
 
 Stage = Position | Shaking
 
@@ -251,6 +254,11 @@ class Fysh(Game[Stage]):
             return []
         return explain(position, self._other_end(board), turns, budget)
 
+    def passing(self, position: Stage, board: Board) -> Passing | None:
+        if isinstance(position, Shaking) or not set(board) <= {EMPTY, *HEADING}:
+            return None
+        return passing(position, self._other_end(board))
+
     def shows_mover(self, action: str) -> bool:
         return not self.quarter_turns(action)
 
@@ -263,22 +271,39 @@ class Fysh(Game[Stage]):
         return Foul(rule, self.looks(nearest), _SIDES.index(let_stand[0]), let_stand[1])
 
     def set_up(self, history: Sequence[Stage], seen: Layout, stuck: bool) -> Opening[Stage] | None:
-        if not still_open(list(history)):
-            return None
+        if not still_open(history):
+            begun = stuck and not lined_up(history[-1].board, self.grid)
+            fresh = self.set_up([self.opening()], seen, False) if begun else None
+            if fresh is None or not set(seen) >= set(self.watched):
+                return None
+            laid = fresh.game.looks(fresh.position) == self.board(seen)
+            return replace(fresh, anew=True) if laid else None
         board = self._other_end(self.board(seen)) if set(seen) >= set(self.watched) else None
         if board and lined_up(half_turned(board), self.grid):
             end = scene.WHITE_REEF if self.swapped else scene.BLACK_REEF
             game = Fysh({**self.options, "white_end": end})
             return game.set_up([game.opening()], seen, stuck)
-        start = new_start(list(history), board, self._shoal_in(seen), stuck)
+        start = new_start(history, board, self._shoal_in(seen), stuck)
         return None if start is None else Opening(self, start)
+
+    def unready(self, position: Stage, board: Board) -> Foul | None:
+        table = "".join(board)
+        either_end = (
+            nearest_line_up(table, self.grid),
+            half_turned(nearest_line_up(half_turned(table), self.grid)),
+        )[:: -1 if self.swapped else 1]
+        nearest = min(either_end, key=lambda line_up: len(differences(line_up, table)))
+        rule = "The game starts with twelve fish on each side's own Reef."
+        return None if nearest == table else Foul(rule, tuple(nearest))
 
     def remark(self, history: Sequence[Stage], seen: Layout) -> str:
         shoal = self._shoal_in(seen)
-        if len(history) == 1 and shoal and 0 < count_balls(shoal) != BALLS:
+        if shoal is None:
+            return ""
+        if len(history) == 1 and 0 < count_balls(shoal) != BALLS:
             return "The Shoal does not show four seated balls. Shake again."
-        if len(history) > 1 and scene.SHOAL in seen and shoal != history[0].shoal:
-            return "The Shoal has been moved or closed. The formation stays as it was."
+        if len(history) > 1 and shoal != history[-1].shoal and count_balls(shoal) == BALLS:
+            return "The Shoal differs from the formation. To take it as it lies, hold End turn."
         return ""
 
     def _shoal_in(self, seen: Layout) -> Shoal | None:
@@ -287,19 +312,29 @@ class Fysh(Game[Stage]):
         holes = ("".join(BALL if label == BALL else EMPTY for label in row) for row in rows)
         return self._other_way(tuple(holes))
 
-    def accept(self, position: Stage, board: Board, seat: int, actions_left: int) -> Stage:
+    def accept(self, position: Stage, board: Board, seat: int, actions_left: int | None) -> Stage:
         squares, side = self._other_end(board), _SIDES[seat]
         if set(board) - {EMPTY, *HEADING}:
             raise BadInput(_ONLY_FISH)
         if count_balls(position.shoal) != BALLS:
             raise BadInput("The formation is not known yet. Open the Shoal, or enter its balls.")
+        before = position.begun() if isinstance(position, Shaking) else position
+        if actions_left is None:
+            actions_left = before.left if side is before.side else TURN
         if not 1 <= actions_left <= TURN:
             raise BadInput("A turn has one, two or three actions left.")
         check_fish(squares)
-        before = position.swum if isinstance(position, Position) else ()
-        swum = [at for at in sorted(before) if squares[at] in side.letters][: TURN - actions_left]
-        shoal, grid, rules = position.shoal, self.grid, self.rules
-        return Position(squares, side, actions_left, frozenset(swum), shoal, grid, rules)
+        return before.overruled(squares, side, actions_left)
+
+    def amend(self, position: Stage, seen: Layout) -> Stage:
+        rows, shoal = seen.get(scene.SHOAL), self._shoal_in(seen)
+        if rows is None or shoal is None or STRANGE in "".join(map("".join, rows)):
+            raise BadInput("The camera cannot see the open Shoal.")
+        if set("".join(map("".join, rows))) - {BALL, EMPTY}:
+            raise BadInput("Only balls belong in the Shoal.")
+        if isinstance(position, Position) and count_balls(shoal) != BALLS:
+            raise BadInput(f"The Shoal needs four balls, and has {count_balls(shoal)}.")
+        return position._replace(shoal=shoal)
 
     def judge(self, seen: Layout) -> Verdict:
         board = self._other_end(self.board(seen))

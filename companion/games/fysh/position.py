@@ -130,6 +130,19 @@ class Position(NamedTuple):
             raise IllegalAction(path.value)
         return self.swum_along(path)
 
+    def overruled(self, board: str, side: Side, left: int) -> "Position":
+        """A fish that had swum still has, wherever it now stands. So has one moved as an action."""
+        stayed, came = [], []
+        for at, fish in enumerate(board):
+            if fish in side.letters and self.board[at] not in side.letters:
+                came.append(at)
+            elif fish in side.letters and at in self.swum:
+                stayed.append(at)
+        same_turn = side is self.side and left <= self.left
+        moved = len(self.swum) - len(stayed) + self.left - left if same_turn else TURN
+        swum = frozenset((stayed + came[:moved])[: TURN - left])
+        return self._replace(board=board, side=side, left=left, swum=swum)
+
     # The three below check nothing. They are for searches that already know what is legal.
 
     def swum_along(self, path: Path) -> "Position":

@@ -1,16 +1,13 @@
 """Before play: lining up the fish, and shaking or entering the Shoal."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from companion.game import Budget, OutOfBudget
 from companion.games.fysh.board import FISH_A_SIDE, Grid, Side
-from companion.games.fysh.explain import explain
 from companion.games.fysh.position import FIRST_TURN, Position
 from companion.games.fysh.rules import Rules
 from companion.games.fysh.shoal import BALLS, Shoal, count_balls
-
-_FIRST_TURN_NODES = 5_000
-"""Two actions from a line-up come to under 1,500 nodes."""
+from companion.table import EMPTY
 
 
 class Shaking(NamedTuple):
@@ -38,7 +35,7 @@ def lined_up(board: str, grid: Grid) -> bool:
     )
 
 
-def still_open(history: list[Position | Shaking]) -> bool:
+def still_open(history: Sequence[Position | Shaking]) -> bool:
     """The game began from a line-up, and no fish has entered the Pool."""
     start = history[0]
     if isinstance(start, Position) and (start.side, start.left) != (Side.WHITE, FIRST_TURN):
@@ -48,7 +45,7 @@ def still_open(history: list[Position | Shaking]) -> bool:
 
 
 def new_start(
-    history: list[Position | Shaking], board: str | None, shoal: Shoal | None, stuck: bool
+    history: Sequence[Position | Shaking], board: str | None, shoal: Shoal | None, stuck: bool
 ) -> Position | Shaking | None:
     """The start that the table shows. `board` and `shoal` are None where they cannot be seen."""
     now, untouched = history[-1], len(history) == 1
@@ -61,7 +58,7 @@ def new_start(
     if count_balls(start.shoal) != BALLS or (waiting and shoal is None):
         return start
     if waiting and not tidied:
-        return start.begun() if board and _play_has_begun(start.begun(), board) else start
+        return start
     if stuck and not tidied and board and grid.pool_is_empty(board):
         return start  # fish are off the board while the Reefs are tidied
     return start.begun()
@@ -75,8 +72,13 @@ def _faced_up(before: str, after: str) -> bool:
     )
 
 
-def _play_has_begun(start: Position, board: str) -> bool:
-    try:
-        return bool(explain(start, board, 1, Budget(_FIRST_TURN_NODES)))
-    except OutOfBudget:
-        return False
+def nearest_line_up(board: str, grid: Grid) -> str:
+    """Strays are cleared away, and each Reef is filled up from the usual squares."""
+    usual, squares = grid.start(), [EMPTY] * grid.size
+    reefs = {Side.BLACK: range(grid.pool.start), Side.WHITE: range(grid.pool.stop, grid.size)}
+    for side, reef in reefs.items():
+        home = [at for at in reef if board[at] in side.letters]
+        wanted = [at for at in reef if usual[at] != EMPTY and at not in home]
+        for at in (home + wanted)[:FISH_A_SIDE]:
+            squares[at] = board[at] if at in home else usual[at]
+    return "".join(squares)

@@ -15,6 +15,7 @@ from companion.game import (
     IllegalAction,
     Opening,
     Options,
+    Passing,
     Result,
     Route,
     Seat,
@@ -38,7 +39,7 @@ from companion.games.hide_and_reef.grid import ZONE
 from companion.games.hide_and_reef.position import Phase, Position
 from companion.games.hide_and_reef.refusals import refusal
 from companion.games.hide_and_reef.rules import OPTIONS, Rules
-from companion.table import Button, Cell, Layout, Mark, Scene, Zone
+from companion.table import EMPTY, STRANGE, Button, Cell, Layout, Mark, Scene, Zone
 
 
 class HideAndReef(Game[Position]):
@@ -72,6 +73,7 @@ class HideAndReef(Game[Position]):
     }
     secretive = True
     unseen_turns = True
+    ends_rounds = True
 
     def __init__(self, options: Mapping[str, object] | None = None) -> None:
         super().__init__(options)
@@ -105,6 +107,9 @@ class HideAndReef(Game[Position]):
 
     def result(self, position: Position) -> Result | None:
         return wording.result(self.rules, position)
+
+    def standings(self, position: Position) -> Sequence[int]:
+        return turns.scores(self.rules, position)
 
     def binding(self, position: Position, action: str) -> str:
         """A real deck is in the players' own hands, and a slip in reporting it must be mendable."""
@@ -172,6 +177,15 @@ class HideAndReef(Game[Position]):
             return True
         return all(a.verb in (Verb.HOOK, Verb.TELEPORT) and a != SURFACING for a in actions)
 
+    def passing(self, position: Position, board: Board) -> Passing | None:
+        """A tile in the hand may have uncovered another."""
+        pairs = zip(board, position.sea, strict=True)
+        bare = (EMPTY if label == stack[1:2] != stack[0:1] else label for label, stack in pairs)
+        return super().passing(position, tuple(bare)) if self.ready(position) else None
+
+    def implied(self, position: Position, action: str) -> bool:
+        return parse_action(self.rules, action).verb not in (*SWAPS, Verb.HOOK, Verb.TUG)
+
     def shows_mover(self, action: str) -> bool:
         return parse_action(self.rules, action).verb not in (*SWAPS, Verb.RECALL)
 
@@ -187,13 +201,27 @@ class HideAndReef(Game[Position]):
         """Until the first move, the players may also change a sea that they dealt themselves."""
         now = history[-1]
         redealt = stuck and len(history) == 1 and now.real_deck
-        if not seen.get(ZONE) or not (now.phase is Phase.NEW or redealt):
+        if not seen.get(ZONE) or not (now.phase is Phase.NEW or stuck):
             return None
-        start = sightings.dealt(self.rules, self.board(seen))
-        return None if start is None or start == now else Opening(self, start)
+        board = self.board(seen)
+        if (start := sightings.dealt(self.rules, board)) is None or start == now:
+            return None
+        if now.phase is Phase.NEW or redealt:
+            return Opening(self, start)
+        changed = sum(was != label for was, label in zip(self.looks(now), board, strict=True))
+        return Opening(self, start, anew=True) if changed > len(board) / 2 else None
 
-    def accept(self, position: Position, board: Board, seat: int, actions_left: int) -> Position:
-        return sightings.accept(self.rules, position, board, seat)
+    def unready(self, position: Position, board: Board) -> Foul | None:
+        """Only once most of a sea has been dealt by hand."""
+        tops = tuple(sightings.top_of(label) or STRANGE for label in board)
+        if position.phase is not Phase.NEW or tops == board or tops.count(STRANGE) > len(tops) / 2:
+            return None
+        return Foul("The game starts with a tile on every cell, and no Hook in the sea.", tops)
+
+    def accept(
+        self, position: Position, board: Board, seat: int, actions_left: int | None
+    ) -> Position:
+        return sightings.accept(self.rules, position, board, seat, round_over=actions_left == 0)
 
     def advise(self, position: Position, effort: Effort) -> Advice:
         return advice.advise(self.rules, position, effort)

@@ -74,10 +74,13 @@ def dealt(rules: Rules, board: Board) -> Position | None:
     return position._replace(phase=Phase.ADRIFT) if adrift else settle(rules, position)
 
 
-def accept(rules: Rules, position: Position, board: Board, seat: int) -> Position:
+def accept(
+    rules: Rules, position: Position, board: Board, seat: int, round_over: bool = False
+) -> Position:
     """The table as it stands. A tile that has left the sea goes to the player who has just moved.
 
-    If the turn has not passed, nobody has won it, and it goes under the deck.
+    If the turn has not passed, nobody has won it, and it goes under the deck. No board shows
+    that a Hook has come and gone, so the players say `round_over`, and the Fisher gets the tiles.
     """
     if seat not in range(len(rules.seats)):
         raise BadInput(f"this game has {len(rules.seats)} seats")
@@ -89,7 +92,13 @@ def accept(rules: Rules, position: Position, board: Board, seat: int) -> Positio
         real_deck=position.real_deck or position.phase is Phase.NEW,
     )
     mover = after.mover
-    if seat == position.seat:
+    if round_over:
+        if after.hooks:
+            raise BadInput("The round is not over while a Hook is in the sea.")
+        for n in range(len(rules.seats)) if rules.many_fishers else [after.fisher]:
+            catch = gone * (n == after.fisher)
+            after = after.with_player(n, banked(after.players[n]._replace(catch=catch)))
+    elif seat == position.seat:
         after = after.with_under_deck(gone)
     elif mover.hook not in (None, position.mover.hook):
         after = after.with_player(after.seat, mover._replace(catch=handful(mover.catch + gone)))

@@ -14,6 +14,7 @@ from companion.game import (
     Game,
     Opening,
     Option,
+    Passing,
     Result,
     Route,
     Seat,
@@ -25,7 +26,7 @@ from companion.games.nomnom.cards import CALLS, CARD_ACTIONS, parse_mix
 from companion.games.nomnom.map import SIDES
 from companion.games.nomnom.map_file import parse_map, shipped_map
 from companion.games.nomnom.position import Position
-from companion.games.nomnom.rules import CLEAR, FLIP, KEEP, Dealing, Rules
+from companion.games.nomnom.rules import CLEAR, FLIP, KEEP, PASS, Dealing, Rules
 from companion.games.nomnom.table import Table
 from companion.table import EMPTY, Button, Cell, Layout, Mark, Scene
 
@@ -207,6 +208,19 @@ class NomNom(Game[Position]):
         moving = bool(self.rules.steps(position))
         return moving and not explain.empties_one_cell(self.table, position)
 
+    def passing(self, position: Position, board: Board) -> Passing | None:
+        """Before the first move, a flag that is missing was never laid out."""
+        return None if position == self.opening() else super().passing(position, board)
+
+    def implied(self, position: Position, action: str) -> bool:
+        """The cards tell of a wrong call. Nothing tells of a move that ends where it began."""
+        unheard = action == PASS and self.passes_unseen
+        return not unheard and action not in self.rules.moves(position)
+
+    @property
+    def passes_unseen(self) -> bool:
+        return self.rules.dealing is Dealing.NONE
+
     def needs_undo(self, action: str) -> bool:
         return action == KEEP or action in CARD_ACTIONS
 
@@ -225,11 +239,14 @@ class NomNom(Game[Position]):
     ) -> Opening[Position] | None:
         start = self.opening()
         in_view = all(seen.get(zone) for zone in self.watched)
-        if list(history) == [start] and in_view and self.board(seen) == self.looks(start):
-            return Opening(self, start)
+        untouched = len(history) == 1 and history[0] == start
+        if (untouched or stuck) and in_view and self.board(seen) == self.looks(start):
+            return Opening(self, start, anew=not untouched)
         return None
 
-    def accept(self, position: Position, board: Board, seat: int, actions_left: int) -> Position:
+    def accept(
+        self, position: Position, board: Board, seat: int, actions_left: int | None
+    ) -> Position:
         return accepting.accept(self.table, position, board, seat)
 
     def advise(self, position: Position, effort: Effort) -> Advice:

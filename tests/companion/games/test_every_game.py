@@ -11,7 +11,7 @@ from companion.game import Effort
 from companion.games import registry
 from companion.journal import Journal
 from companion.referee import events, saving
-from companion.referee.rulings import describe
+from companion.referee.wording import describe
 from companion.table import EMPTY, BadInput, Reading
 from companion.view import view_of
 from firmware.demo import script
@@ -23,7 +23,7 @@ ACTIONS = 40
 
 
 def fish(state):
-    told = (describe(state, state.shown, n) for n in range(1, len(state.shown.steps)))
+    told = (describe(state.game, state.shown, n) for n in range(1, len(state.shown.steps)))
     on_board = sum(label != EMPTY for label in state.game.looks(state.position))
     return on_board + sum("out of the Pool" in sentence for sentence in told)
 

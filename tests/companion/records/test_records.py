@@ -59,6 +59,19 @@ def test_the_stored_examples_open(file):
     assert (state.terms.names, state.outcome, state.coached) == (("Zoë", "Bo"), "black", True)
 
 
+@pytest.mark.parametrize("file", ["record-v2.txt", "record-v2.json"])
+def test_the_stored_examples_with_assumed_actions_open(file):
+    state = records.read((STORED / file).read_bytes())
+    assert [step.kind for step in state.shown.steps[3:6]] == ["seen", "assumed", "assumed"]
+
+
+def test_a_resignation_that_made_two_winners_of_three_still_opens():
+    state = after(referee.begin(registry.create("hide-and-reef", {"players": 3})), "deal")
+    text = records.as_text(after(state, events.Abandon()))
+    resigned = records.read(text.replace("abandoned", "red+blue, by resignation"))
+    assert (resigned.result.winners, resigned.result.reason) == ((0, 1), "Yellow resigned")
+
+
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("name", ["=1+1", "<script>", "# a: b", '"}]', "Result: white", "a  b\\"])
 def test_a_name_stays_text(form, name):
@@ -143,8 +156,8 @@ def test_nothing_follows_a_win_and_the_winner_cannot_be_changed():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Shoalwatch record: 2\nAnything", "newer Shoalwatch"),
-        ('{"version": 2}', "newer Shoalwatch"),
+        ("Shoalwatch record: 3\nAnything", "newer Shoalwatch"),
+        ('{"version": 3}', "newer Shoalwatch"),
         ("", "a record begins with"),
         ("1. e4 e5", "a record begins with"),
         ("[" * 1000, "nested"),

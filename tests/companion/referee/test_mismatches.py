@@ -14,11 +14,10 @@ CROWDED = f"ssss../sss.../.s..../..s.../...s../.s..En/.N..N./..S..E/NNN.../NNNN.
         (["e4F"], {"e5": ".", "e6": "N", "e7": "E"}, "swims twice", {"e5", "e6", "e7"}),
         ([], {"b4": ".", "b3": "N"}, "the way it faces", {"b3", "b4"}),
         ([], {"b4": ".", "b5": "N", "b6": "s"}, "blocks the Swim", {"b4", "b5", "b6"}),
-        ([], {"c3": ".", "c2": "S", "c1": "N"}, "out of the Pool", {"c2", "c3"}),
-        ([], {"e4": ".", "e5": "N"}, "moves one square on", {"e4", "e5"}),
+        (["c2R", "c2F"], {"c3": ".", "c2": "S"}, "out of the Pool", {"c2", "c3"}),
+        ([], {"b8": ".", "f7": "s", "c7": "."}, "only when it is pushed", {"b8", "f7", "c7"}),
         ([], {"b4": ".", "f8": "N"}, "one square forward", {"b4", "f8"}),
         ([], {"a7": "N", "a6": "N"}, "does not come back", {"a7", "a6"}),
-        ([], {"b8": ".", "c7": "."}, "only when it is pushed", {"b8", "c7"}),
     ],
 )
 def test_a_mismatch_names_the_squares_the_rule_and_the_fix(played, changes, rule, squares):
@@ -77,7 +76,7 @@ def test_a_turn_that_was_an_action_short_is_named_and_can_be_let_stand():
     table.wait(3)
     assert table.view.trouble.text == "White's turn was one action short."
     table.send(events.Accept())
-    assert table.view.position.endswith(" b 2 -")
+    assert table.view.position.endswith(" b 2 e7")
     assert table.view.recent[-1] == "The players accept the board as it stands."
 
 

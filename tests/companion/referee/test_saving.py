@@ -43,6 +43,7 @@ EVENTS = [
         events.Rematch(),
         events.Amend({"push": "single"}),
         events.Reveal(),
+        events.Reread(),
         events.FilmEnded(),
         events.Agree(Terms(("Zoë",), (0, 3))),
     ),
@@ -88,6 +89,18 @@ def test_the_stored_example_opens():
     assert len(state.lines) > 1
 
 
+def test_the_first_versions_clocks_are_worked_out_from_its_steps():
+    state = state_from_json(json.loads((STORED / "state-v1.json").read_text()))
+    assert [player.seconds_left for player in view_of(state).players] == [594.5, 534.5]
+
+
+def test_the_stored_example_of_the_second_version_opens():
+    state = state_from_json(json.loads((STORED / "state-v2.json").read_text()))
+    assert [step.kind for step in state.shown.steps].count("assumed") == 2
+    assert view_of(state).recent[-1] == "The players accept the board as it stands."
+    assert view_of(after(state, events.Undo())).recent[-1] == "White swims d2 to d3."
+
+
 def test_a_step_that_these_rules_would_refuse_is_kept_as_it_was_ruled():
     state = fysh("c2F", "d2F")
     data = state_to_json(state)
@@ -97,7 +110,7 @@ def test_a_step_that_these_rules_would_refuse_is_kept_as_it_was_ruled():
 
 def test_a_newer_version_is_refused():
     with pytest.raises(BadInput, match="newer Shoalwatch"):
-        state_from_json({"version": 2, "shaped": "otherwise"})
+        state_from_json({"version": 3, "shaped": "otherwise"})
 
 
 @pytest.mark.parametrize(

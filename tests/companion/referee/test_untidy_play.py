@@ -6,7 +6,7 @@ from companion.referee import events
 from companion.table import Meaning, Reading, Status, ZoneReading
 from tests.companion.referee.sitting import MIDDLE, SHOAL, START, Sitting
 
-NEARLY = f"ssssss/ssss../...ss./....../N...../.N..../...N../..N.../NNNN../NNNN.. {SHOAL} w 3 -"
+NEARLY = f"ssssss/ssss../...ss./....../N...../.N..../...N../..N.../NN.N../NNNN.. {SHOAL} w 3 -"
 """The formation is a6, b5, c4, d4. White's fish on c3 swims into it."""
 
 
@@ -86,11 +86,12 @@ def test_a_push_is_shown_and_two_swims_are_kept_in_reserve():
     assert table.state.position == table.truth
 
 
-def test_two_swims_that_were_each_seen_are_not_a_push():
+def test_two_swims_that_were_each_seen_may_be_one_push_until_the_other_side_moves():
     table = Sitting()
     table.each("a2F", "a1F", "e4L")
-    assert table.shown == ["a2F", "a1F", "e4L"]
-    assert table.view.seats == (1,)
+    assert (table.shown, table.view.seats) == (["a1F", "e4L"], (0, 1))
+    table.play("e8F")
+    assert (table.shown, table.kinds()) == (["a2F", "a1F", "e4L", "e8F"], ["start", "turn"])
 
 
 def test_three_pivots_look_like_one_until_the_other_side_moves():
@@ -98,7 +99,7 @@ def test_three_pivots_look_like_one_until_the_other_side_moves():
     table.play("b4L", "b4L", "b4L")
     assert (table.shown, table.view.actions_left) == (["b4R"], 2)
     table.play("b8F")
-    assert table.kinds() == ["start", "turn"]
+    assert table.kinds() == ["start", "turn", "notice"]
     assert table.state.position == table.truth
 
 
@@ -123,7 +124,7 @@ def test_end_turn_out_of_habit_does_not_pass_the_next_turn():
     table = Sitting(START)
     table.each("a2L", "b2L")
     table.press("end_turn")
-    assert (table.kinds(), table.state.position) == (["start", "turn"], table.truth)
+    assert (table.view.notice, table.state.position) == ("White's turn is over.", table.truth)
 
 
 def test_a_swim_taken_back_is_an_undo():
@@ -158,14 +159,12 @@ def test_nothing_is_taken_back_once_the_other_side_has_visibly_acted():
     assert table.kinds() == ["start", "turn", "mismatch"]
 
 
-def test_a_change_that_could_be_the_next_action_is_shown_as_that():
+def test_a_pivot_that_is_turned_back_is_shown_as_none_and_kept_as_two():
     table = Sitting()
-    start = table.truth
-    table.each("b4L", "b4R")
-    assert table.shown == ["b4L", "b4R"]
-    table.truth = start
-    table.play("e4F", "f3F")
-    assert (table.state.position, table.kinds()) == (table.truth, ["start", "undo"])
+    table.each("b4L", "b4R", "e4F")
+    assert (table.shown, table.view.seats) == (["e4F"], (0, 1))
+    table.play("e8F")
+    assert (table.shown, table.view.notice) == (["b4L", "b4R", "e4F", "e8F"], "")
 
 
 @pytest.mark.parametrize(
@@ -210,7 +209,7 @@ def test_no_win_is_called_while_an_explanation_has_an_action_left():
 def test_no_win_is_called_that_a_live_explanation_denies():
     table = Sitting(NEARLY)
     table.each("a2L", "a2R", "c3F")
-    assert (table.view.result, table.kinds()) == (None, ["start", "turn", "ask"])
+    assert (table.view.result, table.kinds()) == (None, ["start", "undo", "ask"])
     table.press("end_turn")
     assert table.view.result == "white"
 

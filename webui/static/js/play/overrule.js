@@ -2,7 +2,7 @@
 
 import { Board, labelName } from "../board.js";
 import { button, capital, closeDialog, dialog, fill, html } from "../dom.js";
-import { choice, field, form } from "../forms.js";
+import { choice, field, form, tick } from "../forms.js";
 import { palette } from "../palette.js";
 import { playerName, send, session } from "./session.js";
 
@@ -15,44 +15,76 @@ function seenLayout() {
   return layout;
 }
 
-function seenBoard(onTap) {
-  const { scene, cells } = session.game;
-  const board = new Board(scene, { label: "The table", zones: cells.map(([zone]) => zone), onTap });
+function seenBoard(onTap, zones = session.game.cells.map(([zone]) => zone)) {
+  const board = new Board(session.game.scene, { label: "The table", zones, onTap });
   board.node.classList.add("inset");
-  board.show(seenLayout());
-  board.mark((session.view.trouble?.cells ?? []).map((cell) => [cell, "mismatch"]));
+  board.refresh = () => {
+    board.show(seenLayout());
+    board.mark((session.view.trouble?.cells ?? []).map((cell) => [cell, "mismatch"]));
+  };
+  board.refresh();
   return board;
 }
 
-/** Whose turn it is, and how far into it. `read()` gives null where the referee is to decide. */
-export function turnFields(game, players, open = false) {
-  const unsaid = open ? [[null, "As the referee thinks"]] : [];
-  const seat = choice([...unsaid, ...players.map((name, n) => [n, name])], open ? null : 0);
-  const left = choice([...unsaid, ...[3, 2, 1].map((n) => [n, String(n)])], open ? null : 3);
+const COUNTS = [3, 2, 1];
+
+/** Whose turn it is, and how far into it. A side that is handed the turn gets a whole one. */
+export function turnFields(game, players, first = { seat: 0, left: COUNTS[0] }) {
+  const handOver = () => {
+    left.selectedIndex = seat.read() === first.seat ? COUNTS.indexOf(first.left) : 0;
+  };
+  const seat = choice([...players.map((name, n) => [n, name])], first.seat, { onchange: handOver });
+  const left = choice([...COUNTS.map((n) => [n, String(n)])], first.left);
   const node = html(
     "div.fields",
     {},
     field("Whose turn", seat),
     game.counts_actions && field("Actions left", left),
   );
-  node.read = () => ({ seat: seat.read(), actions_left: left.read() });
+  node.read = () => ({ seat: seat.read(), actions_left: game.counts_actions ? left.read() : 1 });
   return node;
 }
 
 export function acceptBoard() {
-  const { revision, players } = session.view;
-  const turn = turnFields(session.game, players.map(playerName), true);
-  const accept = () => send("accept", turn.read(), revision).then(closeDialog);
-  dialog("The board is right", form("Play on from here", accept, seenBoard().node, turn));
+  const { revision, players, accepting } = session.view;
+  const names = players.map(playerName);
+  const turn = turnFields(session.game, names, { seat: accepting[0], left: accepting[1] });
+  const round = session.game.ends_rounds && tick("The Hook has come and gone, so the round is over");
+  const read = () => ({ ...turn.read(), ...(round && round.read() && { actions_left: 0 }) });
+  const outlook = html("p", { role: "status" });
+  const foretell = () => {
+    const { seat, actions_left: left } = read();
+    const count = session.game.counts_actions ? `, with ${left} action${left > 1 ? "s" : ""}` : "";
+    fill(outlook, left ? `${names[seat]} will move next${count}.` : "The round will end.");
+  };
+  const accept = () => send("accept", read(), revision).then(closeDialog);
+  const node = form("Play on from here", accept, seenBoard().node, turn, round, outlook);
+  node.addEventListener("change", foretell);
+  foretell();
+  dialog("The board is right", node);
 }
 
+/** It stays open, since corrections in a row are one edit of the board. */
 export function correctSquare() {
   const { scene, cells } = session.game;
-  const below = html("div.stack", {}, html("p", {}, "Tap the square that is wrong."));
-  const board = seenBoard((cell) => {
+  const below = html("div.stack", { "data-repeats": true });
+  const onward = (words) => {
+    const { trouble, prompt, can_reread } = session.view;
+    board.refresh();
+    fill(
+      below,
+      html("p", { role: "status" }, trouble?.text ?? prompt),
+      html("p.quiet", {}, words),
+      can_reread && button("Take the Shoal as it lies", () => send("reread").then(closeDialog)),
+      button("Done", closeDialog, "primary"),
+    );
+  };
+  const pick = (cell) => {
     const { name, part } = board.spot(cell);
-    if (!cells.some((watched) => String(watched) === String(cell))) return;
-    const correct = (label) => send("correct", { cell, label }).then(closeDialog);
+    const inZone = cells.filter(([zone]) => zone === cell[0]);
+    if (inZone.length && !inZone.some((watched) => String(watched) === String(cell))) return;
+    const correct = (label) =>
+      send("correct", { cell, label }).then(() => onward("Tap any other square that is wrong."));
     const question = html("p", {}, `What really stands on ${name}?`);
     board.mark([[cell, "chosen"]]);
     if (part.holds === 1) return fill(below, question, palette(scene, correct));
@@ -63,6 +95,8 @@ export function correctSquare() {
       fill(save, label ? capital(labelName(scene, label)) : "Nothing");
     };
     fill(below, question, palette(scene, add), save);
-  });
+  };
+  const board = seenBoard(pick, Object.keys(session.view.layout));
+  onward("Tap the square that is wrong.");
   dialog("Correct a square", board.node, below);
 }
