@@ -14,7 +14,7 @@ from companion.game import AnyGame, Options
 from companion.journal import Entry
 from companion.referee import State
 from companion.referee.events import Command
-from companion.review import Moment
+from companion.review import Review
 from companion.table import BadInput, Button, Cell, Layout, Point
 from companion.view import View
 
@@ -116,7 +116,7 @@ class Records(Protocol):
     def load(self, game: int) -> State: ...
     def resume(self, game: int) -> None: ...
     def add(self, state: State) -> int: ...
-    def review(self, state: State) -> Sequence[Moment]: ...
+    def review(self, state: State) -> Review: ...
 
     def report(self) -> str:
         """Saves the last half minute, and says in which file."""

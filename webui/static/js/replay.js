@@ -56,10 +56,15 @@ export function replay(id, { game, steps, names, verdict, won, coached }) {
   async function findMoments() {
     const offer = review.firstChild;
     fill(review, html("p.quiet", {}, "The computer is going through the game…"));
-    const { moments } = await get(`records/${id}/review`).finally(() => fill(review, offer));
+    const { moments, unreviewed } = await get(`records/${id}/review`).finally(() => fill(review, offer));
     const open = (frames) => (show(frames, 0), board.node.scrollIntoView({ block: "nearest" }));
     const found = moments.map(({ text, frames }) => button(text, () => open(frames)));
-    fill(review, found.length ? found : html("p", {}, "No missed win or losing turn was found."));
+    const none = `No missed win or losing turn was found${unreviewed ? " after that" : ""}.`;
+    fill(
+      review,
+      unreviewed > 0 && html("p", {}, `Time ran out before turns 1 to ${unreviewed} were reviewed.`),
+      found.length ? found : html("p", {}, none),
+    );
   }
 
   show(steps, 0);

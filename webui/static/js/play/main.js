@@ -60,7 +60,9 @@ function show(view) {
   showWords(view);
   const { subjects, chosen, previewed, stage, trouble, can_undo } = view;
   const blind = ["off", "lost"].includes(view.camera);
-  redraw(byId("offers"), [subjects, chosen, previewed, stage, trouble, blind], () => choices(view));
+  const retake = view.can_reread && Boolean(view.notice);
+  const facts = [subjects, chosen, previewed, stage, trouble, blind, retake];
+  redraw(byId("offers"), facts, () => choices(view));
   redraw(byId("story"), [view.facts, view.recent], () => [
     view.facts.length > 0 &&
       html(
@@ -77,7 +79,8 @@ function show(view) {
   ]);
   if (paired) {
     byId("undo").disabled = !can_undo;
-    byId("end").disabled = byId("hint").disabled = stage !== "playing";
+    byId("hint").disabled = stage !== "playing";
+    byId("end").disabled = stage === "over";
   }
   document.body.dataset.revision = view.revision;
   announce(view);
@@ -152,7 +155,8 @@ function choices(view) {
       button("Correct a square", async () => (await overrule()).correctSquare()),
     ];
   }
-  if (view.stage !== "over") return offerButtons(view);
+  const retake = view.can_reread && button("Take the Shoal as it lies", () => send("reread"));
+  if (view.stage !== "over") return [offerButtons(view), view.notice && retake];
   return [
     button("Rematch", () => send("rematch"), "primary"),
     button("New game", async () => (await import("./terms.js")).newGame()),
