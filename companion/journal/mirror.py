@@ -19,7 +19,7 @@ from companion.journal.rows import Damaged
 FILE_NAME, COPY_NAME = "journal.sqlite", "journal-copy.sqlite"
 
 AUDITED = 100
-"""Games checked in each file at a start: the newest, and others by lot. It takes milliseconds."""
+"""Games checked in each file at a start: the newest, and others by lot. It takes a moment."""
 
 log = logging.getLogger(__name__)
 

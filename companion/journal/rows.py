@@ -14,6 +14,7 @@ from typing import NamedTuple
 from companion.game import AnyGame
 from companion.games import registry
 from companion.referee import Ruling, State, Step, saving
+from companion.referee.lines import shared_steps
 from companion.referee.rulings import verdict
 from companion.table import BadInput
 from companion.table.files import parse_json
@@ -138,7 +139,7 @@ class Change:
     ) -> None:
         steps, same = state.shown.steps, written.game == state.game
         self._state, self._written = state, written
-        self._kept = saving.shared_steps(written.steps, steps) if same else 0
+        self._kept = shared_steps(written.steps, steps) if same else 0
         self._texts = [_dump(saving.step_to_json(state.game, step)) for step in steps[self._kept :]]
         self._tallies = [tally := written.tallies[self._kept]]
         for step, text in zip(steps[self._kept :], self._texts, strict=True):

@@ -53,7 +53,9 @@ def routes(kept: Records) -> Blueprint:
     def review(id: int) -> Json:
         if not (state := kept.load(id)).over:
             raise BadInput("A game is reviewed once it is over.")
-        return {"moments": [moment.to_json(state.game) for moment in kept.review(state)]}
+        found = kept.review(state)
+        moments = [moment.to_json(state.game) for moment in found]
+        return {"moments": moments, "unreviewed": found.unreviewed}
 
     @api.get("/records/<int:id>.<any(txt, json):form>")
     def export(id: int, form: str) -> Response:
