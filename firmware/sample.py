@@ -108,6 +108,8 @@ def _plain_turn(state: State, lots: Random) -> tuple[State, list[Move]] | None:
             if game.looks(position) != game.looks(before):
                 moves.append(Move(seat, action, position))
                 tried = _shown(tried, position)
+        if game.result(position):
+            tried = referee.step(tried, events.FilmEnded())[0]
         if moves and position in tried.history and not tried.trouble and _is_settled(tried):
             if game.looks(tried.position) != game.looks(position):
                 moves.append(Move(seat, "", tried.position))

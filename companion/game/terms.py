@@ -81,9 +81,14 @@ class Passing(StrEnum):
     """Why a board that is not a position's own need not be an action or a foul."""
 
     HALF_DONE = "half_done"  # an action may be under way, even if the board looks like a whole one
+    HURRIED = "hurried"  # as HALF_DONE, after whole actions that the camera has yet to count
     HELD = "held"  # a piece is in the hand, unless an action explains the board
     NUDGED = "nudged"  # a knock is as likely as an action, until it has stood for a moment
     KNOCKED = "knocked"  # it was a knock, if it is put back
+
+    @property
+    def unfinished(self) -> bool:
+        return self in (Passing.HALF_DONE, Passing.HURRIED)
 
 
 class Foul(NamedTuple):

@@ -3,11 +3,10 @@
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from operator import ne
 
 from companion.game import AnyGame, Board, Budget, OutOfBudget, Passing, Route
 from companion.referee.lines import Doubt, Kind, Line, Step, ranked
-from companion.referee.state import State, Worry
+from companion.referee.state import State
 from companion.table import EMPTY
 
 MAX_HALVES = 3
@@ -27,7 +26,7 @@ def accounts(state: State, board: Board, budget: Budget) -> tuple[Line, ...]:
     """As `follow`, with the lines that may pass over `board`. None, if no line ends in it."""
     found, sources = _near(state, board, budget)
     passing = passing_lines(state, board)
-    if any(line.passing is Passing.HALF_DONE for line in passing):
+    if any(line.passing and line.passing.unfinished for line in passing):
         with suppress(OutOfBudget):
             found = _far(state, found, sources, board, replace(budget))
     else:
@@ -41,19 +40,17 @@ def accounts(state: State, board: Board, budget: Budget) -> tuple[Line, ...]:
     ]
     lines = ranked(found + rivals)
     kept = next((line for line in lines if line.passing and line.head == state.position), None)
-    if kept and _stays_on_show(state, kept, board, [line for line in found if line.live]):
+    if kept and _stays_on_show(kept, [line for line in found if line.live]):
         return (kept, *(line for line in lines if line is not kept))
     return lines
 
 
-def _stays_on_show(state: State, shown: Line, board: Board, arrived: list[Line]) -> bool:
+def _stays_on_show(shown: Line, arrived: list[Line]) -> bool:
     """Whether passing over the board is likelier than any line that ends in it."""
     if shown.passing is Passing.NUDGED:  # which may be put back, so it does not choose a line
         return not any(shown.leads_to(line) or line.leads_to(shown) for line in arrived)
-    # One half-done action beats several whole ones, if they change little or it was already begun.
-    changed = sum(map(ne, board, state.game.looks(shown.head)))
-    most = len(shown.steps) + (1 if state.eyes.worry is Worry.HALFWAY else changed)
-    return shown.passing is Passing.HALF_DONE and all(len(line.steps) > most for line in arrived)
+    several = all(len(line.steps) > len(shown.steps) + 1 for line in arrived)
+    return shown.passing is Passing.HALF_DONE and several
 
 
 def passing_lines(state: State, board: Board) -> list[Line]:
@@ -62,8 +59,8 @@ def passing_lines(state: State, board: Board) -> list[Line]:
     for line in state.lines:
         outrun = line.passing and len(line.steps) < fewest
         why = None if outrun else state.game.passing(line.head, board)
-        plain = line.doubt <= Doubt.TAKEN_BACK and line.passing in (None, Passing.HALF_DONE)
-        if why is Passing.HALF_DONE or (why and plain):
+        plain = line.doubt <= Doubt.TAKEN_BACK and (not line.passing or line.passing.unfinished)
+        if why and (why.unfinished or plain):
             found.append(replace(line, passing=why))
     return found
 
@@ -78,7 +75,8 @@ def under_way(state: State, board: Board) -> bool:
     emptier = board.count(EMPTY) > game.looks(shown.head).count(EMPTY)
     if emptier and shown.floor(game) < len(shown.steps) - 1:
         positions.append(shown.steps[-2].position)
-    return any(game.passing(at, board) in (Passing.HALF_DONE, Passing.HELD) for at in positions)
+    reasons = filter(None, (game.passing(position, board) for position in positions))
+    return any(why.unfinished or why is Passing.HELD for why in reasons)
 
 
 def _near(state: State, board: Board, budget: Budget) -> tuple[list[Line], list[Line]]:

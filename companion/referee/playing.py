@@ -75,7 +75,9 @@ def end_turn(state: State, budget: Budget) -> State:
         raise Refused("The game is over." if state.over else game.prompt(state.position))
     if state.eyes.worry is Worry.FRESH:
         return begin_anew(state)
-    if must_pick(state):
+    if state.shown.passing and state.arrived:  # the press says that the move is finished
+        state = agreed(replace(state, lines=ranked(state.arrived)))
+    elif must_pick(state):
         return pick(state, 0)
     if game.result(state.position):
         ended = (line for line in state.arrived if line.head == state.position or _ends(line))

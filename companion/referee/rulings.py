@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from companion.game import Passing
 from companion.referee.lines import Kind, Step, shared_steps
 from companion.referee.questions import question, unfinished_edit
 from companion.referee.state import State, Trouble
@@ -86,7 +85,7 @@ def _steps(old: State, new: State, restarted: bool) -> Iterator[Ruling]:
     ended, ends = _turn_ends(before[shared:]), _turn_ends(after[shared:])
     kept = len(ended) if ends[: len(ended)] == ended else 0
     reopens = kept < len(ended) or (old.over and not new.over and not restarted)
-    finished = any(o.passing is Passing.HALF_DONE and o.leads_to(new.shown) for o in old.lines)
+    finished = any(o.passing and o.passing.unfinished and o.leads_to(new.shown) for o in old.lines)
     onward = (finished and len(after) > shared) or _passes(new, shared, before[-1])
     if reopens or (shared < len(before) and not onward):
         text = "The last turn is open again." if reopens else "That is taken back."

@@ -73,7 +73,11 @@ def let_stand(state: State) -> State:
 def film_ended(state: State) -> State:
     """The last board stands, so what looked like a whole action was one."""
     waiting = state.eyes.worry in (None, Worry.HALFWAY)
-    return _stop_waiting(state, Passing.NUDGED, Passing.HALF_DONE) if waiting else state
+    return (
+        _stop_waiting(state, Passing.NUDGED, Passing.HALF_DONE, Passing.HURRIED)
+        if waiting
+        else state
+    )
 
 
 def _stop_waiting(state: State, *reasons: Passing) -> State:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from operator import ne
 
 from companion.game import Passing
-from companion.games.fysh.board import Side
+from companion.games.fysh.board import HEADING, Side
 from companion.games.fysh.position import TURN, Position
 from companion.games.fysh.swimming import LOST, Stop, shifted
 from companion.table import EMPTY
@@ -43,7 +43,12 @@ def toward(position: Position, board: str) -> Iterator[Position]:
 def _next_to_try(position: Position, board: str) -> Iterator[Position]:
     """Turning alone may bring the board no nearer, so what can follow it is tried with it."""
     now, side = position.board, position.side
-    for index in (at for at in differences(now, board) if now[at] in side.letters):
+    changed = set(differences(now, board))
+    for index in position.fish(side):
+        if index not in changed and changed.isdisjoint(
+            position.grid.ahead[index][HEADING[now[index]]][:1]
+        ):
+            continue
         turned = [position, position.pivoted(index, -1), position.pivoted(index, 1)]
         turned += [turned[-1].pivoted(index, 1)] if position.left > 1 else []
         yield from turned[1:]
@@ -61,7 +66,7 @@ def passing(position: Position, board: str) -> Passing | None:
         return None
     way = list(toward(position, board))
     if any(_half_done(before, board) for before in way):
-        return Passing.HALF_DONE
+        return Passing.HALF_DONE if _half_done(position, board) else Passing.HURRIED
     knocks = {_knock(before, board) for before in way if not before.result()}
     return next((why for why in (Passing.NUDGED, Passing.KNOCKED) if why in knocks), None)
 
