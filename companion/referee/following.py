@@ -13,6 +13,9 @@ MAX_HALVES = 3
 """Halves of one action that can each look like a whole one: as many as a turn has actions."""
 
 
+_UNDER_WAY = (Passing.HALF_DONE, Passing.HURRIED, Passing.HELD)
+
+
 def follow(state: State, board: Board, budget: Budget, *, far: bool = True) -> tuple[Line, ...]:
     """The lines that end in `board`, best first, or none. Raises OutOfBudget if it cannot tell.
 
@@ -71,12 +74,14 @@ def under_way(state: State, board: Board) -> bool:
     if state.automatic(shown.head):
         boards = [game.looks(line.head) for line in (shown, *_planned_lines(state, shown))]
         return all(label in (EMPTY, *due) for label, *due in zip(board, *boards, strict=True))
-    positions = [line.head for line in state.lines]
+    waiting = [line.head for line in state.lines if line.passing and line is not shown]
+    positions = [line.head for line in state.lines if line.head not in waiting]
     emptier = board.count(EMPTY) > game.looks(shown.head).count(EMPTY)
     if emptier and shown.floor(game) < len(shown.steps) - 1:
-        positions.append(shown.steps[-2].position)
-    reasons = filter(None, (game.passing(position, board) for position in positions))
-    return any(why.unfinished or why is Passing.HELD for why in reasons)
+        waiting.append(shown.steps[-2].position)
+    return any(
+        game.passing(position, board) in (Passing.HALF_DONE, Passing.HELD) for position in waiting
+    ) or any(game.passing(position, board) in _UNDER_WAY for position in positions)
 
 
 def _near(state: State, board: Board, budget: Budget) -> tuple[list[Line], list[Line]]:

@@ -87,7 +87,11 @@ def end_turn(state: State, budget: Budget) -> State:
         return replace(state, lines=(start,), eyes=replace(state.eyes, weighed=False))
     if planned := state.planned(state.shown):
         return play(state, planned[0])
-    seat = _ending_seat(state)
+    return _ended(state, _ending_seat(state), budget)
+
+
+def _ended(state: State, seat: int, budget: Budget) -> State:
+    game = state.game
     if state.automatic(state.position) and seat == game.seat(state.position):
         raise Refused("The computer is still thinking.")
     try:

@@ -57,7 +57,8 @@ def test_the_samples_photos_read_as_the_end_of_its_game(shoalwatch, sample, tabl
 
 def test_the_samples_video_is_refereed_to_its_win(shoalwatch, sample, table):
     events = shoalwatch("track", "--table", table, "--json", sample / "game.mp4").lines
-    assert [event["event"] for event in events] == ["start", *["turn"] * len(PLAY.turns), "result"]
+    turns = ["turn"] * len(PLAY.turns)  # the last is a Pivot, which the film's end shows was meant
+    assert [event["event"] for event in events] == ["start", *turns, "ask", "result"]
     positions = [FYSH.text(turn[-1].after) for turn in PLAY.turns]
     assert [event["position"] for event in events[1:-1]] == positions
 
