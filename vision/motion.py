@@ -25,6 +25,10 @@ _CHANGED_SPOTS = 3
 _SOFT_LOG = np.log(np.arange(256, dtype=np.float32) + 32)
 """Flatter in the dark than the reader's, because the noise there is not averaged away."""
 
+_COLOURS = np.tile(np.eye(3, dtype=np.float32), (_SPOTS**2, 1))
+_LIGHT = np.ascontiguousarray(_COLOURS.T) * np.float32(0.7 / _SPOTS**2)
+"""The one adds up each colour of a cell, and the other spreads most of its mean back over it."""
+
 
 class Probe:
     """Samples the cells of some zones, or of a grid laid over the whole frame."""
@@ -38,6 +42,7 @@ class Probe:
         points = np.vstack([project(p, places(zone)[:, None, None] + within) for zone, p in zones])
         points = bulge.bent(points) if bulge else points
         self._map = points.clip(0, 30_000).astype(np.float32).reshape(-1, 2 * _SPOTS**2, 2)
+        self._still = cv2.split(self._map)
 
     @classmethod
     def everywhere(cls, size: Size) -> "Probe":
@@ -51,16 +56,18 @@ class Probe:
 
     def sample(self, frame: Frame, sway: Pose | None = None) -> Array:
         """A row for each cell, less its mean colour, which light alone can change."""
-        where = self._map if sway is None else cv2.perspectiveTransform(self._map, sway)
-        pixels = cv2.remap(frame, where[..., 0], where[..., 1], cv2.INTER_LINEAR)
+        xs, ys = (
+            self._still if sway is None else cv2.split(cv2.perspectiveTransform(self._map, sway))
+        )
+        pixels = cv2.remap(frame, xs, ys, cv2.INTER_LINEAR)
         spots = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        cells = cv2.LUT(spots, _SOFT_LOG).reshape(-1, _SPOTS**2, 3)
-        means = np.full(_SPOTS**2, 0.7 / _SPOTS**2, np.float32) @ cells
-        rows: Array = cells.reshape(len(cells), -1) - np.tile(means, _SPOTS**2)
+        cells = cv2.LUT(spots, _SOFT_LOG).reshape(len(spots), -1)
+        rows: Array = cells - cells @ _COLOURS @ _LIGHT
         return rows
 
 
 def changed(sample: Array, other: Array) -> Array:
     """A flag for each cell."""
-    flags: Array = (cv2.absdiff(sample, other) > _CHANGE).sum(axis=1) >= _CHANGED_SPOTS
+    spots = cv2.threshold(cv2.absdiff(sample, other), _CHANGE, 1, cv2.THRESH_BINARY)[1]
+    flags: Array = spots @ np.ones(spots.shape[1], np.float32) >= _CHANGED_SPOTS
     return flags

@@ -7,7 +7,7 @@ from companion.table import Mount, Reading, Status, Zone, ZoneReading
 from vision.cells import PLAIN, CellOdds, read_cells
 from vision.geometry import Array, Picture, Pose
 from vision.hiding import is_bare_table
-from vision.locating.finder import Finder, Survey
+from vision.locating.finder import NOWHERE, Finder, Survey
 from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix
 from vision.locating.orientation import North
 from vision.memory import Memory
@@ -80,6 +80,8 @@ class Reader:
             outlines[name] = picture.bulge.outline(fix.pose, extent(plate.zone))
             if advice := self._doubt(plate.zone, survey, attempt):
                 zones[name] = ZoneReading(Status.UNSURE, zones[name].odds, advice)
+        if not survey.plain and any(zone.status is Status.COVERED for zone in zones.values()):
+            return self.study(picture, NOWHERE, skip)  # it is likelier not to be there at all
         return Sight(Reading(zones, any_turn=survey.north is North.ANY), outlines, descriptions)
 
     def _doubt(self, zone: Zone, survey: Survey, attempt: _Attempt) -> str:

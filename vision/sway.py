@@ -15,7 +15,7 @@ _CORNERS, _LEAST_CORNERS = 48, 10
 _AROUND = np.array([(-2, 0), (2, 0), (0, -2), (0, 2)])
 """Pixels beside a corner, whose balance a small shift upsets."""
 
-_UPSET, _SOME_CORNERS = 0.12, 0.4
+_UPSET, _SOME_CORNERS = 0.12, 0.55
 """A change in that balance, as a logarithm, and the share of corners that an arm seldom passes."""
 
 _OFF_PLANE = 0.5
@@ -42,11 +42,14 @@ class Sway:
         self._balance = self._balances(frame)
         self.motion: Pose | None = None
         """From the first frame's pixels to the latest's. None while the camera has stood still."""
+        self.stale = False
+        """Whether many corners were gone from the latest frame, as once the pieces have moved."""
 
     def follow(self, frame: Frame) -> None:
         if len(self._corners) < _LEAST_CORNERS:
             return
         upset = np.abs(self._balances(frame) - self._balance).max(axis=1) > _UPSET
+        self.stale = bool(upset.mean() > _SOME_CORNERS / 2)
         if self.motion is None and upset.mean() < _SOME_CORNERS:
             return
         now = self._reduced(frame)

@@ -52,7 +52,7 @@ class Watcher:
     def _start(self, size: Size) -> None:
         self._catch_up()
         self._follower.restart(size)
-        self._size = size
+        self._size, self._sway = size, None
         self._probe: Probe | None = None
         self._outlines: Mapping[str, Pose] = {}
         self._room: Array | None = None
@@ -96,7 +96,7 @@ class Watcher:
             self._sway.follow(frame)
         sample = self._probe.sample(frame, self._motion)
         self._note_movement(self._probe, sample, at)
-        if self._known and not np.all([changed(sample, seen) for seen in self._known], 0).any():
+        if self._known and self._is_known(sample):
             return self._read(frame, at) if self._due(frame, at) else self._sights[-1].reading
         if self._known:  # the change may have been too slow to count as movement
             self._quiet -= self._probe.zones_of(changed(sample, self._known[-1]))
@@ -108,6 +108,13 @@ class Watcher:
         if at - max(self._restless_from, self._read_at) >= RESTLESS:
             return self._read(frame, at)
         return MOVING
+
+    def _is_known(self, sample: Array) -> bool:
+        """Whether each cell looks as it has at some read since the reading last changed."""
+        new = changed(sample, self._known[-1])
+        for seen in self._known if new.any() else ():
+            new &= changed(sample, seen)
+        return not new.any()
 
     def _note_movement(self, probe: Probe, sample: Array, at: float) -> None:
         moved = changed(sample, self._calm)
@@ -149,7 +156,9 @@ class Watcher:
         if moved or swayed or self._probe is None:
             self._probe = self._probe_for(survey)
         marks, self._outlines = self._reader.finder.marks, sight.outlines
-        if corners := [marks[name].corners(pose) for name, pose in sight.outlines.items()]:
+        plain = sight.reading.status is not Status.COVERED
+        if sight.outlines and (moved or self._sway is None or (self._sway.stale and plain)):
+            corners = [marks[name].corners(pose) for name, pose in sight.outlines.items()]
             self._sway = Sway(frame, np.vstack(corners))
         self._calm, self._read_at = self._probe.sample(frame), at
         self._known.append(self._calm)
@@ -159,9 +168,9 @@ class Watcher:
 
     def _catch_up(self) -> bool:
         """Moves the zones as far as the camera has swayed, and says whether it has."""
-        motion, self._sway = self._motion, None
-        if motion is not None:
+        if (motion := self._motion) is not None:
             self._follower.move(motion)
+            self._sway = None
         return motion is not None
 
     def _probe_for(self, survey: Survey) -> Probe:

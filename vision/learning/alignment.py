@@ -148,7 +148,7 @@ def _gather(lesson: Lesson, plates: list[Plate], result: Aligned) -> Aligned:
         shot = _Shot(lesson, photo, result.bulge)
         unmoved = resized(result.size, shot.picture.size)
         all_tapped = photo.corners.keys() == finder.marks.keys()
-        camera, fixes, _ = finder.find(shot.picture, search=not all_tapped)
+        camera, fixes, *_ = finder.find(shot.picture, search=not all_tapped)
         for name, mark in finder.marks.items():
             tapped = name in photo.corners and photo is not lesson.photos[0]
             pose = (unmoved if camera is None else camera) @ mark.plate.pose

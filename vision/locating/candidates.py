@@ -35,10 +35,10 @@ _GROWTHS = 0, -0.45, 0.45, -0.9, 0.9
 _SMALLEST = 0.13
 """The least share of the picture's longer side that the board's may take up."""
 
-_GRIDS = 14
+_GRIDS = 12
 """Places at which a grid is grown before the search gives up."""
 
-_ZOOMS, _SHAPES = 8, 6
+_ZOOMS, _SHAPES = 7, 5
 """Sizes at which the board's shape is tried, and the best places that get a closer look."""
 
 CHANCE = 0.2
@@ -104,13 +104,14 @@ class Proposer:
         shapes = [move(degrees=d) for d in (_SKEWS if zone.mount is Mount.TURNTABLE else [0])]
         flip = np.diag([handedness(self._pose), 1, 1])
         poses = [lattice.pose @ onto @ flip for onto in _ways_onto(zone)]
-        for scene in self._edges, self._masses:  # a crowd hides the one, a new tabletop the other
+        lone = len(self._board) == 1  # its grid needs no mending, but a crowd may hide its edges
+        for scene in (self._edges, self._masses) if lone else (self._edges,):
             size, found = canvas_size(2 * self._half - MARGIN, scene.lens.pitch), []
             for pose in poses:
                 match = scene.scan(scene.lens.see(picture, pose, size), shapes)[0]
                 found.append(Match(match.score, pose @ match.pose))
             for score, pose in sorted(found, key=lambda m: -m.score)[: max(2 // self._folds, 1)]:
-                if score > CHANCE and len(self._board) == 1:  # whose own grid needs no mending
+                if score > CHANCE and lone:
                     yield Match(score, pose @ invert(self._pose))
                 elif score > CHANCE:
                     yield self._settled(scene, picture, pose)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.table import Mount, Zone
-from vision.geometry import Picture, Pose, Size, invert, resized, through, turn_of
+from vision.geometry import Picture, Pose, Size, invert, move, resized, through, turn_of
 from vision.locating.candidates import CHANCE, Proposer
 from vision.locating.landmarks import AXLE_PLAY, Fix, Landmark
 from vision.locating.loose import find_loose, squared
@@ -29,6 +29,12 @@ _LIKELY_SCENE = 0.35
 _FOUR_SIDES = 0.3
 """What it is worth that all the sides of a lone grid fit, since a crowd lowers both likenesses."""
 
+_ADRIFT = 0.7
+"""Cells by which one of the board's parts may lie off its place among the others."""
+
+_CLOSER_LOOKS = 7
+"""Places that a search verifies before it gives up."""
+
 _WORSE = 0.12
 """A place that is this much less like the board than another is not worth a closer look."""
 
@@ -42,6 +48,8 @@ class Survey(NamedTuple):
     fixes: Mapping[str, Fix]
     """The zones that were found."""
     north: North = North.UNKNOWN
+    plain: bool = True
+    """False for the best of a search that found nothing convincing."""
 
     def of(self, names: Set[str]) -> "Survey":
         """With only these zones."""
@@ -63,6 +71,10 @@ def precedence(zone: Zone) -> tuple[bool, int]:
     return zone.mount is Mount.LOOSE, -len(zone.cells)
 
 
+def _turns(mark: Landmark) -> bool:
+    return mark.zone.mount is Mount.TURNTABLE
+
+
 class Finder:
     def __init__(self, plates: Sequence[Plate], size: Size, rough: bool = False) -> None:
         """`size` is that of the lesson's first photo. `rough` plates may have their poses askew."""
@@ -77,6 +89,8 @@ class Finder:
         self._loose = [mark for mark in marks if mark.zone.mount is Mount.LOOSE]
         self._board = [mark for mark in marks if mark not in self._loose]
         self._anchors = [m for m in self._board if len(m.zone.cells) >= _FEW_CELLS] or self._board
+        self._hurried = len(self._anchors) > 1 and not rough
+        """Zones that bear one another out need not be fitted so closely."""
         self._plane = marks[0].plate.pose
         self.compass = Compass(self._anchors or marks, self._loose, size)
         self.turns = [way for way in self.compass.ways if not way.mirrored]
@@ -126,7 +140,7 @@ class Finder:
         for mark in self._loose:
             if (fix := survey.fixes.get(mark.zone.name)) and not way.mirrored:
                 fixes[mark.zone.name] = squared(mark, fix, camera)
-        return Survey(camera, fixes, north)
+        return Survey(camera, fixes, north, survey.plain)
 
     def settled(self, picture: Picture, rough: Survey) -> Survey:
         """Exactly where the zones are, the same way round."""
@@ -136,13 +150,15 @@ class Finder:
             near = rough.fixes[mark.zone.name]
             if (fix := mark.at(picture, near.pose)) or mark.zone.mount is Mount.FIXED:
                 fixes[mark.zone.name] = fix or near
-        survey = self._complete(picture, rough.camera, fixes)._replace(north=rough.north)
+        survey = self._complete(picture, rough.camera, fixes)._replace(
+            north=rough.north, plain=rough.plain
+        )
         return self._with_the_rest(picture, survey, rough.fixes, rough.fixes.keys())
 
     def tapped(self, poses: Mapping[str, Pose], last: Survey) -> Survey:
         """A survey to start from, given where some zones are said to be."""
         fixes = {name: Fix(pose) for name, pose in poses.items()}
-        camera, _, north = last
+        camera, north = last.camera, last.north
         for mark in reversed(self._board):
             if mark.zone.name in poses:
                 camera, north = poses[mark.zone.name] @ invert(mark.plate.pose), North.TOLD
@@ -176,7 +192,11 @@ class Finder:
             if mark not in self._anchors and fixes and mark.in_view(picture, pose):
                 fixes[mark.zone.name] = Fix(pose)
         cameras = [board.camera @ way.change for way in self.turns]
-        found = [(self.marks[name], fix.pose) for name, fix in board.fixes.items()]
+        found = [
+            (mark, fixes[name].pose if name in fixes else board.camera @ mark.plate.pose)
+            for name, mark in self.marks.items()
+            if mark in self._board
+        ]
         for mark in self._loose:
             fix = known.get(mark.zone.name)
             if mark.zone.name not in quiet:
@@ -216,17 +236,28 @@ class Finder:
             return self._anchors[0].ends_at(picture, *(fix.pose for fix in survey.fixes.values()))
         return 2 * len(survey.fixes) > len(self._anchors)
 
+    def _is_in_one_piece(self, survey: Survey) -> bool:
+        """Whether the zones lie as they did to one another."""
+        assert survey.camera is not None
+        for name, fix in survey.fixes.items():
+            zone, home = self.marks[name].zone, survey.camera @ self.marks[name].plate.pose
+            if zone.mount is Mount.TURNTABLE:
+                home = home @ move(degrees=turn_of(invert(home) @ fix.pose))
+            if cells_apart(zone, fix.pose, home) > _ADRIFT:
+                return False
+        return True
+
     def _merit(self, picture: Picture, score: float, survey: Survey) -> float:
         """Of a place where the whole board has that likeness. A zone that is missing has none."""
         scores = [fix.score for fix in survey.fixes.values()]
-        if not self._is_borne_out(picture, survey):
+        if not (self._is_borne_out(picture, survey) and self._is_in_one_piece(survey)):
             return 0
         if len(self._anchors) == 1:
             score += _FOUR_SIDES
         return score + min(scores) * (len(scores) == len(self._anchors))
 
     def _search(self, picture: Picture) -> Survey:
-        best, best_merit, top = NOWHERE, 0.0, 0.0
+        best, best_merit, top, looks = NOWHERE, 0.0, 0.0, 0
         for score, found in self._proposer.anywhere(picture):
             if score < max(CHANCE, top - _WORSE):
                 continue
@@ -239,7 +270,10 @@ class Finder:
             if (merit := self._merit(picture, score, survey)) > best_merit:
                 best, best_merit = survey, merit
             if merit > _PLAIN:
+                return best
+            if (looks := looks + 1) == _CLOSER_LOOKS:
                 break
+        best = best._replace(plain=False)
         whole = len(best.fixes) == len(self._anchors)
         return best if best_merit > _CREDIBLE - (0 if whole else _LIKELY_SCENE / 2) else NOWHERE
 
@@ -249,12 +283,14 @@ class Finder:
         """The anchors that are near their old places, and those to keep if the camera is steady."""
         near: dict[str, Fix] = {}
         moved = set()
-        for tried, mark in enumerate(self._anchors):
+        for tried, mark in enumerate(sorted(self._anchors, key=_turns)):
             name, home = mark.zone.name, camera @ mark.plate.pose
-            turns = mark.zone.mount is Mount.TURNTABLE
+            turns = _turns(mark)
             fix = known.get(name)
-            if name not in quiet and (fix or not turns):
-                fix = mark.at(picture, fix.pose if fix else home, 2)
+            if name not in quiet:
+                pose = fix.pose if fix else home
+                still = mark.snapped(picture, pose) if self._hurried else None
+                fix = still or (mark.at(picture, pose, 2) if fix or not turns else None)
             if turns and not fix:
                 fix = mark.near(picture, home, AXLE_PLAY, _PLAY)
             if fix:
@@ -270,12 +306,17 @@ class Finder:
     def _complete(self, picture: Picture, camera: Pose, found: Mapping[str, Fix]) -> Survey:
         """Looks for each anchor that is not yet `found`, round where this camera would see it."""
         fixes = dict(found)
-        for mark in sorted(self._anchors, key=lambda mark: mark.zone.mount is Mount.TURNTABLE):
+        for mark in sorted(self._anchors, key=_turns):
             if mark.zone.name in fixes:
                 continue
-            turns = mark.zone.mount is Mount.TURNTABLE
+            turns = _turns(mark)
             pose = self._camera_from(fixes, camera) @ mark.plate.pose
-            fix = mark.near(picture, pose, 0.8, _PLAY if turns else 4) or mark.at(picture, pose)
+            fix = mark.snapped(picture, pose) if self._hurried else None
+            fix = (
+                fix
+                or mark.near(picture, pose, 0.8, _PLAY if turns else 4)
+                or mark.at(picture, pose)
+            )
             if turns and not fix and len(fixes) == len(self._anchors) - 1:
                 fix = mark.near_any_way(picture, pose, _PLAY, pinned=len(fixes) > 1)
                 fix = fix or mark.between_quarters(picture, pose, _PLAY)

@@ -22,9 +22,12 @@ _BENDING, _ANY_CHANGE = BENDS.T @ BENDS, np.eye(8) * 1e-4
 def summit(surface: Array) -> Array:
     """The highest point's x and y from the surface's centre, between pixels."""
     x, y = cv2.minMaxLoc(surface[1:-1, 1:-1])[3]
-    between = _as_peaks(surface[None, y : y + 3, x : x + 3])[0, 0, :2]
-    place: Array = between + np.array([x, y]) - (np.array(surface.shape[::-1]) - 3) / 2
-    return place
+    (_, above, _), (left, top, right), (_, below, _) = surface[y : y + 3, x : x + 3].tolist()
+    across, down = (
+        min(max((after - before) / (2 * max(2 * top - before - after, 1e-6)), -1), 1)
+        for before, after in ((left, right), (above, below))
+    )
+    return np.array([x + across - (surface.shape[1] - 3) / 2, y + down - (len(surface) - 3) / 2])
 
 
 def _as_peaks(surfaces: Array) -> Array:

@@ -1,6 +1,7 @@
 """What a zone is recognised by, and the check that it really lies where it seems to."""
 
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -16,6 +17,7 @@ from vision.geometry import (
     move,
     project,
     shift,
+    to_canvas,
     turn_of,
 )
 from vision.locating.fitting import summit
@@ -48,6 +50,12 @@ _BEYOND = _SLIP + FINE.pitch
 
 _OVERSHOT = -0.5
 """A side's lead over the line within it, below which it is off the grid and not just crowded."""
+
+_SNAP, _AGREED = 3, 0.55
+"""Pixels within which a quick fit looks, and within which a zone's quarters must then agree."""
+
+_SWINGS = np.arange(-7.5, 7.6, 1.5)
+"""Degrees by which a quick fit lets a part have turned."""
 
 AXLE_PLAY = 0.3
 """Cells by which a turntable may lie off its place among the other zones."""
@@ -107,6 +115,35 @@ class _Grid(Pattern):
         super().__init__(features, FINE, stiffness)
         self.lead = 1 - _rival(cv2.matchTemplate(np.pad(features, _SLIP), features, cv2.TM_CCORR))
         """How much better it matches itself in place than slipped."""
+
+    def snapped(self, seen: Array) -> Pose | None:
+        """The small shift, turn and growth on which all four quarters agree, if there is one.
+
+        `seen` has a border of `_SLIP`.
+        """
+        (width, height), peaks, centres = self.size, [], []
+        for x, y in product((0, width // 2), (0, height // 2)):
+            part = self.features[y : y + height // 2, x : x + width // 2]
+            field = seen[y + _SLIP - _SNAP :, x + _SLIP - _SNAP :]
+            field = field[: height // 2 + 2 * _SNAP, : width // 2 + 2 * _SNAP]
+            peaks.append(complex(*summit(cv2.matchTemplate(field, part, cv2.TM_CCORR))))
+            centres.append(complex(x - width / 4, y - height / 4))
+        moves, points = np.array(peaks), np.array(centres)
+        middle, spin = moves.mean(), np.vdot(points, moves) / np.vdot(points, points)
+        if (
+            np.abs(moves - middle - spin * points).max() > _AGREED
+            or max(map(abs, peaks)) > _SNAP - 0.7
+        ):
+            return None
+        left, top, cell = _SLIP + round(middle.real), _SLIP + round(middle.imag), FINE.pitch
+        own, *slipped = (
+            np.vdot(seen[top + y * cell :, left + x * cell :][:height, :width], self.features)
+            for x, y in ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1))
+        )
+        if max(slipped) >= own * (1 - 2 * MIN_LEAD * self.lead):
+            return None
+        degrees, scale = np.angle(1 + spin, deg=True), abs(1 + spin)
+        return move(middle.real / cell, middle.imag / cell, degrees, scale)
 
 
 def _side_leads(seen: Array, features: Array) -> Array:
@@ -188,6 +225,27 @@ class Landmark:
         if fix and turn_of(invert(pose) @ fix.pose) > 45:
             return self.at(picture, fix.pose @ move(degrees=-90))
         return fix
+
+    def snapped(self, picture: Picture, pose: Pose) -> Fix | None:
+        """Like `at`, but quicker: for a zone in plain view that is within a fifth of a cell."""
+        if self.zone.mount is not Mount.FIXED:
+            scores = self._swung @ self._grid.see(picture, pose).ravel()
+            pose = pose @ move(degrees=_SWINGS[scores.argmax()])
+        seen = self._grid.see(picture, pose, _SLIP)
+        if (change := self._grid.snapped(seen)) is None:
+            return None
+        x, y = (change[:2, 2] * FINE.pitch).round().astype(int) + _SLIP
+        width, height = self._grid.size
+        return self._fix(picture, pose @ change, seen[y : y + height, x : x + width].copy())
+
+    @cached_property
+    def _swung(self) -> Array:
+        """Its lines at each of `_SWINGS`, one to a row."""
+        grid, canvas = self._grid, to_canvas(self._grid.size, 1)
+        turns = (canvas @ move(degrees=degrees) @ invert(canvas) for degrees in _SWINGS)
+        rows = np.array([cv2.warpAffine(grid.features, t[:2], grid.size).ravel() for t in turns])
+        unit: Array = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6)
+        return unit
 
     def pinned_near(self, picture: Picture, pose: Pose) -> Fix | None:
         """For a zone that others have placed, but whose blocks disagree under strange pieces."""
@@ -272,7 +330,7 @@ class Landmark:
         score = self._shape_likeness(picture, pose)
         if score < MIN_SHAPE_LIKENESS or not self.in_view(picture, pose):
             return None
-        fix = self.near(picture, pose, 0.45, 4)
+        fix = self.snapped(picture, pose) or self.near(picture, pose, 0.45, 4)
         if fix is None:
             plain = score >= PLAIN_SHAPE_LIKENESS and (alone or self._has_hollows(picture, pose))
             return Fix(pose, score) if plain else None

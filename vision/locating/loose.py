@@ -22,6 +22,7 @@ from vision.geometry import (
 )
 from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix, Landmark
 from vision.locating.matching import COARSE, MAX_FIELD, Match
+from vision.locating.sliding import Ground
 from vision.locating.tabletop import has_lids_colour, light_on, on_this_tabletop
 from vision.sheets import MARGIN, extent, quarters
 
@@ -120,8 +121,9 @@ def _haunts(
 def _search(picture: Picture, mark: Landmark, pose: Pose, field: Array, turns: range) -> Fix | None:
     sideways = (0, 90) if quarters(mark.zone) == (0, 2) else (0,)
     shapes = [move(degrees=turn + side) for turn in turns for side in sideways]
-    opened = mark.shape.scan(field, shapes, within=True)
-    shut = mark.lid.scan(field, shapes, within=True)[0] if mark.lid else Match(-1, move())
+    ground = Ground(field)
+    opened = mark.shape.scan(ground, shapes, within=True)
+    shut = mark.lid.scan(ground, shapes, within=True)[0] if mark.lid else Match(-1, move())
     plain_lid = shut.score > max(_PLAIN_LID, opened[0].score + _CLOSE_CALL)
     for match in [] if plain_lid else opened[:2]:
         alone = match.score > shut.score - _CLOSE_CALL

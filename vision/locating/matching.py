@@ -168,15 +168,17 @@ class Pattern:
                 break
         return Match(likeness(self.see(picture, pose), self.features), pose)
 
-    def scan(self, field: Array, shapes: Iterable[Pose], within: bool = False) -> list[Match]:
-        """Slides the pattern over `field` in each shape, and gives the best few places.
+    def scan(
+        self, ground: Array | Ground, shapes: Iterable[Pose], within: bool = False
+    ) -> list[Match]:
+        """Slides the pattern over a field in each shape, and gives the best few places.
 
         Shapes and results lead from the pattern's units to those of the field. Best first.
         If it must lie `within` the field, and is best at its very edge, all score nothing.
         """
-        ground, tries = Ground(field), []
+        ground, tries = ground if isinstance(ground, Ground) else Ground(ground), []
         for shape in shapes:
-            stamp = self._stamp(shape, size_of(field))
+            stamp = self._stamp(shape, ground.size)
             surface = ground.likenesses(stamp)
             tries.append((cv2.minMaxLoc(surface)[1], surface, stamp.shape))
         tries = sorted(tries, key=lambda found: -found[0])[:_BEST_FEW]

@@ -6,7 +6,7 @@ A way is believed only if the witnesses, by weight, prefer it to every other.
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 
 import numpy as np
@@ -96,6 +96,12 @@ class Compass:
             mark for mark in anchors if mark.zone.mount is Mount.FIXED
         ] or anchors
         self._corners = np.vstack([mark.corners(mark.plate.pose) for mark in fixed])
+        self._places = project(invert(self._plane), self._corners)
+        self._middle = self._places.mean(axis=0)
+        self._taught_cameras = lru_cache(maxsize=2)(self._unmoved_cameras)
+        self._usual_bearings = {
+            mark: self._bearing(move(), project(mark.plate.pose, (0, 0))) for mark in loose
+        }
         self._mirrored = np.array([way.mirrored for way in self.ways])
         self._has_north = len(anchors) > 1 or bool(loose)
 
@@ -151,25 +157,17 @@ class Compass:
         """In cells, at the board's worst corner."""
         onto = invert(self._plane)
         moved = project(onto @ invert(other) @ camera, self._corners)
-        return float(np.abs(moved - project(onto, self._corners)).max())
+        return float(np.abs(moved - self._places).max())
 
     def _as_taught(self, picture: Picture, cameras: Sequence[Pose]) -> tuple[Array, Array]:
         """A camera that has not moved is a witness, even if its picture is turned or mirrored.
 
         The second table also has what it only suggests.
         """
-        taught = []
-        for quarter, flip in product(range(4), (1, -1)):
-            size = (picture.size[1], picture.size[0]) if quarter % 2 else picture.size
-            upright = invert(to_canvas(size, 1)) @ resized(self._size, size)
-            turn = move(degrees=90 * quarter) @ np.diag([flip, 1, 1])
-            taught.append(to_canvas(picture.size, 1) @ turn @ upright)
-        corners = project(invert(self._plane), self._corners)
-        seen = np.array([project(camera, self._corners) for camera in cameras]).reshape(-1, 2)
-        misses = [
-            project(invert(t @ self._plane), seen).reshape(-1, *corners.shape) for t in taught
-        ]
-        apart = np.abs(np.array(misses) - corners).max(axis=(2, 3))
+        taught, backs = self._taught_cameras(picture.size)
+        seen = np.array(cameras) @ np.vstack([self._corners.T, np.ones(len(self._corners))])
+        rays = backs[:, None] @ seen
+        apart = np.abs(rays[:, :, :2] / rays[:, :, 2:] - self._places.T).max(axis=(2, 3))
         gaps = apart.min(axis=0)
         if not _much_nearer(gaps)[0, 1:].all():  # a grid that is fitted the wrong way round is out
             mark = self._fixed[0]
@@ -180,18 +178,26 @@ class Compass:
         sure = (apart.argmin(axis=0) == 0) | (gaps < _EXACT)
         return _much_nearer(gaps) & sure[:, None], _much_nearer(gaps)
 
+    def _unmoved_cameras(self, size: Size) -> tuple[Array, Array]:
+        """The lesson's, with its picture every way round, and the way back from each to cells."""
+        cameras = []
+        for quarter, flip in product(range(4), (1, -1)):
+            upright = (size[1], size[0]) if quarter % 2 else size
+            turn = to_canvas(size, 1) @ move(degrees=90 * quarter) @ np.diag([flip, 1, 1])
+            cameras.append(turn @ invert(to_canvas(upright, 1)) @ resized(self._size, upright))
+        return np.array(cameras), np.array([invert(camera @ self._plane) for camera in cameras])
+
     def _bearing(self, camera: Pose, point: Array) -> Array:
         """The way from the board's middle to a point of the picture, as the board lies."""
-        middle = project(invert(self._plane), self._corners).mean(axis=0)
-        step: Array = project(invert(camera @ self._plane), point)[0] - middle
+        step: Array = project(invert(camera @ self._plane), point)[0] - self._middle
         return step / (float(np.linalg.norm(step)) + 1e-9)
 
     def _usual_side(self, cameras: Sequence[Pose], fixes: Mapping[str, Fix]) -> Array:
         cosines = [
-            [self._bearing(camera, project(fix.pose, (0, 0))) @ usual for camera in cameras]
+            [self._bearing(camera, centre) @ usual for camera in cameras]
             for mark in self._loose
             if (fix := fixes.get(mark.zone.name))
-            for usual in [self._bearing(np.eye(3), project(mark.plate.pose, (0, 0)))]
+            for centre, usual in [(project(fix.pose, (0, 0)), self._usual_bearings[mark])]
         ]
         mean = np.mean(cosines, axis=0) if cosines else np.zeros(len(cameras))
         return _over((mean > _SIDE) & ~self._mirrored, mean < mean.max() - _SIDE)

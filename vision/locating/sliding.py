@@ -35,8 +35,8 @@ class Ground:
     """Features that many stamps are slid over. Their transform is shared, which halves the work."""
 
     def __init__(self, field: Array) -> None:
-        self._size = size_of(field)
-        self._spectra = _spectra(field, self._size)
+        self.size = size_of(field)
+        self._spectra = _spectra(field, self.size)
         self._energy = cv2.integral(reduce(cv2.add, cv2.split(field * field)), sdepth=cv2.CV_64F)
 
     def likenesses(self, stamp: Stamp) -> Array:
@@ -44,7 +44,7 @@ class Ground:
         (width, height), sums = stamp.size, self._energy
         pairs = zip(self._spectra, stamp.spectra, strict=True)
         product = reduce(cv2.add, (cv2.mulSpectrums(*pair, 0, conjB=True) for pair in pairs))
-        rows, cols = self._size[1] - height + 1, self._size[0] - width + 1
+        rows, cols = self.size[1] - height + 1, self.size[0] - width + 1
         overlaps = cv2.idft(product, None, cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT, rows)
         strips = sums[height:] - sums[:-height]
         energies = (strips[:, width:] - strips[:, :-width]).astype(np.float32)
