@@ -88,18 +88,23 @@ class Follower:
             }
             sight = _completed(sight, last._replace(outlines=kept), quiet)
         survey, sight = self._as_the_game_lies(picture, survey, sight)
-        if survey.camera is not None and sight.outlines:
-            fixes = {name: survey.fixes[name] for name in sight.outlines}
-            near = self.survey.camera is not None and self._finder.compass.follows(
-                survey.camera, self.survey.camera
-            )
-            self.survey = survey._replace(fixes={**(self.survey.fixes if near else {}), **fixes})
-            known = self.alignment and survey.north is not North.UNKNOWN
-            if known and not self._finder.unmoved(
-                self._stored, self.survey.of(self._board), _SHIFTED
-            ):
-                self._store()
+        if sight.outlines:
+            self._keep(survey.of(sight.outlines.keys()), sight.reading)
         return sight
+
+    def _keep(self, survey: Survey, reading: Reading) -> None:
+        """A zone that is missing or under an arm is best looked for where it was before."""
+        last = self.survey
+        assert survey.camera is not None
+        if last.camera is not None and self._finder.compass.follows(survey.camera, last.camera):
+            clear = {n for n, zone in reading.zones.items() if zone.status is not Status.COVERED}
+            fixes = {**survey.fixes, **last.fixes, **survey.of(clear).fixes}
+            camera = survey.camera if self._board <= clear else last.camera
+            survey = survey._replace(camera=camera, fixes=fixes)
+        self.survey = survey
+        known = self.alignment and survey.north is not North.UNKNOWN
+        if known and not self._finder.unmoved(self._stored, survey.of(self._board), _SHIFTED):
+            self._store()
 
     def _find(self, picture: Picture, at: float, quiet: Set[str]) -> Survey:
         survey = self._finder.find(picture, self.survey, quiet, search=False)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from companion.table import Layout, Point, Reading, Status
+from companion.table import Layout, Mount, Point, Reading, Status
 from vision.follower import Follower
-from vision.geometry import Array, Bulge, Picture, Pose, Size, size_of
+from vision.geometry import Array, Bulge, Picture, Pose, Size, box, project, size_of
 from vision.lesson import Corners
 from vision.locating.finder import Survey
 from vision.locating.orientation import North
@@ -16,6 +16,7 @@ from vision.memory import MAX_POSITIONS, RECENT, Memory
 from vision.motion import Probe, changed
 from vision.photos import Frame
 from vision.reader import Reader, Sight
+from vision.sheets import extent
 from vision.sway import Sway
 from vision.table import Table
 
@@ -24,6 +25,9 @@ SETTLE = 0.09
 
 RESTLESS = 0.3
 """Seconds of change in a few cells only, as from blinking lights, before reading regardless."""
+
+UNENDING = 2.0
+"""Seconds of any movement before reading regardless, in case it is the camera's and was missed."""
 
 RETRY = 1.0
 """Seconds between reads of a still table that is in doubt, as the noise may fall better."""
@@ -63,7 +67,8 @@ class Watcher:
         """Zones that were plain when last read, and that nothing has passed over since."""
         self._calm = np.empty(0)
         """How they looked when the last movement ended."""
-        self._moved_at = self._changed_at = self._restless_from = self._read_at = -np.inf
+        self._moved_at = self._changed_at = self._restless_from = -np.inf
+        self._still_at = self._read_at = -np.inf
 
     @property
     def outlines(self) -> Mapping[str, Pose]:
@@ -97,6 +102,7 @@ class Watcher:
         sample = self._probe.sample(frame, self._motion)
         self._note_movement(self._probe, sample, at)
         if self._known and self._is_known(sample):
+            self._still_at = at
             return self._read(frame, at) if self._due(frame, at) else self._sights[-1].reading
         if self._known:  # the change may have been too slow to count as movement
             self._quiet -= self._probe.zones_of(changed(sample, self._known[-1]))
@@ -107,7 +113,9 @@ class Watcher:
             return self._read(frame, at)
         if at - max(self._restless_from, self._read_at) >= RESTLESS:
             return self._read(frame, at)
-        return MOVING
+        return (
+            self._read(frame, at) if at - max(self._still_at, self._read_at) >= UNENDING else MOVING
+        )
 
     def _is_known(self, sample: Array) -> bool:
         """Whether each cell looks as it has at some read since the reading last changed."""
@@ -155,22 +163,29 @@ class Watcher:
             self._sights.append(sight)
         if moved or swayed or self._probe is None:
             self._probe = self._probe_for(survey)
-        marks, self._outlines = self._reader.finder.marks, sight.outlines
-        plain = sight.reading.status is not Status.COVERED
-        if sight.outlines and (moved or self._sway is None or (self._sway.stale and plain)):
-            corners = [marks[name].corners(pose) for name, pose in sight.outlines.items()]
-            self._sway = Sway(frame, np.vstack(corners))
+        self._outlines = sight.outlines
+        plain = sight.reading.status is not Status.COVERED  # an arm has corners too
+        if sight.outlines and (self._sway is None or (self._sway.stale and plain)):
+            self._sway = self._sway_from(frame)
         self._calm, self._read_at = self._probe.sample(frame), at
         self._known.append(self._calm)
         missing = len(sight.outlines) < len(self._table.plates)
         self._room = Probe.everywhere(self._size).sample(frame) if missing else None
         return self._sights[-1].reading
 
+    def _sway_from(self, frame: Frame) -> Sway:
+        fixed: list[Array] = []
+        moving: list[Array] = []
+        for zone in (zone for zone in self._table.zones if zone.name in self._outlines):
+            corners = project(self._outlines[zone.name], box(extent(zone)))
+            (fixed if zone.mount is Mount.FIXED else moving).append(corners)
+        return Sway(frame, fixed, moving)
+
     def _catch_up(self) -> bool:
         """Moves the zones as far as the camera has swayed, and says whether it has."""
-        if (motion := self._motion) is not None:
+        if (motion := self._motion) is not None and self._sway:
             self._follower.move(motion)
-            self._sway = None
+            self._sway.reckon()
         return motion is not None
 
     def _probe_for(self, survey: Survey) -> Probe:

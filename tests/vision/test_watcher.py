@@ -1,10 +1,15 @@
 import itertools
+import json
 
+import cv2
 import numpy as np
 import pytest
 
+from companion.games import registry
 from companion.table import EMPTY, Cell, Status
-from tests.vision.sets import fysh_table, stored_table
+from hardware.simulated import SimulatedTable
+from hardware.simulated.room import Room
+from tests.vision.sets import SIZE, fysh_table, stored_table
 from vision.watcher import Watcher
 
 
@@ -108,3 +113,106 @@ def test_taps_realign_a_camera_that_has_been_turned_too_far_to_follow(camera):
     camera.watcher.realign(camera.table.corners(slop=0.2))
     reading = camera.watch(2)
     assert (reading.zones["pool"].status, reading.layout) == (Status.OK, camera.table.layout())
+
+
+def swayed(frame, number):
+    motion = cv2.getRotationMatrix2D((480, 360), 0.4 * np.sin(0.9 * number), 1)
+    motion[:, 2] += 4 * np.sin([1.3 * number, 0.7 * number + 1])
+    return cv2.warpAffine(frame, motion, SIZE, borderMode=cv2.BORDER_REPLICATE)
+
+
+def flickering(frame, number):
+    rows = np.linspace(0, 3, len(frame))[:, None, None]
+    return cv2.convertScaleAbs(frame * (0.88 + 0.12 * np.sin(2 * np.pi * (rows + 0.23 * number))))
+
+
+@pytest.mark.parametrize("fault", [swayed, flickering])
+def test_a_move_is_read_promptly_through_a_restless_camera(camera, fault):
+    numbers = itertools.count()
+
+    def watch(frames):
+        return [camera.show(fault(camera.table.frame(), next(numbers))) for _ in range(frames)][-1]
+
+    assert watch(6).still
+    camera.table.reach(Cell("pool", 2, 2))
+    assert watch(4).status is Status.COVERED
+    camera.table.lift(camera.a_fish())
+    camera.table.withdraw()
+    assert watch(3).layout == camera.table.layout()
+
+
+def test_a_camera_that_is_carried_to_the_far_side_is_found_again(camera):
+    camera.table.roam(170, 25, 0, 1.1)
+    assert camera.sees_the_table(3)
+
+
+@pytest.fixture
+def taught(shoalwatch_taught):
+    return shoalwatch_taught(registry.create("fysh"))
+
+
+@pytest.fixture
+def baffled(taught):
+    """A fresh camera on the far side of the plain set, with nothing beside it to go by."""
+    game, camera = registry.create("fysh"), Camera()
+    camera.table = SimulatedTable(game.scene, seed=9, room=Room(finish="plastic", cloth="felt"))
+    camera.watcher = Watcher(taught)
+    camera.table.lay(game.lesson()[-1])
+    camera.table.put_away("shoal")
+    camera.table.roam(150, 15, 0, 1.1)
+    return camera
+
+
+def board_of(layout):
+    return {name: rows for name, rows in layout.items() if name != "shoal"}
+
+
+def reads_the_board(camera, frames=2):
+    reading = camera.watch(frames)
+    plain = all(zone.status is Status.OK for zone in board_of(reading.zones).values())
+    return plain and board_of(reading.layout) == camera.table.layout()
+
+
+def test_a_board_that_could_lie_either_way_is_unsure_and_says_why(baffled):
+    pool = baffled.watch().zones["pool"]
+    assert (pool.status, baffled.watcher.needs_north) == (Status.UNSURE, True)
+    assert "which way round" in pool.advice
+
+
+def test_the_games_position_says_which_way_round_the_board_lies(baffled):
+    baffled.watch()
+    baffled.watcher.expect(baffled.table.layout())
+    assert reads_the_board(baffled, 12)
+
+
+def test_one_tap_says_which_way_round_and_a_later_watcher_is_told(baffled, taught):
+    baffled.watch()
+    assert baffled.watcher.alignment is None
+    baffled.watcher.point_north(baffled.table.pixel(Cell("black_reef", 1, 4)))
+    assert reads_the_board(baffled)
+    baffled.watcher = Watcher(taught, json.loads(json.dumps(baffled.watcher.alignment)))
+    assert reads_the_board(baffled)
+
+
+def test_a_pool_that_is_turned_half_round_does_not_turn_the_board(camera):
+    nothing = ((EMPTY,) * 6,) * 2
+    camera.table.lay({"black_reef": nothing, "white_reef": nothing})
+    camera.watcher.expect(board_of(camera.table.layout()))
+    camera.table.turn("pool", 2)
+    assert camera.sees_the_table(3)
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [
+        [],
+        {"size": [960, 720], "corners": {"pool": [[0, 0]] * 4}},
+        {"size": [0, 720], "corners": {"pool": [[0, 0], [99, 0], [99, 99], [0, 99]]}},
+        {"size": [960, 720], "corners": {"pool": [[0, float("nan")]] * 4}},
+        {"size": "no", "corners": 3},
+    ],
+)
+def test_an_alignment_that_makes_no_sense_is_ignored(junk):
+    camera = Camera()
+    camera.watcher = Watcher(stored_table(), junk)
+    assert camera.sees_the_table(1)

@@ -35,7 +35,7 @@ _GROWTHS = 0, -0.45, 0.45, -0.9, 0.9
 _SMALLEST = 0.13
 """The least share of the picture's longer side that the board's may take up."""
 
-_GRIDS = 12
+_GRIDS = 15
 """Places at which a grid is grown before the search gives up."""
 
 _ZOOMS, _SHAPES = 7, 5

@@ -1,6 +1,7 @@
 """Finds each zone in a frame: where it last was, or else wherever it has gone."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from vision.geometry import Picture, Pose, Size, invert, move, resized, through,
 from vision.locating.candidates import CHANCE, Proposer
 from vision.locating.landmarks import AXLE_PLAY, Fix, Landmark
 from vision.locating.loose import find_loose, squared
+from vision.locating.matching import Match
 from vision.locating.orientation import Compass, North
 from vision.locating.symmetry import Way
 from vision.sheets import Plate, cells_apart
@@ -29,11 +31,17 @@ _LIKELY_SCENE = 0.35
 _FOUR_SIDES = 0.3
 """What it is worth that all the sides of a lone grid fit, since a crowd lowers both likenesses."""
 
+_FAINT = 0.28
+"""A likeness that some other part of the board may have to a zone, by its lines alone."""
+
 _ADRIFT = 0.7
 """Cells by which one of the board's parts may lie off its place among the others."""
 
 _CLOSER_LOOKS = 7
 """Places that a search verifies before it gives up."""
+
+_PROMISING = 0.58
+"""A likeness of the whole board that a wrong place seldom has."""
 
 _WORSE = 0.12
 """A place that is this much less like the board than another is not worth a closer look."""
@@ -223,7 +231,7 @@ class Finder:
             return found
         if len(near) == len(self._anchors) > 1:
             return Survey(self._camera_from(near, guess), near)
-        if len(knocked.fixes) > 1:
+        if len(knocked.fixes) > 1 and self._is_borne_out(picture, knocked):
             return knocked
         hidden = self._proposer.likeness(picture, guess) > _LIKELY_SCENE and any(
             mark.shows_at(picture, guess @ mark.plate.pose) for mark in self._anchors
@@ -234,7 +242,8 @@ class Finder:
         """Zones bear one another out. A lone grid may fit most of itself though it has slipped."""
         if len(self._anchors) == len(survey.fixes) == 1:
             return self._anchors[0].ends_at(picture, *(fix.pose for fix in survey.fixes.values()))
-        return 2 * len(survey.fixes) > len(self._anchors)
+        likeness = sum(fix.score for fix in survey.fixes.values()) / len(self._anchors)
+        return 2 * len(survey.fixes) > len(self._anchors) and likeness > _FAINT
 
     def _is_in_one_piece(self, survey: Survey) -> bool:
         """Whether the zones lie as they did to one another."""
@@ -256,9 +265,19 @@ class Finder:
             score += _FOUR_SIDES
         return score + min(scores) * (len(scores) == len(self._anchors))
 
+    def _best_first(self, picture: Picture) -> Iterator[Match]:
+        """A promising place comes as soon as it is found, and the rest once all are known."""
+        promising, rest = _PROMISING - _FOUR_SIDES * (len(self._anchors) == 1), []
+        for match in self._proposer.anywhere(picture):
+            if match.score > promising:
+                yield match
+            else:
+                rest.append(match)
+        yield from sorted(rest, key=lambda match: -match.score)
+
     def _search(self, picture: Picture) -> Survey:
-        best, best_merit, top, looks = NOWHERE, 0.0, 0.0, 0
-        for score, found in self._proposer.anywhere(picture):
+        best, best_merit, top = NOWHERE, 0.0, 0.0
+        for score, found in islice(self._best_first(picture), _CLOSER_LOOKS):
             if score < max(CHANCE, top - _WORSE):
                 continue
             top, cameras = max(top, score), [found @ way.change for way in self.turns]
@@ -271,8 +290,6 @@ class Finder:
                 best, best_merit = survey, merit
             if merit > _PLAIN:
                 return best
-            if (looks := looks + 1) == _CLOSER_LOOKS:
-                break
         best = best._replace(plain=False)
         whole = len(best.fixes) == len(self._anchors)
         return best if best_merit > _CREDIBLE - (0 if whole else _LIKELY_SCENE / 2) else NOWHERE
@@ -319,10 +336,15 @@ class Finder:
             )
             if turns and not fix and len(fixes) == len(self._anchors) - 1:
                 fix = mark.near_any_way(picture, pose, _PLAY, pinned=len(fixes) > 1)
-                fix = fix or mark.between_quarters(picture, pose, _PLAY)
             if fix:
                 fixes[mark.zone.name] = fix
         camera = self._camera_from(fixes, camera)
+        for mark in filter(_turns, self._anchors):
+            fix = fixes.get(name := mark.zone.name)
+            if len(fixes.keys() | {name}) == len(self._anchors) and (not fix or fix.score < _FAINT):
+                turned = mark.between_quarters(picture, camera @ mark.plate.pose, _PLAY)
+                if turned and turned.score > _FAINT:
+                    fixes[name] = turned
         for mark in self._anchors if len(fixes) > 1 else ():
             missing = mark.zone.name not in fixes and mark.zone.mount is Mount.FIXED
             if missing and (fix := mark.pinned_near(picture, camera @ mark.plate.pose)):
