@@ -166,6 +166,7 @@ def test_the_menu_leads_to_a_new_game_overruling_and_resigning(rig, visit):
     visitor.square("d2", "dialog").click()
     visitor.audits()
     visitor.tap("A white fish facing east")
+    visitor.tap("Done")
     expect(visitor.square("d2")).to_have_attribute("aria-label", "d2: a white fish facing east")
 
     opens("The board is right")
