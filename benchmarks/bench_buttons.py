@@ -10,11 +10,11 @@ from pathlib import Path
 
 from companion.referee import events
 from companion.table import Button
-from firmware.demo import script
-from firmware.demo.simulator import Simulator
-from firmware.program import FRAME_SECONDS
-from firmware.settings import Settings
-from firmware.supervisor import CAMERA, Supervisor
+from firmware.box.supervisor import CAMERA, Supervisor
+from firmware.cli.running import FRAME_SECONDS
+from firmware.data.settings import Settings
+from firmware.simulator import script
+from firmware.simulator.box import Simulator
 from hardware.strip import Colour
 
 CHOICES, ACTIONS = 400, 100

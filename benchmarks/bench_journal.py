@@ -15,7 +15,7 @@ from companion import referee
 from companion.games import registry
 from companion.journal import COPY_NAME, FILE_NAME, Journal, database, rows
 from companion.referee import events
-from firmware.demo import script
+from firmware.simulator import script
 from firmware.testing import ScriptedTable
 
 FEW, MANY = 100, 10_000

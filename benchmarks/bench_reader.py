@@ -20,9 +20,9 @@ import cv2
 
 from benchmarks.simulated_sets import HELD_BACK, write_set
 from companion.table import Status, layout_to_json
-from firmware.sample import FRAME_RATE, write_video
-from firmware.tables import game_on
-from firmware.tracking import track
+from firmware.box.tracking import track
+from firmware.data.tables import game_on
+from firmware.simulator.sample import FRAME_RATE, write_video
 from vision.photos import load_photo
 from vision.reader import Reader
 from vision.table import Table

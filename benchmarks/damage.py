@@ -23,17 +23,17 @@ from flask.testing import FlaskClient
 from companion.games import registry
 from companion.journal import doubt_newer
 from companion.referee import Terms, events
-from firmware import tables
-from firmware.box import Box
-from firmware.demo import script
-from firmware.demo.simulator import Simulator
-from firmware.last_good import settings_to_run
-from firmware.notes import write_note
+from firmware.box.loop import Box
+from firmware.box.strip_display import save_layout
+from firmware.box.table_in_use import ALIGNMENT_FILE, TableInUse
+from firmware.data import tables
+from firmware.data.checked_files import write_note
+from firmware.data.folder import LOG_FILE, note_port, residing
+from firmware.data.last_good import settings_to_run
+from firmware.data.settings import table_folder
 from firmware.page import page_for
-from firmware.residence import LOG_FILE, note_port, residing
-from firmware.settings import table_folder
-from firmware.strip_display import save_layout
-from firmware.table_in_use import ALIGNMENT_FILE, TableInUse
+from firmware.simulator import script
+from firmware.simulator.box import Simulator
 from hardware.clock import ManualClock
 from hardware.simulated import SimulatedTable, write_lesson
 from hardware.strip import Kind, even_layout

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from companion.game import Effort
 from companion.games.hide_and_reef.game import HideAndReef
 from companion.games.hide_and_reef.turns import scores
-from companion.table.files import read_text
+from companion.storage.files import read_text
 
 LEVEL = 4
 """Strong enough to plan a dive and to block one, and several times quicker than the strongest."""

@@ -207,7 +207,7 @@ class Players:
         self._fouling = False
 
     def _half_of_a_push(self, board: str) -> bool:
-        for position in {self.truth, *(line.head for line in self.state.lines)}:
+        for position in {self.truth, *(line.head for line in self.state.accounts)}:
             assert isinstance(position, Position)
             for at in position.fish(position.side):
                 path = position.swim_path(at)

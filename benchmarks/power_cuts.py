@@ -21,7 +21,7 @@ from benchmarks.rough_table import Failure, RoughTable
 from companion.games import registry
 from companion.journal import FILE_NAME, Journal
 from companion.referee import State
-from firmware.box import Box
+from firmware.box.loop import Box
 
 MAX_VIEWS, PLAY_SECONDS = 20, 0.03
 """A child shows up to this many views, however busy the machine, and plays up to this long more."""
@@ -39,7 +39,7 @@ class Shown(NamedTuple):
 
     @classmethod
     def of(cls, state: State) -> "Shown":
-        lines = [[state.game.save(step.position) for step in line.steps] for line in state.lines]
+        lines = [[state.game.save(step.position) for step in line.steps] for line in state.accounts]
         times = [step.at for step in state.shown.steps]
         standing = (state.number, state.game.options, lines, times, state.outcome, state.terms)
         return cls(state.revision, zlib.crc32(repr(standing).encode()))

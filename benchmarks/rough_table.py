@@ -28,10 +28,10 @@ from companion.table import (
     Status,
     ZoneReading,
 )
-from firmware.box import Box
-from firmware.demo import script
-from firmware.devices import Devices, mock_devices
-from firmware.settings import Settings
+from firmware.box.devices import Devices, mock_devices
+from firmware.box.loop import Box
+from firmware.data.settings import Settings
+from firmware.simulator import script
 from hardware.buttons import OnPress
 from hardware.clock import ManualClock
 

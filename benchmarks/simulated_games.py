@@ -8,8 +8,8 @@ from typing import Any
 
 from companion.game import AnyGame, Budget
 from companion.table import EMPTY, Cell
-from firmware import sample
-from firmware.demo.hands import REACH_SECONDS, Gestures, reach_and_play
+from firmware.simulator import sample
+from firmware.simulator.hands import REACH_SECONDS, Gestures, reach_and_play
 from hardware.simulated import SKINS, SimulatedTable
 from vision.photos import Frame
 

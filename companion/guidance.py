@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from companion.game import Subject
-from companion.referee import Camera, Kind, State, choosing, rulings
-from companion.referee.mismatches import changed_cells, how_to_fix, named, table_board
+from companion.referee import Camera, Kind, State, rulings, selection
+from companion.referee.camera.mismatches import changed_cells, how_to_fix, named, table_board
 from companion.referee.state import Worry
 from companion.referee.wording import describe
 from companion.table import Cell, Mark, Meaning
@@ -86,7 +86,7 @@ def _from_the_coach(state: State) -> Guidance | None:
 def _on_the_choice(state: State, subject: Subject | None) -> Guidance:
     if subject is None:
         return Guidance(rulings.request(state), tuple(state.game.marks(state.position)))
-    offer = choosing.previewed(state, subject)
+    offer = selection.previewed(state, subject)
     if offer is None:
         return Guidance("", subject.marks, subject.spin)
     words = offer.refusal or f"{subject.label}: {offer.label}."
@@ -95,9 +95,9 @@ def _on_the_choice(state: State, subject: Subject | None) -> Guidance:
 
 def _to_play(state: State, actions: Sequence[str]) -> Guidance:
     """All of the actions in words, and the first in lights."""
-    line = state.shown.then(state.game, actions, Kind.PRESSED, state.now)
-    added = range(len(state.shown.steps), len(line.steps))
-    words = " ".join(describe(state.game, line, index) for index in added)
+    account = state.shown.then(state.game, actions, Kind.PRESSED, state.now)
+    added = range(len(state.shown.steps), len(account.steps))
+    words = " ".join(describe(state.game, account, index) for index in added)
     offer = next(o for o in _owner(state, actions[0]).offers if o.action == actions[0])
     return Guidance(words, offer.marks, offer.spin)
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from companion.game import AnyGame, Fact, Subject
 from companion.guidance import Guidance, guidance_for
-from companion.referee import Camera, Kind, Ruling, State, Terms, choosing, games, rulings
-from companion.referee.mismatches import table_board
+from companion.referee import Camera, Kind, Ruling, State, Terms, lifecycle, rulings, selection
+from companion.referee.camera.mismatches import table_board
 from companion.referee.overruling import differs_beside
 from companion.referee.state import Trouble
 from companion.referee.wording import describe
@@ -93,14 +93,14 @@ class View:
 def view_of(
     state: State, health: Health | None = None, said: Sequence[tuple[int, Ruling]] = ()
 ) -> View:
-    game, position, line, health = state.game, state.position, state.shown, health or Health()
-    subjects = tuple(choosing.subjects(state))
-    subject = choosing.chosen(state, subjects)
-    offer = choosing.previewed(state, subject)
+    game, position, account, health = state.game, state.position, state.shown, health or Health()
+    subjects = tuple(selection.subjects(state))
+    subject = selection.chosen(state, subjects)
+    offer = selection.previewed(state, subject)
     guidance = guidance_for(state, subject)
     stage = "over" if state.over else "playing" if state.ready else "set_up"
     seats, left = _seats(state), game.actions_left(position) if stage == "playing" else 0
-    first = max(1, len(line.steps) - RECENT_STEPS)
+    first = max(1, len(account.steps) - RECENT_STEPS)
     return View(
         revision=state.revision,
         number=state.number,
@@ -111,12 +111,12 @@ def view_of(
         result=state.outcome,
         prompt=_prompt(state, seats),
         layout=game.layout(position),
-        quarter_turns=line.steps[-1].quarter_turns,
+        quarter_turns=account.steps[-1].quarter_turns,
         players=tuple(_player(state, seat) for seat in range(len(game.seats))),
         seat=game.seat(position),
         seats=seats,
         actions_left=left,
-        turn_began=state.clocks.since if len(line.steps) > 1 else state.now,
+        turn_began=state.clocks.since if len(account.steps) > 1 else state.now,
         now=state.now,
         facts=tuple(game.facts(position)),
         subjects=subjects,
@@ -128,8 +128,8 @@ def view_of(
         notice=state.notice,
         camera=state.eyes.camera,
         table=table_board(state),
-        recent=tuple(describe(game, line, n) for n in range(first, len(line.steps))),
-        can_undo=(line.last_action() > 0 or state.over or bool(state.overrule))
+        recent=tuple(describe(game, account, n) for n in range(first, len(account.steps))),
+        can_undo=(account.last_action() > 0 or state.over or bool(state.overrule))
         and not state.revealed,
         accepting=_accepting(state),
         can_reread=differs_beside(state),
@@ -152,7 +152,7 @@ def _accepting(state: State) -> tuple[int, int]:
 def _seats(state: State) -> tuple[int, ...]:
     if state.over:
         return state.result.winners if state.result else ()
-    game, lasts = state.game, [line.steps[-1] for line in (state.shown, *state.arrived)]
+    game, lasts = state.game, [account.steps[-1] for account in (state.shown, *state.arrived)]
     played = (step for step in lasts if step.kind in (Kind.SEEN, Kind.PRESSED))
     movers = {step.seat for step in played if not game.shows_mover(step.action)}
     seats = [game.seat(step.position) for step in lasts]
@@ -163,7 +163,7 @@ def _prompt(state: State, seats: tuple[int, ...]) -> str:
     if state.over:
         return rulings.verdict(state)
     game, prompt = state.game, state.game.prompt(state.position)
-    finished = (line.steps[-1] for line in state.arrived if not line.leads_to(state.shown))
+    finished = (account.steps[-1] for account in state.arrived if not account.leads_to(state.shown))
     if any(step.ends_turn for step in finished) and not state.shown.steps[-1].ends_turn:
         return f"{prompt} If {game.seats[seats[0]].name} has finished, press End turn."
     return prompt
@@ -173,7 +173,9 @@ def _player(state: State, seat: int) -> Player:
     terms, used = state.terms, sum(state.clocks.used[seat : seat + 1])
     left = terms.minutes * 60 - used if terms.minutes else None
     name, colour = state.game.seats[seat]
-    return Player(name, colour, terms.name(seat), terms.level(seat), games.wins(state, seat), left)
+    return Player(
+        name, colour, terms.name(seat), terms.level(seat), lifecycle.wins(state, seat), left
+    )
 
 
 def _lights(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gpiozero import pi_info
 
-from firmware.settings import Settings
+from firmware.data.settings import Settings
 
 PICTURE = Path(__file__).with_name("wiring.svg")
 

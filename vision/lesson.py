@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.storage.files import parse_json, read_text
 from companion.table import (
     EMPTY,
     STRANGE,
@@ -27,7 +28,6 @@ from companion.table import (
     label_of,
     layout_to_json,
 )
-from companion.table.files import parse_json, read_text
 from vision import fields
 from vision.photos import Frame, Size, load_photo, photo_size, rescale, size_of
 

@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 from PIL.JpegImagePlugin import JpegImageFile
 
+from companion.storage.files import read_bytes
 from companion.table import BadInput, Point
-from companion.table.files import read_bytes
 
 Frame = NDArray[Any]
 """Rows of pixels, each three bytes: blue, green, red."""

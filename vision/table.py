@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
+from companion.storage.files import parse_json, read_bytes, write_atomically
 from companion.table import BadInput, Mount, Shape, Zone
-from companion.table.files import parse_json, read_bytes, write_atomically
 from vision.geometry import Array, Size, box, project, scale_of
 from vision.labels import Alphabet
 from vision.lesson import MAX_CELLS, MAX_HOLDS, MAX_LETTERS, MAX_SIDE_CELLS, MAX_ZONES

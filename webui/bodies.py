@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from flask import Blueprint, request
 
+from companion.storage.files import decode_text, parse_json
+from companion.storage.typed_json import typed
 from companion.table import BadInput
-from companion.table.files import decode_text, parse_json
-from companion.typed_json import typed
 from webui.needs import Json
 
 MAX_JSON_BYTES = 256_000

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
+from companion.coach.review import Review
 from companion.game import AnyGame, Options
 from companion.journal import Entry
 from companion.referee import State
 from companion.referee.events import Command
-from companion.review import Review
 from companion.table import BadInput, Button, Cell, Layout, Point
 from companion.view import View
 

@@ -12,8 +12,8 @@ from sqlite3 import Connection
 
 from companion.journal import rows
 from companion.journal.rows import Damaged, Row
+from companion.storage.files import sync_folder
 from companion.table import BadInput
-from companion.table.files import sync_folder
 
 VERSION = 2
 

@@ -18,8 +18,8 @@ from companion.journal.mirror import Mirror
 from companion.journal.rows import Change, Entry, NoSuchGame, Row, Said, Written
 from companion.referee import Ruling, State
 from companion.referee.state import Eyes
+from companion.storage.typed_json import MAX_NUMBER
 from companion.table import BadInput
-from companion.typed_json import MAX_NUMBER
 
 RETRY_SECONDS = 2.0
 """Between tries at a disk that has refused, when nothing new has happened."""

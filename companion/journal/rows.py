@@ -14,11 +14,11 @@ from typing import NamedTuple
 from companion.game import AnyGame
 from companion.games import registry
 from companion.referee import Ruling, State, Step, saving
-from companion.referee.lines import shared_steps
+from companion.referee.accounts import shared_steps
 from companion.referee.rulings import verdict
+from companion.storage.files import parse_json
+from companion.storage.typed_json import typed
 from companion.table import BadInput
-from companion.table.files import parse_json
-from companion.typed_json import typed
 
 SCHEMA = """
 CREATE TABLE games (

@@ -12,8 +12,8 @@ from companion.records import json_form, text_form
 from companion.records.moments import Moment, replay
 from companion.records.record import MAX_BYTES, MAX_STEPS, StillSecret, checked, record_of
 from companion.referee import State
+from companion.storage.files import decode_text
 from companion.table import BadInput
-from companion.table.files import decode_text
 
 __all__ = [
     "MAX_BYTES",

@@ -4,9 +4,9 @@ import json
 import re
 
 from companion.records.record import MAX_STEPS, VERSION, Lines, Move, Record, at_line
+from companion.storage.files import parse_json
+from companion.storage.typed_json import check_version, plain_fields, typed
 from companion.table import BadInput
-from companion.table.files import parse_json
-from companion.typed_json import check_version, plain_fields, typed
 
 _TOKEN = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*+:)?|[\[\]{}\n]')
 

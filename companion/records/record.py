@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from companion import referee
 from companion.game import AnyGame, Options, Result
 from companion.games import registry
-from companion.referee import Kind, Line, State, Step, Terms, events
+from companion.referee import Account, Kind, State, Step, Terms, events
 from companion.referee.clocks import clocks_of
 from companion.table import BadInput
 
@@ -116,12 +116,12 @@ def checked(record: Record, lines: Lines) -> State:
         start = game.parse(record.start) if record.start else game.opening()
         if record.steps and not game.ready(start):
             raise BadInput("the record needs a start from which play can begin")
-    steps = list(Line.starting(game, start, 0.0).steps)
+    steps = list(Account.starting(game, start, 0.0).steps)
     for index, move in enumerate(record.steps):
         with at_line(lines.get(index, 1)):
             steps.append(_step(game, steps[-1], move))
     coached = record.coach == "used"
-    state = State(game, (Line(tuple(steps)),), terms=terms, coached=coached, now=steps[-1].at)
+    state = State(game, (Account(tuple(steps)),), terms=terms, coached=coached, now=steps[-1].at)
     state = replace(state, clocks=clocks_of(steps, len(game.seats)))
     with at_line(lines.get("result", 1)):
         return _ended(state, record)
@@ -169,7 +169,7 @@ def _step(game: AnyGame, last: Step, move: Move) -> Step:
     legal = chances or game.actions(position)
     alike = [action for action in legal if action.casefold() == move.action.casefold()]
     action = alike[0] if len(alike) == 1 else move.action
-    return Line((last,)).then(game, [action], Kind.DEALT if chances else move.how, at).steps[-1]
+    return Account((last,)).then(game, [action], Kind.DEALT if chances else move.how, at).steps[-1]
 
 
 def _winners(game: AnyGame, outcome: str | None) -> Result | None:

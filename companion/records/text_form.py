@@ -9,9 +9,9 @@ from companion.game import OptionValue
 from companion.games import registry
 from companion.records.record import MAX_STEPS, VERSION, Lines, Move, Player, Record, at_line
 from companion.referee import Kind
+from companion.storage.files import parse_json
+from companion.storage.typed_json import check_version
 from companion.table import BadInput
-from companion.table.files import parse_json
-from companion.typed_json import check_version
 
 TITLE = "Shoalwatch record"
 

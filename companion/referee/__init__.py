@@ -7,10 +7,21 @@ It has no clock, no device and no I/O. Time arrives as `Tick`, and chance comes 
 """
 
 from companion.referee import events
-from companion.referee.dispatch import step
-from companion.referee.games import begin
-from companion.referee.lines import Kind, Line, Step
+from companion.referee.accounts import Account, Kind, Step
+from companion.referee.lifecycle import begin
 from companion.referee.rulings import Ruling
 from companion.referee.state import Camera, State, Terms
+from companion.referee.stepping import step
 
-__all__ = ["Camera", "Kind", "Line", "Ruling", "State", "Step", "Terms", "begin", "events", "step"]
+__all__ = [
+    "Account",
+    "Camera",
+    "Kind",
+    "Ruling",
+    "State",
+    "Step",
+    "Terms",
+    "begin",
+    "events",
+    "step",
+]

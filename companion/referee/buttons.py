@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from companion.referee import choosing, events
-from companion.referee.lines import Kind, Line
+from companion.referee import events, selection
+from companion.referee.accounts import Account, Kind
 from companion.referee.questions import must_pick
 from companion.referee.state import Camera, Focus, Refused, State, Worry
 from companion.table import Button
@@ -23,9 +23,11 @@ def press(state: State, event: events.Pressed) -> State | events.Command:
         return _HOLDS.get(button, state)
     if button in (Button.PREVIOUS, Button.NEXT):
         if not must_pick(state):
-            return choosing.step_subject(state, _WAYS[button])
+            return selection.step_subject(state, _WAYS[button])
         live, way = state.arrived, _WAYS[button]
-        return replace(state, lines=tuple(Line(line.steps) for line in live[way:] + live[:way]))
+        return replace(
+            state, accounts=tuple(Account(account.steps) for account in live[way:] + live[:way])
+        )
     if button is Button.END_TURN:
         return events.EndTurn()
     if button in (Button.UNDO, Button.HINT):
@@ -37,24 +39,24 @@ def awaited(state: State) -> str | None:
     """The action that End turn plays: the one on show, or one that waits for that button."""
     if must_pick(state) or state.eyes.worry is Worry.FRESH:
         return None
-    offers = [offer for subject in choosing.subjects(state) for offer in subject.offers]
+    offers = [offer for subject in selection.subjects(state) for offer in subject.offers]
     shown = [offer for offer in offers if offer.action == state.focus.action]
     waiting = [offer for offer in offers if offer.button is Button.END_TURN]
     return next((offer.action for offer in shown + waiting), None)
 
 
 def _act(state: State, button: Button) -> State | events.Command:
-    subject = choosing.chosen(state, choosing.subjects(state))
+    subject = selection.chosen(state, selection.subjects(state))
     if subject is None:
         raise Refused("The game is over." if state.over else "Choose with Previous or Next first.")
     for offer in subject.offers:
         if offer.button is button:
             return events.Play(offer.action)
-    if not choosing.buttonless(subject) or not (shown := choosing.previewed(state, subject)):
+    if not selection.buttonless(subject) or not (shown := selection.previewed(state, subject)):
         raise Refused("That button does nothing just now.")
     if button is Button.SWIM:
         return events.Play(shown.action)
-    return choosing.step_offer(state, subject, _WAYS[button])
+    return selection.step_offer(state, subject, _WAYS[button])
 
 
 def _already_seen(state: State, button: Button) -> State | None:
@@ -62,18 +64,20 @@ def _already_seen(state: State, button: Button) -> State | None:
 
     If the press was meant for a new action after all, the camera records that one when it is made.
     """
-    game, line = state.game, state.shown
+    game, account = state.game, state.shown
     if state.eyes.camera in (Camera.OFF, Camera.LOST):
         return None
-    first = line.turn_start(len(line.steps) - 1) + 1
-    for index, step in enumerate(line.steps[first:], first):
-        before = line.steps[index - 1].position
+    first = account.turn_start(len(account.steps) - 1) + 1
+    for index, step in enumerate(account.steps[first:], first):
+        before = account.steps[index - 1].position
         for subject in game.subjects(before) if step.kind is Kind.SEEN else ():
             if any((o.action, o.button) == (step.action, button) for o in subject.offers) and (
                 state.focus.subject in (None, subject.name, game.successor(before, step.action))
             ):
-                later = map(replace, line.steps[index + 1 :])  # no longer those of any other line
-                steps = (*line.steps[:index], replace(step, kind=Kind.PRESSED), *later)
-                others = (other for other in state.lines[1:] if not other.passing)
-                return replace(state, lines=(Line(steps), *others), focus=Focus())
+                later = map(
+                    replace, account.steps[index + 1 :]
+                )  # no longer those of any other account
+                steps = (*account.steps[:index], replace(step, kind=Kind.PRESSED), *later)
+                others = (other for other in state.accounts[1:] if not other.passing)
+                return replace(state, accounts=(Account(steps), *others), focus=Focus())
     return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from companion.referee.lines import Step
+from companion.referee.accounts import Step
 from companion.referee.state import Clocks, State
 
 

@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from companion.game import AnyGame, Board, Budget, OutOfBudget, Passing
-from companion.referee.events import Accept, Correct
-from companion.referee.following import follow
-from companion.referee.lines import Kind, Line, ranked
-from companion.referee.mismatches import (
+from companion.referee.accounts import Account, Kind, ranked
+from companion.referee.camera.following import follow
+from companion.referee.camera.mismatches import (
     agreed,
     board_meant,
     followed,
@@ -16,10 +15,11 @@ from companion.referee.mismatches import (
     table_board,
     trouble_of,
 )
-from companion.referee.sight import corrected, overlaid
-from companion.referee.starting import begin_anew
+from companion.referee.camera.sight import corrected, overlaid
+from companion.referee.camera.starting import begin_anew
+from companion.referee.camera.watching import weigh
+from companion.referee.events import Accept, Correct
 from companion.referee.state import Overrule, Refused, State, Worry
-from companion.referee.watching import weigh
 from companion.table import EMPTY, STRANGE, BadInput, Cell, Layout, label_of
 
 MAX_OVERRULES = 8
@@ -42,27 +42,31 @@ def accept(state: State, event: Accept, budget: Budget) -> State:
 def _accepted(state: State, event: Accept, board: Board, budget: Budget) -> State:
     game, eyes, settled = state.game, state.eyes, agreed(_vouch(state, board))
     seat, left = event.seat, event.actions_left
-    lines: tuple[Line, ...] = ()
+    accounts: tuple[Account, ...] = ()
     if state.ready and board == game.looks(state.position):
-        lines = (Line(state.shown.steps), *(line for line in state.lines[1:] if not line.passing))
+        accounts = (
+            Account(state.shown.steps),
+            *(account for account in state.accounts[1:] if not account.passing),
+        )
     elif state.ready and (seat is None or eyes.worry is not Worry.TOO_FAR):
         with suppress(OutOfBudget):
-            lines = follow(settled, board, budget)
+            accounts = follow(settled, board, budget)
     told = [
-        line
-        for line in lines
-        if seat in (None, game.seat(line.head)) and left in (None, game.actions_left(line.head))
+        account
+        for account in accounts
+        if seat in (None, game.seat(account.head))
+        and left in (None, game.actions_left(account.head))
     ]
-    if any(line.live for line in told):
-        return followed(replace(settled, lines=ranked(told)), board)
-    if not lines and state.ready and eyes.sight and eyes.worry:
+    if any(account.live for account in told):
+        return followed(replace(settled, accounts=ranked(told)), board)
+    if not accounts and state.ready and eyes.sight and eyes.worry:
         guess = state.trouble or trouble_of(state, eyes.sight, eyes.worry, Budget(budget.nodes))
         if seat in (None, guess.seat):
             seat, left = guess.seat, guess.actions_left if left is None else left
     position = game.accept(state.position, board, _seat(state) if seat is None else seat, left)
     if left == 0:  # who caught what is a guess, so the players see the scores before a result
-        return replace(settled, lines=_judged_later(settled, state.shown, position))
-    return replace(settled, lines=(_overruled(settled, state.shown, position),))
+        return replace(settled, accounts=_judged_later(settled, state.shown, position))
+    return replace(settled, accounts=(_overruled(settled, state.shown, position),))
 
 
 def correct(state: State, event: Correct, budget: Budget) -> State:
@@ -96,8 +100,8 @@ def reread(state: State) -> State:
     position = game.amend(state.position, seen)
     kept = {cell: pair for cell, pair in eyes.corrections.items() if cell not in beside}
     eyes = replace(eyes, corrections=kept, weighed=False)
-    lines = _judged_later(state, state.shown, position)
-    return _remembered(state, replace(state, lines=lines, eyes=eyes, remarks=(), notice=""))
+    accounts = _judged_later(state, state.shown, position)
+    return _remembered(state, replace(state, accounts=accounts, eyes=eyes, remarks=(), notice=""))
 
 
 def differs_beside(state: State) -> bool:
@@ -112,12 +116,12 @@ def differs_beside(state: State) -> bool:
 
 def take_back(state: State, overrule: Overrule) -> State:
     """As before it was made. The camera then has its say again."""
-    line = _before(state, overrule)
+    account = _before(state, overrule)
     eyes = replace(state.eyes, corrections=overrule.corrections, weighed=False, worry=None)
     if eyes.corrections != state.eyes.corrections:  # the sight that we hold is a corrected one
         eyes = replace(eyes, sight=None)
     undone = replace(state, eyes=eyes, overrules=state.overrules[:-1], trouble=None)
-    return moved_on(undone, line)
+    return moved_on(undone, account)
 
 
 def _refuse_if_over(state: State) -> None:
@@ -143,14 +147,14 @@ def _edited(old: State, state: State, cells: Mapping[Cell, str]) -> State:
         edit = _note(old)
     else:
         state = replace(state, overrules=state.overrules[:-1])
-    edit, line = replace(edit, cells={**edit.cells, **cells}, unfinished=""), _before(old, edit)
+    edit, account = replace(edit, cells={**edit.cells, **cells}, unfinished=""), _before(old, edit)
     try:
-        position = _with_cells(replace(old, lines=(line,)), edit.cells)
+        position = _with_cells(replace(old, accounts=(account,)), edit.cells)
     except BadInput as error:
         if not old.ready:
             raise
         return _noted(state, replace(edit, unfinished=str(error)))
-    return _noted(replace(agreed(state), lines=_judged_later(state, line, position)), edit)
+    return _noted(replace(agreed(state), accounts=_judged_later(state, account, position)), edit)
 
 
 def _with_cells(state: State, cells: Mapping[Cell, str]) -> Hashable:
@@ -164,20 +168,20 @@ def _with_cells(state: State, cells: Mapping[Cell, str]) -> Hashable:
     return position
 
 
-def _judged_later(state: State, line: Line, position: Hashable) -> tuple[Line, ...]:
+def _judged_later(state: State, account: Account, position: Hashable) -> tuple[Account, ...]:
     """An edit that would end the game may be half of one, so it waits for End turn."""
-    if position == line.head:
-        return (Line(line.steps),)
-    unfinished = (Line(line.steps, passing=Passing.HALF_DONE),)
-    return (_overruled(state, line, position), *unfinished[: bool(state.game.result(position))])
+    if position == account.head:
+        return (Account(account.steps),)
+    unfinished = (Account(account.steps, passing=Passing.HALF_DONE),)
+    return (_overruled(state, account, position), *unfinished[: bool(state.game.result(position))])
 
 
-def _overruled(state: State, line: Line, position: Hashable) -> Line:
+def _overruled(state: State, account: Account, position: Hashable) -> Account:
     """Before the first action, only the start changes."""
-    if len(line.steps) == 1:
-        return Line.starting(state.game, position, state.now)
-    step = line.steps[-1].then(state.game, Kind.OVERRULE, "", position, state.now)
-    return Line((*line.steps, step))
+    if len(account.steps) == 1:
+        return Account.starting(state.game, position, state.now)
+    step = account.steps[-1].then(state.game, Kind.OVERRULE, "", position, state.now)
+    return Account((*account.steps, step))
 
 
 def _seat(state: State) -> int:
@@ -212,7 +216,7 @@ def _remembered(old: State, new: State) -> State:
     return new if same else _noted(new, _note(old))
 
 
-def _before(state: State, overrule: Overrule) -> Line:
+def _before(state: State, overrule: Overrule) -> Account:
     if overrule.start:
-        return Line.starting(state.game, state.game.parse(overrule.start), state.now)
-    return Line(state.shown.steps[: overrule.steps])
+        return Account.starting(state.game, state.game.parse(overrule.start), state.now)
+    return Account(state.shown.steps[: overrule.steps])

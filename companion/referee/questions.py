@@ -1,17 +1,17 @@
-"""What the referee asks when the live lines disagree on something that cannot wait."""
+"""What the referee asks when the live accounts disagree on something that cannot wait."""
 
-from companion.referee.lines import Line, shared_steps
+from companion.referee.accounts import Account, shared_steps
 from companion.referee.state import State, Trouble
 from companion.referee.wording import describe
 
 
 def must_pick(state: State) -> bool:
-    """Only the players can say which of the live lines was played."""
+    """Only the players can say which of the live accounts was played."""
     game, live = state.game, state.arrived
     if len(live) < 2 or state.shown.passing or state.over:
         return False
-    heads = [line.head for line in live]
-    finished = all(line.steps[-1].ends_turn for line in live)
+    heads = [account.head for account in live]
+    finished = all(account.steps[-1].ends_turn for account in live)
     endings = {result and result.winners for result in map(game.result, heads)}
     return game.must_ask(heads) or (finished and len(endings) > 1)
 
@@ -26,15 +26,15 @@ def unfinished_edit(state: State) -> Trouble | None:
 def question(state: State) -> Trouble | None:
     if must_pick(state):
         fix = "Choose with Previous and Next, and press End turn."
-        choices = tuple(_tell_apart(state, line) for line in state.arrived)
+        choices = tuple(_tell_apart(state, account) for account in state.arrived)
         return Trouble("ask", "Which of these was played?", fix, choices=choices)
-    if not state.over and any(state.game.result(line.head) for line in state.live):
+    if not state.over and any(state.game.result(account.head) for account in state.live):
         return Trouble("ask", "That ends the game, if the turn is over.", "If so, press End turn.")
     return None
 
 
-def _tell_apart(state: State, line: Line) -> str:
-    """The steps of the line from where the live lines part."""
-    shared = min(shared_steps(line.steps, other.steps) for other in state.arrived)
-    told = (describe(state.game, line, n) for n in range(max(shared, 1), len(line.steps)))
+def _tell_apart(state: State, account: Account) -> str:
+    """The steps of the account from where the live accounts part."""
+    shared = min(shared_steps(account.steps, other.steps) for other in state.arrived)
+    told = (describe(state.game, account, n) for n in range(max(shared, 1), len(account.steps)))
     return " ".join(told) or "Nothing more."

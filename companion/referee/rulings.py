@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from companion.referee.lines import Kind, Step, shared_steps
+from companion.referee.accounts import Kind, Step, shared_steps
 from companion.referee.questions import question, unfinished_edit
 from companion.referee.state import State, Trouble
 from companion.referee.wording import describe, short_turn, whose
@@ -85,7 +85,9 @@ def _steps(old: State, new: State, restarted: bool) -> Iterator[Ruling]:
     ended, ends = _turn_ends(before[shared:]), _turn_ends(after[shared:])
     kept = len(ended) if ends[: len(ended)] == ended else 0
     reopens = kept < len(ended) or (old.over and not new.over and not restarted)
-    finished = any(o.passing and o.passing.unfinished and o.leads_to(new.shown) for o in old.lines)
+    finished = any(
+        o.passing and o.passing.unfinished and o.leads_to(new.shown) for o in old.accounts
+    )
     onward = (finished and len(after) > shared) or _passes(new, shared, before[-1])
     if reopens or (shared < len(before) and not onward):
         text = "The last turn is open again." if reopens else "That is taken back."
@@ -116,7 +118,7 @@ def _turn_ends(steps: tuple[Step, ...]) -> list[object]:
 
 
 def _passes(state: State, shared: int, step: Step) -> bool:
-    """The shown line goes on through the board of that step, so nothing was taken back."""
+    """The shown account goes on through the board of that step, so nothing was taken back."""
     looks = state.game.looks
     return any(
         looks(later.position) == looks(step.position) for later in state.shown.steps[shared:]

@@ -16,13 +16,12 @@ from typing import Any, get_args
 from companion.game import AnyGame, Options, Passing
 from companion.games import registry
 from companion.referee import events
+from companion.referee.accounts import MAX_ACCOUNTS, Account, Doubt, Kind, Step, shared_steps
 from companion.referee.clocks import clocks_of
-from companion.referee.games import check_terms
-from companion.referee.lines import MAX_LINES, Doubt, Kind, Line, Step
-from companion.referee.lines import shared_steps as shared_steps
+from companion.referee.lifecycle import check_terms
 from companion.referee.state import Eyes, State
+from companion.storage.typed_json import check_version, plain, plain_fields, typed
 from companion.table import EMPTY, STRANGE, BadInput, Layout, Reading
-from companion.typed_json import check_version, plain, plain_fields, typed
 
 VERSION = 2
 """Version 1 had no clocks of its own: they are worked out from the steps."""
@@ -46,10 +45,10 @@ class _Step:
 
 
 @dataclass(frozen=True)
-class _Line:
+class _Account:
     doubt: Doubt
     shares: int
-    """How many of the shown line's steps it begins with."""
+    """How many of the shown account's steps it begins with."""
     then: tuple[_Step, ...]
     passing: Passing | None = None
 
@@ -59,7 +58,7 @@ class _Saved:
     game: str
     options: Options
     steps: tuple[_Step, ...]
-    lines: tuple[_Line, ...]
+    lines: tuple[_Account, ...]
     referee: object
 
 
@@ -69,19 +68,19 @@ def state_to_json(state: State) -> dict[str, Any]:
 
 
 def checkpoint_to_json(state: State) -> dict[str, Any]:
-    """All but the shown line's `steps`, so that its size does not grow with the game."""
-    lines = []
-    for line in state.lines:
-        shares = shared_steps(state.shown.steps, line.steps)
-        then = [step_to_json(state.game, step) for step in line.steps[shares:]]
-        doubt, passing = plain(line.doubt), plain(line.passing)
-        lines.append({"doubt": doubt, "shares": shares, "then": then, "passing": passing})
+    """All but the shown account's `steps`, so that its size does not grow with the game."""
+    accounts = []
+    for account in state.accounts:
+        shares = shared_steps(state.shown.steps, account.steps)
+        then = [step_to_json(state.game, step) for step in account.steps[shares:]]
+        doubt, passing = plain(account.doubt), plain(account.passing)
+        accounts.append({"doubt": doubt, "shares": shares, "then": then, "passing": passing})
     return {
         "version": VERSION,
         "game": state.game.name,
         "options": dict(state.game.options),
-        "lines": lines,
-        "referee": plain_fields(state, but=("game", "lines")),
+        "lines": accounts,
+        "referee": plain_fields(state, but=("game", "accounts")),
     }
 
 
@@ -92,16 +91,16 @@ def step_to_json(game: AnyGame, step: Step) -> dict[str, Any]:
 def state_from_json(data: object) -> State:
     saved = typed(_Saved, check_version(data, VERSION, "the saved game"), "state")
     game = registry.create(saved.game, saved.options)
-    _need(0 < len(saved.lines) <= MAX_LINES, "lines")
+    _need(0 < len(saved.lines) <= MAX_ACCOUNTS, "lines")
     shown = _steps(game, (), saved.steps)
-    lines = []
-    for line in saved.lines:
-        steps = _steps(game, shown[: line.shares], line.then)
+    accounts = []
+    for account in saved.lines:
+        steps = _steps(game, shown[: account.shares], account.then)
         starts = [n for n, step in enumerate(steps) if step.kind is Kind.START]
-        _need(0 <= line.shares <= len(shown) and starts == [0], "steps")
-        lines.append(Line(steps, line.doubt, line.passing))
-    _need(lines[0].steps == shown and lines[0].live, "lines")
-    state = typed(State, saved.referee, "state.referee", game=game, lines=tuple(lines))
+        _need(0 <= account.shares <= len(shown) and starts == [0], "steps")
+        accounts.append(Account(steps, account.doubt, account.passing))
+    _need(accounts[0].steps == shown and accounts[0].live, "lines")
+    state = typed(State, saved.referee, "state.referee", game=game, accounts=tuple(accounts))
     _check(state)
     if isinstance(data, dict) and data["version"] == 1:
         return replace(state, clocks=clocks_of(shown, len(game.seats)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from companion.game import LEVELS, AnyGame, Board, Options, Result, Wish
-from companion.referee.lines import Line
+from companion.referee.accounts import Account
 from companion.table import BadInput, Cell, Layout
 from companion.table.names import is_one_line
 
@@ -174,7 +174,7 @@ class Counsel:
 @dataclass(frozen=True)
 class State:
     game: AnyGame
-    lines: tuple[Line, ...]
+    accounts: tuple[Account, ...]
     """The first is the one that is shown."""
     seed: int = 0
     """Secret: it decides every card that the companion deals."""
@@ -214,8 +214,8 @@ class State:
     counsel: Counsel | None = None
 
     @property
-    def shown(self) -> Line:
-        return self.lines[0]
+    def shown(self) -> Account:
+        return self.accounts[0]
 
     @property
     def position(self) -> Hashable:
@@ -226,13 +226,13 @@ class State:
         return [step.position for step in self.shown.steps]
 
     @property
-    def live(self) -> list[Line]:
-        return [line for line in self.lines if line.live]
+    def live(self) -> list[Account]:
+        return [account for account in self.accounts if account.live]
 
     @property
-    def arrived(self) -> list[Line]:
-        """The live lines that do not pass over the board."""
-        return [line for line in self.live if not line.passing]
+    def arrived(self) -> list[Account]:
+        """The live accounts that do not pass over the board."""
+        return [account for account in self.live if not account.passing]
 
     @property
     def overrule(self) -> Overrule | None:
@@ -248,12 +248,12 @@ class State:
 
     @property
     def result(self) -> Result | None:
-        """A win is called only when every live line agrees on it."""
+        """A win is called only when every live account agrees on it."""
         if self.conceded:
             return self.conceded
         if (result := self.game.result(self.position)) is None:
             return None
-        others = (self.game.result(line.head) for line in self.live[1:])
+        others = (self.game.result(account.head) for account in self.live[1:])
         return (
             result if all(other and other.winners == result.winners for other in others) else None
         )
@@ -284,13 +284,13 @@ class State:
             return False
         return plan is None or bool(plan.actions) or plan.position != game.save(position)
 
-    def planned(self, line: Line) -> tuple[str, ...]:
-        """The computer's actions that are still to be carried out after that line."""
-        if self.plan is None or not self.terms.level(self.game.seat(line.head)):
+    def planned(self, account: Account) -> tuple[str, ...]:
+        """The computer's actions that are still to be carried out after that account."""
+        if self.plan is None or not self.terms.level(self.game.seat(account.head)):
             return ()
-        for done in range(min(len(self.plan.actions), len(line.steps))):
-            played = tuple(step.action for step in line.steps[len(line.steps) - done :])
-            origin = self.game.save(line.steps[-1 - done].position)
+        for done in range(min(len(self.plan.actions), len(account.steps))):
+            played = tuple(step.action for step in account.steps[len(account.steps) - done :])
+            origin = self.game.save(account.steps[-1 - done].position)
             if origin == self.plan.position and played == self.plan.actions[:done]:
                 return self.plan.actions[done:]
         return ()

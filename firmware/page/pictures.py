@@ -9,8 +9,8 @@ from contextlib import suppress
 from companion.game import AnyGame
 from companion.referee.events import NewGame
 from companion.table import EMPTY, BadInput, Cell, Layout, Meaning, Status, label_of
-from firmware import tables
-from firmware.box import Box
+from firmware.box.loop import Box
+from firmware.data import tables
 from firmware.page.play import BoxPlay
 from firmware.setup.draft import check_label
 from firmware.setup.thumbnails import thumbnail

@@ -3,8 +3,8 @@
 from companion.game import AnyGame
 from companion.referee.events import Command
 from companion.view import View
-from firmware import tables
-from firmware.box import Box, Stale
+from firmware.box.loop import Box, Stale
+from firmware.data import tables
 from webui.needs import Conflict
 
 

@@ -3,11 +3,11 @@
 import threading
 from collections.abc import Sequence
 
+from companion.coach.review import Review
 from companion.journal import Entry
 from companion.referee import State, events
-from companion.review import Review
 from companion.table import BadInput
-from firmware.box import Box
+from firmware.box.loop import Box
 
 REVIEWS_AT_ONCE = 3
 """Each holds one of the server's spare threads while it waits."""

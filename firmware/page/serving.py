@@ -9,19 +9,19 @@ from contextlib import contextmanager, suppress
 import segno
 from flask import Flask
 
-from firmware.box import Box
-from firmware.demo.simulator import Simulator
+from firmware.box.loop import Box
+from firmware.data.folder import note_port
+from firmware.data.pairings import PairingFile
 from firmware.page.pictures import BoxPictures
 from firmware.page.play import BoxPlay
 from firmware.page.records import BoxRecords
 from firmware.page.simulator import SimulatorHands
-from firmware.pairings import PairingFile
-from firmware.residence import note_port
-from firmware.setup.bench import Bench
 from firmware.setup.cameras import Cameras
-from firmware.setup.loan import Loan
+from firmware.setup.device_lease import Loan
 from firmware.setup.session import Session
-from firmware.setup.shelf import Shelf
+from firmware.setup.taught_tables import Shelf
+from firmware.setup.wiring import Bench
+from firmware.simulator.box import Simulator
 from webui.app import create_app
 from webui.needs import Services
 from webui.server import Served, running

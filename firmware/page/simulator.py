@@ -5,9 +5,9 @@ import random
 from companion.game import AnyGame
 from companion.referee.events import NewGame
 from companion.table import BadInput, Button, Layout, Mount
-from firmware.demo import script
-from firmware.demo.simulator import Simulator
 from firmware.setup.draft import check_layout
+from firmware.simulator import script
+from firmware.simulator.box import Simulator
 from hardware.simulated import LIGHTS
 from vision.photos import Frame
 from webui.needs import Json

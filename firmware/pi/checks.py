@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.table import BadInput
-from firmware.devices import Devices
+from firmware.box.devices import Devices
+from firmware.box.strip_display import load_layout
+from firmware.data.settings import Settings, table_folder
+from firmware.data.tables import house_game
 from firmware.pi import boot_config
 from firmware.pi.installer import GROUPS, SERVICE, SPI_OPTIONS
 from firmware.pi.machine import Machine
-from firmware.settings import Settings, table_folder
-from firmware.strip_display import load_layout
-from firmware.tables import house_game
 from hardware.camera import list_cameras
 from hardware.camera.watched import BLACK
 from hardware.pins import Backend, has_rp1

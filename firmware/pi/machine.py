@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from companion.storage.files import write_atomically
 from companion.table import BadInput
-from companion.table.files import write_atomically
 from hardware.pins import pi_model
 
 

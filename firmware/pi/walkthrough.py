@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 
 from companion.table import Button, Sound
-from firmware.devices import POLL_SECONDS, Devices
+from firmware.box.devices import POLL_SECONDS, Devices
+from firmware.data.settings import Settings
 from firmware.pi.checks import Finding
-from firmware.settings import Settings
 from hardware.buttons import Press
 from hardware.strip import OFF
 from hardware.strip.palette import WHITE

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from companion.game import AnyGame
 from companion.table import BadInput
-from firmware.box import Box
+from firmware.box.loop import Box
 from hardware.camera import AUTO
 from hardware.camera.sources import CameraInfo, list_cameras, open_camera
 from hardware.errors import DeviceError

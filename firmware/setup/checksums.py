@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from companion.table import BadInput
-from firmware.notes import read_note, write_note
+from firmware.data.checked_files import read_note, write_note
 from vision.table import FILE
 
 FILE_NAME = "checksums.json"

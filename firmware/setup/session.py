@@ -18,18 +18,18 @@ from typing import Any, Self
 from companion.game import AnyGame, Options
 from companion.games import registry
 from companion.table import BadInput, Cell, label_of
-from firmware import table_names, tables
-from firmware.box import Box
-from firmware.notes import forget_note
-from firmware.settings import Settings, table_folder
+from firmware.box.loop import Box
+from firmware.data import table_names, tables
+from firmware.data.checked_files import forget_note
+from firmware.data.settings import Settings, table_folder
 from firmware.setup.cameras import CameraChoice
+from firmware.setup.device_lease import Loan
 from firmware.setup.draft import NOTE_FILE, Draft, check_label, find_grid, learn
 from firmware.setup.examples import Examples
-from firmware.setup.job import Job
-from firmware.setup.loan import Loan
-from firmware.setup.shelf import known
 from firmware.setup.shutter import Shutter
+from firmware.setup.taught_tables import known
 from firmware.setup.thumbnails import flattened, thumbnail
+from firmware.workers.job import Job
 from vision.learning.alignment import NUDGED
 from vision.lesson import Lesson
 from vision.photos import Frame, decode_photo, encode_jpeg, size_of

@@ -2,7 +2,7 @@
 
 import cv2
 
-from firmware.devices import Devices
+from firmware.box.devices import Devices
 from hardware.buttons import Press
 from hardware.strip import OFF
 from vision.motion import Probe, changed

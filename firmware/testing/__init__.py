@@ -19,7 +19,7 @@ import pytest
 
 from companion.game import AnyGame
 from companion.table import BadInput
-from firmware.demo.simulator import teach_from_frames
+from firmware.simulator.box import teach_from_frames
 from firmware.testing.table import ScriptedTable
 from hardware.simulated import SimulatedTable
 from vision.table import Table

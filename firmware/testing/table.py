@@ -9,10 +9,10 @@ from companion.game import AnyGame
 from companion.referee import Ruling, events
 from companion.table import Button, Cell, Layout, Meaning, Reading, Status, ZoneReading
 from companion.view import View
-from firmware.demo.hands import carry_out
-from firmware.demo.keys import keys_for
-from firmware.demo.simulator import Simulator
-from firmware.settings import parse_settings
+from firmware.data.settings import parse_settings
+from firmware.simulator.box import Simulator
+from firmware.simulator.hands import carry_out
+from firmware.simulator.keys import keys_for
 from hardware.clock import ManualClock
 from hardware.simulated import SimulatedTable
 from hardware.strip import Pixels

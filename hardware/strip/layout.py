@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from companion.storage.files import parse_json
 from companion.table import BadInput
-from companion.table.files import parse_json
 from hardware.strip.interface import MAX_PIXELS
 
 VERSION = 1

@@ -1,5 +1,5 @@
 from docs.draw_wiring import PICTURE, draw
-from firmware.settings import Settings
+from firmware.data.settings import Settings
 
 
 def test_the_wiring_picture_shows_todays_default_pins():

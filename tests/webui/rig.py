@@ -4,11 +4,11 @@ import math
 import time
 from contextlib import ExitStack, closing
 
-from firmware.demo.simulator import Simulator
-from firmware.devices import POLL_SECONDS
+from firmware.box.devices import POLL_SECONDS
+from firmware.box.supervisor import CAMERA, Supervisor
+from firmware.data.settings import load_settings
 from firmware.page import page_for
-from firmware.settings import load_settings
-from firmware.supervisor import CAMERA, Supervisor
+from firmware.simulator.box import Simulator
 from webui.server import running
 
 FRAME_SECONDS = 0.35

@@ -4,7 +4,7 @@ import pytest
 
 from companion.games import registry
 from companion.referee import events
-from firmware.demo import script
+from firmware.simulator import script
 from tests.webui.positions import START
 from webui.bodies import MAX_JSON_BYTES
 

@@ -8,7 +8,7 @@ import pytest
 
 from companion.games import registry
 from companion.referee import events
-from firmware.demo import script
+from firmware.simulator import script
 from hardware.simulated import SimulatedTable
 from tests.webui.positions import START
 from vision.photos import encode_jpeg

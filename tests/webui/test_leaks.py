@@ -7,8 +7,8 @@ import pytest
 
 from companion.referee import events
 from companion.table import BadInput, Button
-from firmware.pairings import BUTTON_SECONDS, NEWS_SECONDS
-from firmware.residence import note_port
+from firmware.data.folder import note_port
+from firmware.data.pairings import BUTTON_SECONDS, NEWS_SECONDS
 from hardware.strip.palette import CALLERS
 from tests.webui.test_guard import is_paired
 from webui.server import running

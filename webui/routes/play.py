@@ -8,8 +8,8 @@ from flask import Blueprint, Response, g, request
 
 from companion.games import registry
 from companion.referee import events
+from companion.storage.typed_json import typed
 from companion.table import BadInput
-from companion.typed_json import typed
 from webui.bodies import body
 from webui.guard import public
 from webui.needs import Json, Play

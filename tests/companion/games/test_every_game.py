@@ -14,8 +14,8 @@ from companion.referee import events, saving
 from companion.referee.wording import describe
 from companion.table import EMPTY, BadInput, Reading
 from companion.view import view_of
-from firmware.demo import script
-from firmware.demo.keys import keys_for
+from firmware.simulator import script
+from firmware.simulator.keys import keys_for
 
 pytestmark = pytest.mark.usefixtures("toy_game")
 
@@ -108,7 +108,7 @@ def test_random_play_obeys_the_interface_and_survives_the_journal(name, options,
         journal.keep(state)
     journal.close(state)
     reopened = Journal(tmp_path)
-    assert reopened.resumed.lines == state.lines
+    assert reopened.resumed.accounts == state.accounts
     reopened.close(state)
 
 
@@ -142,7 +142,7 @@ def test_a_table_that_matches_the_game_raises_nothing(name):
     for state in itertools.islice(random_play(game, seed=5), 8, None, 6):
         seen = referee.step(state, events.Seen(Reading.of(game.layout(state.position))))[0]
         later, rulings = referee.step(seen, events.Tick(60))
-        assert (later.lines, rulings) == (state.lines, [])
+        assert (later.lines, rulings) == (state.accounts, [])
 
 
 @pytest.mark.parametrize("name", [*registry.GAMES, "dash"])

@@ -14,7 +14,7 @@ from tests.companion.journal.test_journal import NEXT_GAME, keep, three_games
 from tests.companion.playing import fysh
 
 LOG_NAME = f"{FILE_NAME}-wal"
-FIRST_RELEASE = Path(__file__).parents[2] / "firmware" / "stored" / "data-v1.zip"
+FIRST_RELEASE = Path(__file__).parents[2] / "firmware" / "data" / "stored" / "data-v1.zip"
 
 
 @pytest.fixture

@@ -63,7 +63,11 @@ def test_each_state_is_on_the_disk_once_it_is_kept(name, journal, tmp_path):
     for _, state, rulings in random_play(name, seed=3, actions=25):
         journal.keep(state, rulings)
         resumed = Journal(tmp_path).resumed
-        assert (resumed.game, resumed.lines, resumed.seed) == (state.game, state.lines, state.seed)
+        assert (resumed.game, resumed.accounts, resumed.seed) == (
+            state.game,
+            state.accounts,
+            state.seed,
+        )
 
 
 def test_a_game_resumes_with_its_options_clock_and_lines_but_has_to_see_the_table(
@@ -95,7 +99,7 @@ def test_games_are_listed_newest_first_though_the_date_runs_backwards(tmp_path):
         assert [(e.id, e.result) for e in journal.newest()] == [(3, None), (2, None), (1, "black")]
         assert [entry.id for entry in journal.newest(1, before=3)] == [2]
         assert journal.newest()[2].verdict == "Bo wins: White resigned."
-    assert Journal(tmp_path).resumed.lines == state.lines
+    assert Journal(tmp_path).resumed.accounts == state.accounts
 
 
 def test_games_in_which_nothing_was_played_leave_no_trace(journal):
@@ -109,7 +113,7 @@ def test_an_imported_game_is_listed_and_never_resumed(journal, tmp_path):
     state, imported = keep(journal, fysh(), "c2F"), example()
     assert journal.load(journal.add(imported)) == imported
     assert [entry.imported for entry in journal.newest()] == [True, False]
-    assert Journal(tmp_path).resumed.lines == state.lines
+    assert Journal(tmp_path).resumed.accounts == state.accounts
 
 
 @pytest.mark.parametrize("game", [0, 7, -1, 10**30])
@@ -126,7 +130,7 @@ def test_an_unfinished_game_is_resumed_under_its_own_id_and_stays_on(journal, tm
     three_games(journal)
     state = keep(journal, journal.resume(2, taken_up), "d2F")
     assert [(e.id, e.actions) for e in journal.newest()] == [(3, 1), (2, 2), (1, 1)]
-    assert (journal.current, Journal(tmp_path).resumed.lines) == (2, state.lines)
+    assert (journal.current, Journal(tmp_path).resumed.accounts) == (2, state.accounts)
     for game, cause in ((1, "finished"), (2, "on the table already"), (4, "no game 4")):
         with pytest.raises(BadInput, match=cause):
             journal.resume(game, taken_up)
@@ -249,7 +253,7 @@ def test_a_lock_that_another_program_holds_only_delays_saving(journal, tmp_path)
         state = keep(journal, state, "b2F")
         assert "another program has locked the journal" in journal.fault
     keep(journal, state, events.Tick(2.0))
-    assert Journal(tmp_path).resumed.lines == state.lines
+    assert Journal(tmp_path).resumed.accounts == state.accounts
 
 
 def test_damaged_files_are_set_aside_and_never_overwritten(tmp_path):
@@ -299,7 +303,7 @@ def test_damage_that_a_reader_finds_is_mended_from_the_copy(harm, journal, tmp_p
     assert (journal.newest(), journal.load(1)) == before
     assert "3 games were restored from the box's own copy." in journal.fault
     state = keep(journal, state, "d2F")
-    assert (Journal(tmp_path).resumed.lines, len(journal.newest())) == (state.lines, 3)
+    assert (Journal(tmp_path).resumed.accounts, len(journal.newest())) == (state.accounts, 3)
 
 
 def test_a_rescue_waits_for_the_disk(tmp_path, monkeypatch):
@@ -332,7 +336,7 @@ def test_harm_in_mid_game_loses_nothing_of_that_game(harm, journal, tmp_path):
         change(tmp_path, "DROP TABLE rulings")
     state = keep(journal, state, "d2F")
     assert journal.saved
-    assert Journal(tmp_path).resumed.lines == state.lines
+    assert Journal(tmp_path).resumed.accounts == state.accounts
     assert ("was missing" if "deleted" in harm else "was damaged") in journal.fault
     assert len(journal.newest()) == (1 if harm == "folder deleted" else 3)
     assert harm != "overwritten" or set_aside(tmp_path) == [b"junk" * 5000]
@@ -343,7 +347,7 @@ def test_a_rescue_that_a_power_cut_stopped_is_taken_up_again(journal, tmp_path):
     journal.close()
     journal.path.rename(tmp_path / "journal-damaged-1.sqlite")
     with closing(Journal(tmp_path)) as journal:
-        assert (journal.resumed.lines, len(journal.newest())) == (state.lines, 3)
+        assert (journal.resumed.accounts, len(journal.newest())) == (state.accounts, 3)
 
 
 def test_the_log_of_an_emptied_file_is_set_aside_with_it(journal, tmp_path):
@@ -367,4 +371,4 @@ def test_whatever_is_spoilt_the_journal_opens_and_saves_and_tells_no_lie(tmp_pat
             assert journal.resumed in (truth, None)
             state = keep(journal, journal.resumed or fysh(), "a1L")
             assert journal.saved, number
-        assert Journal(folder).resumed.lines == state.lines, number
+        assert Journal(folder).resumed.accounts == state.accounts, number

@@ -1,7 +1,7 @@
 import pytest
 
 from companion import referee
-from companion.referee import dispatch, events
+from companion.referee import events, stepping
 from companion.table import STRANGE, Meaning, Reading, Status, ZoneReading
 from tests.companion.referee.sitting import MIDDLE, SHOAL, START, Sitting
 
@@ -112,7 +112,7 @@ def test_a_board_that_no_set_could_show_is_not_accepted():
 
 
 def test_when_the_search_runs_out_it_asks_and_never_guesses(monkeypatch):
-    monkeypatch.setattr(dispatch, "SEARCH_NODES", 20)
+    monkeypatch.setattr(stepping, "SEARCH_NODES", 20)
     table = Sitting()
     table.play("b4F", "CW", "a2F", "a9F", "b9L")
     table.wait(3)

@@ -253,7 +253,7 @@ def three_fishers():
 
 def test_when_one_of_three_resigns_the_highest_pile_wins():
     state, ahead = three_fishers()
-    line = referee.Line.starting(state.game, ahead, 0.0)
+    line = referee.Account.starting(state.game, ahead, 0.0)
     ended = after(referee.State(state.game, (line,)), events.Resign(2))
     assert ended.result.winners == (1,)
 

@@ -4,7 +4,7 @@ import pytest
 
 from companion.games.fysh.game import Fysh
 from companion.referee import events
-from companion.referee.mishaps import SORRY, step_safely
+from companion.referee.recovery import SORRY, step_safely
 from companion.table import Button, Cell, Reading
 from tests.companion.playing import after, fysh, seen
 
@@ -84,4 +84,4 @@ def test_a_command_that_fails_is_refused_and_changes_nothing(event, monkeypatch)
     monkeypatch.setattr(Fysh, "subjects", broken)
     state, rulings, _ = step_safely(before, event)
     assert [(ruling.kind, ruling.text) for ruling in rulings] == [("refused", SORRY)]
-    assert state.lines == before.lines
+    assert state.accounts == before.accounts

@@ -86,7 +86,7 @@ def test_the_stored_example_opens():
     state = state_from_json(json.loads((STORED / "state-v1.json").read_text()))
     assert [step.action for step in state.shown.steps] == ["", "c2F", "", "b9F", "e9F", "CW"]
     assert (state.game.options["push"], state.terms.names) == ("single", ("Zoë", "Bo"))
-    assert len(state.lines) > 1
+    assert len(state.accounts) > 1
 
 
 def test_the_first_versions_clocks_are_worked_out_from_its_steps():

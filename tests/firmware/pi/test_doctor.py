@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from companion.table import Button
-from firmware.devices import mock_devices
+from firmware.box.devices import mock_devices
+from firmware.data.settings import Settings, parse_settings
 from firmware.pi import boot_config
 from firmware.pi.checks import check_devices, check_pi
 from firmware.pi.walkthrough import Walkthrough
-from firmware.settings import Settings, parse_settings
 from hardware.clock import ManualClock
 from tests.firmware.pi.fake_machine import FakePi
 
@@ -24,7 +24,7 @@ def faults(findings):
 def doctor(shoalwatch, monkeypatch, tmp_path):
     """The command on a laptop with no camera, whatever this computer has."""
     laptop = FakePi(tmp_path / "root", model="A laptop")
-    monkeypatch.setattr("firmware.commands.doctor.Machine", laptop.machine)
+    monkeypatch.setattr("firmware.cli.commands.doctor.Machine", laptop.machine)
     for module in ("hardware.camera.sources", "firmware.pi.checks"):
         monkeypatch.setattr(f"{module}.list_cameras", lambda *root: [])
     for module in ("hardware.pins", "hardware.strip.neopixels"):

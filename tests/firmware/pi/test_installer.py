@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from companion.table import BadInput
-from firmware.commands import run
+from firmware.cli.commands import run
 from firmware.pi import boot_config
 from firmware.pi.installer import DATA, SERVICE, UNIT, find_source, install, packaged, uninstall
 from tests.firmware.pi.fake_machine import FakePi
@@ -132,7 +132,7 @@ def test_the_command_refuses_to_start_where_it_cannot_finish(
     shoalwatch, monkeypatch, tmp_path, model, user, words
 ):
     pi = FakePi(tmp_path / "root", model)
-    monkeypatch.setattr("firmware.commands.install.Machine", pi.machine)
+    monkeypatch.setattr("firmware.cli.commands.install.Machine", pi.machine)
     monkeypatch.setattr("os.geteuid", lambda: user)
     assert words in shoalwatch("install").refusal
     assert pi.commands == []

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from firmware.setup import session
-from firmware.setup.loan import LOAN_SECONDS
+from firmware.setup.device_lease import LOAN_SECONDS
 from firmware.setup.shutter import STILL_SECONDS
 from hardware.simulated import SimulatedTable
 from tests.vision.sets import stored_table

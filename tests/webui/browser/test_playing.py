@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.referee import Terms, events
-from firmware.demo import script
+from firmware.simulator import script
 from tests.webui.positions import ONE_SHORT, START
 
 POND = "version 1\nC F F F A\nC F o F A\n"

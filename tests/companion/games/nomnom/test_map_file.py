@@ -7,8 +7,8 @@ import pytest
 from companion.games.nomnom.game import NomNom
 from companion.games.nomnom.map import HOME
 from companion.games.nomnom.map_file import parse_map, shipped_map
+from companion.storage.files import decode_text
 from companion.table import BadInput
-from companion.table.files import decode_text
 from tests.companion.games.nomnom.positions import game_on, random_game
 
 OURS = parse_map(shipped_map())

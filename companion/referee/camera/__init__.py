@@ -1,0 +1,1 @@
+"""How the referee follows a table that it only sees."""

@@ -1,0 +1,98 @@
+"""All that players see and hear of the game: the view that pages wait on, the strip, the buzzer."""
+
+import threading
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from companion.referee import Ruling, State
+from companion.table import Lights, Signal, Sound
+from companion.view import Health, View, view_of
+from firmware.box.devices import Devices
+from hardware.buttons import Press
+from hardware.clock import Clock
+
+SAID = 12
+"""Rulings kept in the view: more than one event gives, so that a page misses none."""
+
+COUNT_SECONDS = 3.0
+"""How long the strip shows a count, such as which game a long hold has chosen."""
+
+_SOUNDS = {
+    "result": Sound.WON,
+    **dict.fromkeys(("refused", "mismatch"), Sound.REFUSED),
+    **dict.fromkeys(("action", "undo", "overrule", "new"), Sound.ACCEPTED),
+}
+"""Where one event has several rulings, the first of these is heard."""
+
+
+class Borrower(Protocol):
+    """Has the buttons and the strip for a while, as during set-up. Called on the game's thread."""
+
+    def press(self, press: Press) -> None: ...
+    def light(self, devices: Devices) -> None: ...
+
+
+class Presenter:
+    """`view`, `wait` and `alarm` are for any thread, and the rest for the game's."""
+
+    def __init__(self, devices: Devices, clock: Clock, state: State, health: Health) -> None:
+        self.borrower: Borrower | None = None
+        self.shown = state
+        """The state that the view is of."""
+        self._devices, self._clock = devices, clock
+        self._said: deque[tuple[int, Ruling]] = deque(maxlen=SAID)
+        self._count, self._count_until = 0, clock()
+        self._latest = (1, view_of(state, health))
+        self._changed = threading.Condition()
+
+    @property
+    def view(self) -> View:
+        return self._latest[1]
+
+    def wait(self, newer_than: int, timeout: float) -> tuple[int, View]:
+        """The latest view and its number, once that number is higher or the time is up."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._latest[0] > newer_than, timeout)
+            return self._latest
+
+    def alarm(self, health: Health) -> None:
+        if health != self.view.health:
+            self._post(replace(self.view, health=health))
+
+    def tell(self, rulings: Sequence[Ruling]) -> None:
+        for ruling in rulings:
+            self._said.append((self._said[-1][0] + 1 if self._said else 1, ruling))
+        kinds = {ruling.kind for ruling in rulings}
+        if sound := next((sound for kind, sound in _SOUNDS.items() if kind in kinds), None):
+            self._devices.play(sound)
+
+    def count_out(self, number: int) -> None:
+        self._count, self._count_until = number, self._clock() + COUNT_SECONDS
+
+    def show(self, state: State, health: Health) -> None:
+        """Makes a new view if anything in it has changed, and lights the strip's next frame."""
+        view, said = self.view, tuple(self._said)
+        if (_gist(state), health, said) != (_gist(self.shown), view.health, view.said):
+            self._post(view := view_of(state, health, said))
+            self.shown = state
+        if self.borrower:
+            self.borrower.light(self._devices)
+        elif self._clock() < self._count_until:
+            rows, cols = view.lights.rows, view.lights.cols
+            self._devices.light(Lights(Signal.PLAYING, rows, cols, (), ("#ffffff",), self._count))
+        else:
+            self._devices.light(view.lights)
+
+    def _post(self, view: View) -> None:
+        with self._changed:
+            self._latest = (self._latest[0] + 1, view)
+            self._changed.notify_all()
+
+
+def _gist(state: State) -> tuple[object, ...]:
+    """All that a view shows, which leaves out the passing of time."""
+    eyes = state.eyes
+    shown = (state.revision, state.focus, state.notice, state.counsel)
+    return (*shown, eyes.camera, eyes.sight, eyes.worry, eyes.stale, eyes.weighed)

@@ -1,0 +1,1 @@
+"""The data folder and the files in it: settings, taught tables and pairings."""

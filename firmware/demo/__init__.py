@@ -1,1 +1,0 @@
-"""A whole box beside a simulated table, with scripted players. Only the devices are replaced."""

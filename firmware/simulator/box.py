@@ -1,0 +1,105 @@
+"""A box whose devices are mocks, and the simulated table that its camera films."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from companion.game import AnyGame
+from firmware.box.devices import Devices, Mocks, mock_devices
+from firmware.box.loop import Box
+from firmware.data.settings import Settings, table_folder
+from firmware.simulator.players import Players
+from hardware.buttons import OnPress
+from hardware.camera import Frame
+from hardware.clock import Clock
+from hardware.simulated import SimulatedTable, write_lesson
+from vision.lesson import Lesson
+from vision.table import Table
+from vision.teaching import Progress, teach
+
+
+def teach_from_frames(
+    game: AnyGame, table: SimulatedTable, progress: Progress | None = None
+) -> Table:
+    """Lays out the game's lesson, photographs it and learns it, as an owner would."""
+    with tempfile.TemporaryDirectory() as folder:
+        lesson = Lesson.load(write_lesson(table, game.lesson(), Path(folder), game.name))
+        return teach(replace(lesson, options=game.options), progress)
+
+
+class Simulator:
+    """`table` and `mocks` are the physical side, and any thread may work them.
+
+    `table` is replaced when the box changes to a game that needs another.
+    """
+
+    mocks: Mocks
+
+    def __init__(
+        self,
+        data: Path,
+        settings: Settings,
+        clock: Clock,
+        game: str | None = None,
+        seed: int = 0,
+        build: Callable[[AnyGame, int], SimulatedTable] = lambda game, seed: SimulatedTable(
+            game.scene, seed
+        ),
+    ) -> None:
+        self.paused = False
+        """The scripted players keep their hands off."""
+        self.self_taught = False
+        """Before they play a game that has no table yet, they teach one."""
+        self.blank = False
+        """The camera films plain grey, for a test that supplies the readings itself."""
+        self._seed, self._build, self._due = seed, build, clock()
+        self._was_paused = False
+
+        def open_devices(on_press: OnPress) -> Devices:
+            devices, self.mocks = mock_devices(self._frame, clock, on_press, settings)
+            return devices
+
+        self.box = Box(data, settings, clock, open_devices, game, seed)
+        self._lay_table()
+        self._players = Players(self.box, lambda: self.table, self.mocks.buttons, seed)
+
+    def act(self) -> None:
+        """Lets the scripted players make their next gesture, if it is due."""
+        if self.box.state.game.scene != self._scene:
+            self._lay_table()
+            self._players.start_afresh()
+        if self.paused != self._was_paused:
+            self._was_paused = self.paused
+            self._players.start_afresh()
+            self._due = self.box.clock()
+        if not self.paused and self.box.clock() >= self._due:
+            if self.self_taught and self.box.table_name is None:
+                self.teach()
+            pause = next(self._players.gestures)
+            self._due = self.box.clock() + pause
+
+    def teach(self, progress: Progress | None = None) -> None:
+        """Teaches the box the simulated table of its game. The lesson is laid out on a twin."""
+        game = self.box.state.game
+        self.install(teach_from_frames(game, self._build(game, self._seed), progress))
+
+    def install(self, table: Table) -> None:
+        """Keeps a table that was taught from this simulator's frames, and watches it."""
+        name = f"simulated {table.game}"
+        table.save(table_folder(self.box.data, name))
+        self.box.use_table(name)
+
+    def _lay_table(self) -> None:
+        state = self.box.state
+        table = self._build(state.game, self._seed)
+        table.lay(state.game.layout(state.position))
+        self.table, self._scene = table, state.game.scene
+
+    def _frame(self) -> Frame:
+        if self.blank:
+            return np.full((24, 32, 3), 128, np.uint8)
+        self.table.glow(self.mocks.strip.pixels)
+        return self.table.frame()

@@ -1,0 +1,151 @@
+"""Does the thinking that the referee waits for: the computer's turns, the coach and reviews.
+
+    thinker = Thinker()                    # or Thinker(InlineWorker), which answers at once
+    if event := thinker.event(state):      # on every pass of the game's loop; never blocks
+        state, rulings = referee.step(state, event)
+    review = thinker.review(game, steps).result()       # from any other thread
+    thinker.close()
+
+No process is started until there is something to think about.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache, partial
+from random import Random
+
+from companion.coach import advice
+from companion.coach.review import Review, review
+from companion.game import LEVELS, AnyGame, Effort
+from companion.referee import State, Step
+from companion.referee.questions import must_pick
+from companion.referee.state import Counsel, Plan
+from firmware.workers.process import InlineWorker, ProcessWorker, Worker
+from hardware.clock import Clock, ManualClock
+
+NODES = 150_000
+"""For one turn: a second or two on a desktop."""
+
+INLINE_NODES = 10_000
+"""For a turn that a test waits for."""
+
+TURN_SECONDS = 8.0
+"""The longest that players wait for a turn or a hint, however slow the machine."""
+
+REVIEW_SECONDS = 25.0
+"""Less than a browser waits for a page."""
+
+REVIEWS_KEPT = 8
+
+log = logging.getLogger(__name__)
+
+
+class _Need(Enum):
+    PLAN = auto()
+    GLANCE = auto()
+    COUNSEL = auto()
+
+
+@dataclass(frozen=True)
+class _Job:
+    need: _Need
+    game: AnyGame
+    steps: tuple[Step, ...]
+    level: int
+    seed: int
+    nodes: int
+
+    def __call__(self, stop: Callable[[], bool]) -> Plan | Counsel:
+        game, position = self.game, self.steps[-1].position
+        seed = Random(f"thinking {self.seed} {len(self.steps)}").getrandbits(32)
+        effort = Effort(self.level, seed, self.nodes, stop)
+        if self.need is _Need.PLAN:
+            return Plan(game.save(position), game.advise(position, effort).actions)
+        if self.need is _Need.GLANCE:
+            return advice.glance(game, self.steps, effort)
+        return advice.counsel(game, position, effort)
+
+    def given_up(self) -> Plan | Counsel:
+        """A plan with no actions leaves the move to the players, so the game goes on."""
+        position = self.game.save(self.steps[-1].position)
+        if self.need is _Need.PLAN:
+            return Plan(position, ())
+        return Counsel(position, "The coach has no advice here.")
+
+
+class Thinker:
+    def __init__(self, worker: Callable[[], Worker] = ProcessWorker, nodes: int = NODES) -> None:
+        # Reviews have a worker of their own, so that reading one never delays the next game.
+        self._player, self._reviewer, self._nodes = worker(), worker(), nodes
+        self._job: _Job | None = None
+        self._answer: Future[Plan | Counsel] | None = None
+        self._cancelled = threading.Event()
+        self._review = lru_cache(REVIEWS_KEPT)(self._start_review)
+
+    @classmethod
+    def on(cls, clock: Clock) -> "Thinker":
+        """A clock that stands still cannot wait for a process, so there it thinks at once."""
+        return cls(InlineWorker, INLINE_NODES) if isinstance(clock, ManualClock) else cls()
+
+    def event(self, state: State) -> Plan | Counsel | None:
+        """Whatever is ready for this state. Thinking that it no longer needs is cancelled."""
+        if (job := self._job_for(state)) != self._job:
+            self._cancelled.set()
+            if self._answer:
+                self._answer.cancel()
+            self._job, self._answer, self._cancelled = job, None, threading.Event()
+            if job:
+                self._answer = self._player.submit(job, TURN_SECONDS, self._cancelled)
+        if job is None or self._answer is None or not self._answer.done():
+            return None
+        answer, self._answer = self._answer, None
+        if error := answer.exception():
+            log.error("thinking failed", exc_info=error)
+            return job.given_up()
+        return answer.result()
+
+    def review(self, game: AnyGame, steps: Sequence[Step]) -> Future[Review]:
+        """`steps` is a game from its start. Asking again for a recent one costs nothing."""
+        return self._review(game, tuple(steps))
+
+    def close(self) -> None:
+        self._player.close()
+        self._reviewer.close()
+
+    def _start_review(self, game: AnyGame, steps: tuple[Step, ...]) -> Future[Review]:
+        task = partial(_review, game, steps, self._nodes)
+        return self._reviewer.submit(task, REVIEW_SECONDS, threading.Event())
+
+    def _job_for(self, state: State) -> _Job | None:
+        if (need := _need(state)) is None:
+            return None
+        level = state.terms.level(state.game.seat(state.position)) if need is _Need.PLAN else 0
+        steps = state.shown.steps
+        return _Job(need, state.game, steps, level or max(LEVELS), state.seed, self._nodes)
+
+
+def _review(game: AnyGame, steps: tuple[Step, ...], nodes: int, stop: Callable[[], bool]) -> Review:
+    return review(game, steps, Effort(nodes=nodes, stop=stop))
+
+
+def _need(state: State) -> _Need | None:
+    game, terms, last = state.game, state.terms, state.shown.steps[-1]
+    position: Hashable = last.position
+    if not (terms.coach or any(terms.computers)) or not state.ready or state.over:
+        return None
+    if game.result(position) or game.chances(position) or must_pick(state):
+        return None
+    counsel = state.counsel
+    if counsel and counsel.position != game.save(position):
+        counsel = None
+    computer = state.automatic(position)
+    handed_over = last.ends_turn and not terms.level(last.seat)
+    if terms.coach and counsel is None and (handed_over or not computer):
+        return _Need.GLANCE
+    if computer:
+        return None if state.planned(state.shown) else _Need.PLAN
+    return _Need.COUNSEL if counsel and state.focus.hints and not counsel.actions else None
