@@ -19,6 +19,9 @@ from vision.verdict import verdict
 MAX_SKEW = 25
 """Degrees off square beyond which players might disagree on which way a loose part lies."""
 
+_MOSTLY_STRANGE = 0.45
+"""With this share of its cells in doubt, a place that a search was unsure of is not the board."""
+
 NOT_FOUND = (
     "The board cannot be found. Bring all of it into a sharp picture, from no more than 45° off "
     "overhead, or tap its corners under Realign on the set-up page."
@@ -80,9 +83,11 @@ class Reader:
             outlines[name] = picture.bulge.outline(fix.pose, extent(plate.zone))
             if advice := self._doubt(plate.zone, survey, attempt):
                 zones[name] = ZoneReading(Status.UNSURE, zones[name].odds, advice)
-        if not survey.plain and any(zone.status is Status.COVERED for zone in zones.values()):
-            return self.study(picture, NOWHERE, skip)  # it is likelier not to be there at all
-        return Sight(Reading(zones, any_turn=survey.north is North.ANY), outlines, descriptions)
+        reading = Reading(zones, any_turn=survey.north is North.ANY)
+        cells = sum(len(row) for zone in zones.values() for row in zone.odds or ())
+        if not survey.plain and len(reading.doubts) > _MOSTLY_STRANGE * cells:
+            return self.study(picture, NOWHERE, skip)
+        return Sight(reading, outlines, descriptions)
 
     def _doubt(self, zone: Zone, survey: Survey, attempt: _Attempt) -> str:
         """The advice for a zone whose cells may be plain, but not which way round they lie."""

@@ -346,9 +346,10 @@ class Finder:
                 if turned and turned.score > _FAINT:
                     fixes[name] = turned
         for mark in self._anchors if len(fixes) > 1 else ():
-            missing = mark.zone.name not in fixes and mark.zone.mount is Mount.FIXED
-            if missing and (fix := mark.pinned_near(picture, camera @ mark.plate.pose)):
-                fixes[mark.zone.name] = fix
+            if mark.zone.name not in fixes:
+                play = _PLAY if _turns(mark) else 0
+                if fix := mark.pinned_near(picture, camera @ mark.plate.pose, play):
+                    fixes[mark.zone.name] = fix
         return Survey(camera, fixes)
 
     def _camera_from(self, fixes: Mapping[str, Fix], guess: Pose) -> Pose:

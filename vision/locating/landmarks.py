@@ -247,9 +247,9 @@ class Landmark:
         unit: Array = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6)
         return unit
 
-    def pinned_near(self, picture: Picture, pose: Pose) -> Fix | None:
+    def pinned_near(self, picture: Picture, pose: Pose, degrees: int) -> Fix | None:
         """For a zone that others have placed, but whose blocks disagree under strange pieces."""
-        pose = self._scan([self._grid], picture, pose, AXLE_PLAY, 0)[1]
+        pose = self._scan([self._grid], picture, pose, AXLE_PLAY, degrees)[1]
         seen = self._grid.see(picture, pose, _SLIP)
         fix = self._fix(picture, pose, _trim(seen, _SLIP))
         best = _rival(cv2.matchTemplate(seen, self._grid.features, cv2.TM_CCORR)) < 1
