@@ -6,6 +6,7 @@ Times are CPU times. With SHOALWATCH_DATA set, speed is also measured on a path-
 import json
 import multiprocessing
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import cv2
 
-from benchmarks.simulated_sets import HELD_BACK, write_set
+from benchmarks.simulated_sets import HELD_BACK, VIEWPOINTS, write_set
 from companion.table import Status, layout_to_json
 from firmware.box.tracking import track
 from firmware.data.tables import game_on
@@ -33,6 +34,9 @@ SETS, FILMED = 4, 2
 
 SHORT_FRAMES = 120
 """The length of the video that is also played ten times over, to show that memory stays flat."""
+
+ELSEWHERE = ("handheld", *VIEWPOINTS)
+"""The conditions under which the camera has left the place where it was taught."""
 
 MISMATCH_SECONDS = 4.0
 """The longest that an illegal move may stand unreported."""
@@ -74,6 +78,8 @@ class Tally:
         self.games: Counter[str] = Counter()
         self.seconds: dict[str, float] = defaultdict(float)
         self.teaching: list[Cost] = []
+        self.searches: list[float] = []
+        """For each photo from another side, its reading over its decoding."""
         self.lags: list[int] = []
         self.alarms: list[float] = []
 
@@ -88,9 +94,13 @@ class Tally:
 
     def _photo(self, reader: Reader, folder: Path, truth: dict[str, Any]) -> None:
         path = folder / truth["file"]
-        self.seconds["photo"] += timed(lambda: cv2.imread(str(path)))[1]
+        decoding = timed(lambda: cv2.imread(str(path)))[1]
         reading, seconds = timed(lambda: reader.read(load_photo(path)))
-        self.seconds["read"] += seconds
+        if truth["condition"] in ELSEWHERE:
+            self.searches.append(seconds / decoding)
+        else:
+            self.seconds["photo"] += decoding
+            self.seconds["read"] += seconds
         if reading.status is Status.OK:
             verdict = "right" if layout_to_json(reading.layout) == truth["cells"] else "wrong"
         else:
@@ -140,9 +150,14 @@ class Tally:
 
     def speeds(self) -> Iterator[str]:
         seconds, count = self.seconds, sum(row.total() for row in self.photos.values())
-        ratio, each = seconds["read"] / seconds["photo"], 1000 * seconds["read"] / count
-        yield f"read / decode:  {ratio:.1f} (at most 10, goal 3); {each:.0f} ms a photo"
-        yield f"track / decode: {seconds['track'] / seconds['video']:.1f} (at most 3, goal 2)"
+        ratio, each = (
+            seconds["read"] / seconds["photo"],
+            seconds["read"] / (count - len(self.searches)),
+        )
+        yield f"read / decode:  {ratio:.1f} (at most 5, goal 3); {1000 * each:.0f} ms a photo"
+        usual, worst = statistics.median(self.searches), max(self.searches)
+        yield f"the same from anywhere: {usual:.0f}, and {worst:.0f} at worst (at most 250)"
+        yield f"track / decode: {seconds['track'] / seconds['video']:.1f} (at most 2)"
         slowest, largest = map(max, zip(*self.teaching, strict=True))
         yield f"teach, at worst: {slowest:.1f} s (under 20), {largest:.0f} MB (under 300)"
 
@@ -151,6 +166,8 @@ def memory(folder: Path, table: Path) -> Iterator[str]:
     big, video, size = folder / "big.jpg", folder / "game.mp4", (640, 480)
     cv2.imwrite(str(big), cv2.resize(load_photo(folder / "room-1.jpg"), (8160, 6120)))
     yield f"read, a JPEG of 50 megapixels: {cost('read', '--table', table, big).megabytes:.0f} MB"
+    anywhere = cost("read", "--table", table, *folder.glob("anyside-*.jpg"))
+    yield f"read, from anywhere: {anywhere.megabytes:.0f} MB"
     yield f"track: {cost('track', '--table', table, video).megabytes:.0f} MB"
     shots = islice(Video(video), SHORT_FRAMES)
     short = [cv2.resize(shot.frame, size, interpolation=cv2.INTER_AREA) for shot in shots]
