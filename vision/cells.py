@@ -1,15 +1,17 @@
 """Gives the likelihoods of each cell of a zone that has been found, in up to three rounds."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
-from companion.table import STRANGE, SURE
-from vision.fingers import touched_cells
+from companion.table import EMPTY, STRANGE, SURE
+from vision.changes import bare_cells, gaps_from, study_rim, unevenness
+from vision.edges import crossings
 from vision.geometry import Array, Picture, box, project
-from vision.hiding import study_rim
 from vision.labels import LID
 from vision.locating.landmarks import Fix
-from vision.network import encode
+from vision.network import LAYERS, encode
 from vision.sheets import (
     MARGIN,
     Plate,
@@ -36,13 +38,40 @@ _CAST = 0.35
 _REACHED = 4.5
 """How much likelier a cell is to be hidden when the rim beside it is, as a logarithm."""
 
+_FAINT, _ONLY_LIT = 0.25, 0.02
+"""A cell with under this share of the faintest piece's contrast has its doubt cut to this share."""
+
 _TOUCHED = 0.6
 """The likelihood that a cell is hidden when a finger seems to reach into it."""
+
+_WASHED_OUT = 0.4
+"""The likelihood that a cell is not what it seems, when glare has blanked a third of it."""
 
 _LID_OUTLINE = (0.7, 0.9), (0.0, 3.0)
 """How much likelier a lid is, as a logarithm, when its outline matches this well."""
 
+_SAMPLED = 5
+"""One in this many of the cells that seem bare is looked at, since a blank cloth seems so too."""
+
 CellOdds = dict[str, float]
+
+
+class _View(NamedTuple):
+    table: Table
+    plate: Plate
+    sheet: Array
+    bare: Array
+    lights: Array
+    hints: Array
+    """What is added to each cell's scores."""
+
+    def describe(self, cells: Array, glance: Array | int = 0) -> Array:
+        patches = cut(cv2.merge([self.sheet, self.bare]), centres(self.plate.zone)[cells] + glance)
+        return self.table.network.describe(encode(patches, self.lights[cells]))
+
+    def chances(self, cells: Array, descriptions: Array) -> Array:
+        scores = self.table.network.score(descriptions) + self.hints[cells]
+        return self.table.alphabet.chances(scores, self.plate)
 
 
 def read_cells(
@@ -53,52 +82,85 @@ def read_cells(
     sheet = calmed(take_sheet(picture, zone, fix.pose))
     bare = bare_at(plate, fix.quarter)
     lights = cell_lights(sheet, bare, plate)
-    plain, reached = study_rim(sheet, bare, zone, lights.mean(axis=0))
+    gaps = gaps_from(sheet, plate, fix.quarter)
+    plain, reached = study_rim(sheet, bare, zone, gaps, lights.mean(axis=0))
     hints = np.outer(reached, alphabet.flags(STRANGE)) * _REACHED
     if fix.lidded:
         hints += alphabet.flags(LID) * np.interp(fix.score, *_LID_OUTLINE)
-    chances, descriptions = _look(table, plate, plain, bare, lights, hints)
+    spared = bare_cells(gaps, plate, lights) & ~reached
+    spared[np.flatnonzero(spared)[::_SAMPLED]] = False
+    view = _View(table, plate, plain, bare, lights, hints)
+    chances, descriptions = _look_again(view, *_look(view, spared))
+    chances[_only_lit(view, chances)] *= _ONLY_LIT
     odds = alphabet.labelled(chances, plate)
-    for number in touched_cells(sheet, plate, fix.quarter, lights):
+    touched, washed_out = crossings(sheet, plate, fix.quarter, lights)
+    for number in washed_out:
+        odds[number] = _mixed(odds[number], EMPTY + plate.letters, _WASHED_OUT)
+    for number in touched:
         # Beyond the picture, its last pixels are drawn out into smooth stripes.
         if picture.holds(project(fix.pose, places(zone)[number] + box(0.5 + MARGIN / 2))):
-            cell = {label: chance * (1 - _TOUCHED) for label, chance in odds[number].items()}
-            odds[number] = cell | {STRANGE: cell.get(STRANGE, 0) + _TOUCHED}
+            odds[number] = _mixed(odds[number], STRANGE, _TOUCHED)
     return odds, descriptions
 
 
-def _look(
-    table: Table, plate: Plate, sheet: Array, bare: Array, lights: Array, hints: Array
-) -> tuple[Array, Array]:
+def _mixed(odds: CellOdds, labels: str, share: float) -> CellOdds:
+    """With that share of the likelihood spread evenly over `labels`."""
+    kept = {label: chance * (1 - share) for label, chance in odds.items()}
+    return kept | {label: kept.get(label, 0) + share / len(labels) for label in labels}
+
+
+def _look(view: _View, spared: Array) -> tuple[Array, Array]:
     """The chances of each cell's symbols, and its description.
 
-    Under a strong cast no piece is believed on one look, since colours that no rehearsal met can
-    make the network sure of nonsense. The later looks have their colours matched to the lesson's.
+    The `spared` cells are taken to be empty, unless something may be lying on the zone.
     """
-    network, alphabet, at = table.network, table.alphabet, centres(plate.zone)
+    chances = np.zeros(view.hints.shape)
+    descriptions = np.zeros((len(spared), LAYERS[-1].channels), np.float32)
+    for cells in np.flatnonzero(~spared), np.flatnonzero(spared):
+        descriptions[cells] = view.describe(cells)
+        chances[cells] = view.chances(cells, descriptions[cells])
+        if not spared.any() or (chances @ view.table.alphabet.flags(STRANGE)).max() < 1 - SURE:
+            break
+    return chances, descriptions
 
-    def chances_of(cells: Array | slice, descriptions: Array) -> Array:
-        return alphabet.chances(network.score(descriptions) + hints[cells], plate)
 
-    descriptions = network.describe(encode(cut(cv2.merge([sheet, bare]), at), lights))
-    chances = chances_of(np.s_[:], descriptions)
-    tinted = np.ptp(lights[:, :3], axis=1) > _CAST
+def _look_again(view: _View, chances: Array, descriptions: Array) -> tuple[Array, Array]:
+    """At the cells in doubt, with their colours matched to the lesson's.
+
+    Under a strong cast no piece is believed on one look, since colours that no rehearsal met can
+    make the network sure of nonsense.
+    """
+    alphabet, plate = view.table.alphabet, view.plate
+    tinted = np.ptp(view.lights[:, :3], axis=1) > _CAST
     held = chances @ (1 - alphabet.flags(LID)) > 0.5
     again = np.flatnonzero((_doubt(chances) > 1 - PLAIN) | (held & tinted))
     if not len(again) or (chances @ alphabet.flags(STRANGE) > SURE).sum() > 1:  # it is covered
         return chances, descriptions
-    sheet = recoloured(sheet, bare, at[chances.sum(axis=1) < 0.5])
-    both, lights = cv2.merge([sheet, bare]), cell_lights(sheet, bare, plate)
-    second = network.describe(encode(cut(both, at[again] + _GLANCES[0]), lights[again]))
-    unsettled = _doubt((chances[again] + chances_of(again, second)) / 2) > 1 - PLAIN
+    sheet = recoloured(view.sheet, view.bare, centres(plate.zone)[chances.sum(axis=1) < 0.5])
+    if sheet is not view.sheet:
+        view = view._replace(sheet=sheet, lights=cell_lights(sheet, view.bare, plate))
+    second = view.describe(again, _GLANCES[0])
+    unsettled = _doubt((chances[again] + view.chances(again, second)) / 2) > 1 - PLAIN
     if unsettled.any():
-        again, second = again[unsettled], second[unsettled]
-        spots = (at[again, None] + _GLANCES[1:]).reshape(-1, 2)
-        inputs = encode(cut(both, spots), lights[again].repeat(len(_GLANCES) - 1, axis=0))
-        rest = network.describe(inputs).reshape(len(again), -1, second.shape[1]).sum(axis=1)
-        descriptions[again] = (descriptions[again] + second + rest) / (len(_GLANCES) + 1)
-        chances[again] = chances_of(again, descriptions[again])
+        again, second, more = again[unsettled], second[unsettled], _GLANCES[1:]
+        rest = view.describe(again.repeat(len(more)), np.tile(more, (len(again), 1)))
+        total = descriptions[again] + second + rest.reshape(len(again), len(more), -1).sum(axis=1)
+        descriptions[again] = total / (len(_GLANCES) + 1)
+        chances[again] = view.chances(again, descriptions[again])
     return chances, descriptions
+
+
+def _only_lit(view: _View, chances: Array) -> Array:
+    """The cells that are probably empty, and in doubt only because of glare or a smooth shadow."""
+    held = chances.sum(axis=1)
+    doubted = np.flatnonzero((held > (1 - SURE) / 2) & (held < 0.5))
+    strange = chances @ view.table.alphabet.flags(STRANGE)
+    pieces = np.flatnonzero(held - strange > SURE)
+    if not len(doubted) or not len(pieces) or strange.max() > 0.5:
+        return doubted[:0]
+    own, faintest = (unevenness(view.sheet, view.bare, view.plate, c) for c in (doubted, pieces))
+    cells: Array = doubted[own < _FAINT * faintest.min()]
+    return cells
 
 
 def _doubt(chances: Array) -> Array:

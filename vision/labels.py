@@ -21,10 +21,13 @@ LID = " "
 _NEGLIGIBLE = 1e-6
 """Likelihoods below this are left out of a reading."""
 
-_SHARPENING = 1.5
-"""Training is on harder pictures than a camera gives, which leaves the network too modest."""
+_SHARPENING = 1.75
+"""Training is on harder pictures than a camera gives, which leaves the network too modest.
 
-_RARITY = 2.3
+It is set so that no cell of the real photos is wrong at SURE: see `benchmarks.calibration`.
+"""
+
+_RARITY = 1.9
 """Strange things are this much rarer in play than in training, as a logarithm."""
 
 _FEW_CELLS = 36

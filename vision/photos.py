@@ -115,7 +115,8 @@ def _decoded(data: bytes, name: str) -> Frame:
             image = image.reduce(shrink)
         if orientation in _UPRIGHT:
             image = image.transpose(_UPRIGHT[orientation])
-        return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
+        pixels = np.frombuffer(image.tobytes("raw", "RGBX"), np.uint8)  # as Pillow keeps them
+        return cv2.cvtColor(pixels.reshape(image.height, -1, 4), cv2.COLOR_RGBA2BGR)
 
 
 def photo_size(path: Path) -> Size:

@@ -76,7 +76,7 @@ def intrude(rng: Random, sheet: Array, bare: Array) -> Array:
     else:
         _arm(rng, form, at, fingers=5 * (kind == "hand"))
     colour = _skin(rng) if kind == "hand" and rng.random() < 0.8 else _any_colour(rng)
-    if rng.random() < 0.2 and _is_patterned(bare):  # else it could not be told from a shadow
+    if rng.random() < 0.35 and _is_patterned(bare):  # else it could not be told from a shadow
         colour = np.median(bare, axis=(0, 1)) * between(rng, 0.35, 1.2)
         colour *= [between(rng, 0.75, 1.3) for _ in range(3)]
     return _paint(rng, sheet, form, colour, 1.5 * PITCH)

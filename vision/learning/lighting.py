@@ -175,7 +175,7 @@ def relight(rng: Random, sheet: Array) -> None:
 
 def photograph(rng: Random, sheet: Array) -> Array:
     """As a camera would give it: with a cast, a tone curve, blur, noise and clipping."""
-    if (draw := rng.random()) < 0.12:  # out of focus, far off or seen from low down
+    if (draw := rng.random()) < 0.07:  # out of focus, far off or seen from low down
         across, down = (rng.uniform(0.9, 2.2) for _ in "xy")
         sheet = cv2.GaussianBlur(sheet, (9, 9), across, sigmaY=down)
     elif draw < 0.55:

@@ -190,7 +190,7 @@ class Rehearsal:
                 image, last = self._stock.draw(plate, last if clumped else EMPTY)
                 stage.labels[number] = last
                 layer[y : y + SIDE, x : x + SIDE] += image
-        if rng.random() < 0.2:
+        if rng.random() < 0.2 and plate.zone.mount is not Mount.LOOSE:
             layer = lighting.leaning(rng, layer, self._stock.lean)
         opacity = cv2.extractChannel(layer, 3)
         colours = cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR) / in_colour(np.maximum(opacity, 1))

@@ -57,6 +57,9 @@ def _are_discs(kind: list[Cutout]) -> bool:
 
 def stacked(rng: Random, disc: Array) -> Array:
     """Two of a disc that has been laid. The lower shows as a crescent, in the upper's shade."""
-    way, dark = np.multiply(heading(rng), PITCH * rng.uniform(*_OFFSET)), rng.uniform(0.55, 1.05)
+    way, dark = np.multiply(heading(rng), PITCH * rng.uniform(*_OFFSET)), rng.uniform(0.65, 1.05)
     lower = cv2.transform(shifted(disc, *way * -0.3), np.diag([dark, dark, dark, 1]))
-    return over(shifted(disc, *way * 0.7), lower)
+    nearer = cv2.getRotationMatrix2D(((len(disc) - 1) / 2,) * 2, 0, rng.uniform(1, 1.08))
+    nearer = nearer + np.outer(way * 0.7, (0, 0, 1))
+    upper = cv2.warpAffine(disc, nearer, disc.shape[:2])
+    return over(upper, lower) if rng.random() < 0.5 else cv2.max(upper, lower)  # seamless

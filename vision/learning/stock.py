@@ -82,9 +82,10 @@ class Stock:
         if stackable and first.label in self._stacks and rng.random() < _STACKED:
             image, label = self._lay(first, zone, np.zeros(2), _STRAY / 2)
             return stacked(rng, image), self._stacks[label]
-        if zone.holds == 1 and self._colour_tells and rng.random() < _BORROWED:
-            models = [rng.choice(rng.choice(kinds)) for _ in range(2)]
-            first = _in_shape_of(max(models, key=lambda model: model.roundness), first)
+        if zone.holds == 1 and self._colour_tells and first.label not in self._stacks:
+            first = self._tidy(next(kind for kind in kinds if kind[0].label == first.label))
+            if rng.random() < _BORROWED:
+                first = _in_shape_of(self._tidy(rng.choice(kinds)), first)
         if zone.holds == 1 or len(first.label) > 1:
             return self._lay(first, zone, first.offset * rng.uniform(0, 1), _STRAY)
         small = [
@@ -92,6 +93,10 @@ class Stock:
         ]
         others = min(rng.choices((0, 1, 2, 3), (8, 5, 2, 1))[0], zone.holds - 1) if small else 0
         return self._group(plate, [first, *(rng.choice(rng.choice(small)) for _ in range(others))])
+
+    def _tidy(self, kind: list[Cutout]) -> Cutout:
+        """The rounder of two, since a ragged one has some board in it and looks like a shadow."""
+        return max(self._rng.choices(kind, k=2), key=lambda cutout: cutout.roundness)
 
     def _group(self, plate: Plate, cutouts: list[Cutout]) -> tuple[Array, str]:
         """Small pieces lie in a ring, and over the first piece if that is a tile."""
@@ -127,8 +132,8 @@ class Stock:
         spot = spot + [rng.triangular(-stray, stray) * PITCH for _ in "xy"]
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         wide, tall, skew = between(rng, 0.9, 1.1), between(rng, 0.9, 1.1), rng.gauss(0, 0.05)
-        if cutout.label in self._stacks:  # a disc that is out of round is two
-            tall, skew = wide * between(rng, 0.97, 1.03), skew / 3
+        if cutout.label in self._stacks:  # a disc that is larger or out of round is two
+            wide, tall, skew = wide**0.4, wide**0.4 * between(rng, 0.98, 1.02), skew / 3
         shape = np.array([[cos * wide, skew - sin * tall], [sin * wide, cos * tall]])
         shape *= self._scale(cutout, zone) / 2
         to = spot + (SIDE - 1) / 2 - shape @ (2 * cutout.offset + SIDE - 0.5)

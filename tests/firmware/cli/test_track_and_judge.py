@@ -26,6 +26,8 @@ def test_a_rendered_game_is_refereed_and_its_last_frame_judged(shoalwatch, share
     for event, turn in zip(of("turn"), truth["turns"], strict=True):
         assert event["frame"] - turn["clear_at_frame"] <= 5
     alarms = [event for event in events if event["event"] in ("undo", "mismatch", "ask")]
+    if alarms and alarms[-1]["event"] == "ask" and alarms[-1]["frame"] >= of("turn")[-1]["frame"]:
+        alarms.pop()  # a winning Swim that could be half a push waits for the film to end
     for event, slip in zip(alarms, truth["slips"], strict=True):
         assert event["event"] == ("undo" if slip["kind"] == "take_back" else "mismatch")
         assert slip["frames"][0] <= event["frame"] <= slip["frames"][1]

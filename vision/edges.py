@@ -1,7 +1,8 @@
-"""Finds fingertips that reach into a zone, though they hide too little of a cell to change it.
+"""Finds what lies across a zone's edge, though it may hide too little of a cell to change it.
 
 A finger is one smooth, warm thing with sharp sides, from inside a cell to further out than a piece
-can reach. So the sheet is sampled along rays that cross the zone's edge.
+can reach. The strip's bloom is a blank that is lighter than the plate, in which a pale piece
+vanishes. Both take the edge out of sight, so the sheet is sampled along rays that cross it.
 """
 
 import math
@@ -15,8 +16,11 @@ from companion.table import Mount, Zone
 from vision.geometry import Array
 from vision.sheets import PITCH, Plate, bare_at, cell_map
 
-_STEPS = np.arange(-3, PITCH, 2.5)
-"""Pixels along a ray, from just inside the zone's edge to a cell beyond it."""
+_STEPS = np.arange(-8, PITCH, 2.5)
+"""Pixels along a ray, from a third of a cell inside the zone's edge to a cell beyond it."""
+
+_TIP, _LIP = 2, 9
+"""The steps at which a grazing finger begins, and by which a board's own edge is past."""
 
 _SLANTS = np.radians([-25, 0, 25])
 """A finger may come in askew, and one of the rays from each spot then stays on it."""
@@ -29,6 +33,12 @@ _WARM = 0.15
 
 _SMOOTH, _SHARP = 0.2, 0.15
 """The most that a finger changes in a step along it, and the least across its side: logarithms."""
+
+_BLANK = 0.07
+"""The most that bloom or a forearm changes in a step, as a logarithm."""
+
+_WIDEST = 0.35
+"""The share of a zone's edge that an arm may blank. If more is blank, the tabletop has changed."""
 
 _ERASED = 1.6
 """How many times sharper the plate's edge must be to have gone. No light removes an edge."""
@@ -68,7 +78,7 @@ def _rays(zone: Zone) -> _Rays:
         ends += [(len(rays), len(rays) + len(shares) - 1)] * len(shares)
         rays += [start + (end - start) * share + steps for share in shares]
     pixels = np.rint(np.stack(rays, axis=2)).astype(np.int16)
-    xs, ys = pixels[0, len(_SLANTS) // 2].T
+    xs, ys = pixels[_TIP, len(_SLANTS) // 2].T
     near = np.add.outer(np.arange(1 - _WIDTH, 1 + _WIDTH), np.arange(len(rays)))
     windows = near.clip(*np.transpose(ends)).reshape(2, _WIDTH, -1)
     return _Rays(pixels.reshape(len(_STEPS), -1, 2), owner[ys, xs], windows[0, -2], windows)
@@ -90,28 +100,52 @@ def _sharpest(rays: Array) -> Array:
 def _taught(plate: Plate, quarter: int) -> tuple[Array, Array]:
     """The plate's rays, and how sharp each is near the zone's edge."""
     taught = _sample(bare_at(plate, quarter), _rays(plate.zone))
-    return taught, _sharpest(taught[:, : len(_STEPS) // 2 + 1])
+    return taught, _sharpest(taught[:, _TIP:_LIP])
 
 
-def touched_cells(sheet: Array, plate: Plate, quarter: int, lights: Array) -> list[int]:
-    """The numbers of the cells that a finger reaches into. A loose part has no steady rim."""
-    if plate.zone.mount is Mount.LOOSE:
-        return []
+class Crossings(NamedTuple):
+    """The numbers of cells."""
+
+    touched: list[int]
+    washed_out: list[int]
+
+
+def crossings(sheet: Array, plate: Plate, quarter: int, lights: Array) -> Crossings:
+    if plate.zone.mount is Mount.LOOSE:  # it has no steady rim
+        return Crossings([], [])
     rays, (taught, edge) = _rays(plate.zone), _taught(plate, quarter)
-    roughness = _sharpest(seen := _sample(sheet, rays))
+    seen = _sample(sheet, rays)
     relit = seen - lights[rays.cells, :3].T[:, None, None]
     gaps = relit - taught
     least, most = gaps.min(axis=0), gaps.max(axis=0)
-    alien = ((most - least > _OTHER_HUE) | (least > _LIGHTER)).all(axis=0)
+    roughness = _sharpest(seen[:, _TIP:])
+    alien = ((most - least > _OTHER_HUE) | (least > _LIGHTER))[_TIP:].all(axis=0)
     erased = edge > _ERASED * np.maximum(roughness, _CHANGED)
-    inside = (np.maximum(most[:2], -least[:2]).min(axis=0) > _CHANGED) & (rays.cells >= 0)
-    smooth = (roughness < _SMOOTH) & (alien | erased) & inside
+    inside = np.maximum(most, -least)[_TIP : _TIP + 2].min(axis=0) > _CHANGED
+    smooth = (roughness < _SMOOTH) & (alien | erased) & (rays.cells >= 0)
     if not smooth.any():
-        return []
-    smooth &= seen.max(axis=1).min(axis=0) < _BURNT_OUT
+        return Crossings([], [])
+    sides, skin = _sides(seen, gaps, rays), smooth & _is_skin(seen[:, _TIP:], relit[:, _TIP:])
+    blank = smooth & erased & (_sharpest(seen[:, :_LIP]) < _BLANK)
+    fingers = (skin & inside & sides.all(axis=1)).any(axis=0)
+    arms = (skin & blank & (least[-1] < -_CHANGED)).any(axis=0)  # bloom dims no colour
+    arms = arms[rays.windows].all(axis=(0, 1)) & (arms.mean() < _WIDEST)
+    bloom = (blank & (most.min(axis=0) > _CHANGED) & ~sides.any(axis=1)).any(axis=0)
+    washed_out = np.flatnonzero(np.bincount(rays.cells[bloom]) >= _WIDTH).tolist()
+    return Crossings(sorted(set(rays.cells[fingers | arms].tolist()) - {-1}), washed_out)
+
+
+def _is_skin(seen: Array, relit: Array) -> Array:
     blue, green, red = relit.mean(axis=1)
-    smooth &= (red - blue > _WARM) & (red > green)
-    outer = np.array([values[:, len(_STEPS) // 4 :].mean(axis=1) for values in (seen, gaps)])
+    flags: Array = (
+        (red - blue > _WARM) & (red > green) & (seen.max(axis=1).min(axis=0) < _BURNT_OUT)
+    )
+    return flags
+
+
+def _sides(seen: Array, gaps: Array, rays: _Rays) -> Array:
+    """Flags, by slant, hand and spot, a sharp change beside a ray that the plate has not."""
+    outer = np.array([values[:, _TIP + 3 :].mean(axis=1) for values in (seen, gaps)])
     sides = np.abs(outer - outer[..., rays.previous]).max(axis=1).min(axis=0) > _SHARP
-    between_sides = sides[:, rays.windows].any(axis=2).all(axis=1)
-    return sorted(set(rays.cells[(smooth & between_sides).any(axis=0)].tolist()))
+    flags: Array = sides[:, rays.windows].any(axis=2)
+    return flags
