@@ -27,7 +27,7 @@ def main() -> None:
         simulator = Simulator(Path(folder), Settings(), time.monotonic)
         simulator.teach()
         with closing(Supervisor(simulator.box)) as supervisor:
-            supervisor.start(CAMERA, simulator.box.lookout.look, FRAME_SECONDS)
+            supervisor.start(CAMERA, simulator.box.camera_loop.look, FRAME_SECONDS)
             threading.Thread(target=_press_away, args=(simulator, supervisor.stop)).start()
             supervisor.run_game()
 

@@ -28,7 +28,7 @@ from firmware.box.strip_display import save_layout
 from firmware.box.table_in_use import ALIGNMENT_FILE, TableInUse
 from firmware.data import tables
 from firmware.data.checked_files import write_note
-from firmware.data.folder import LOG_FILE, note_port, residing
+from firmware.data.folder import LOG_FILE, holding_folder, note_port
 from firmware.data.last_good import settings_to_run
 from firmware.data.settings import table_folder
 from firmware.page import page_for
@@ -85,7 +85,7 @@ class Running(NamedTuple):
 @contextmanager
 def started(data: Path) -> Iterator[Running]:
     """As `shoalwatch run` does under the service, but with mock devices and no server."""
-    with residing(data):
+    with holding_folder(data):
         doubt_newer(data)
         settings, fault = settings_to_run(data, attended=False)
         simulator = Simulator(data, settings, ManualClock())

@@ -56,7 +56,7 @@ class Photo:
     """Only those that this photo gives for itself, in its own pixels."""
 
 
-class View(NamedTuple):
+class MarkedFrame(NamedTuple):
     frame: Frame
     corners: dict[str, Corners]
     """In the frame's pixels: the photo's own, or else the lesson's."""
@@ -130,13 +130,13 @@ class Lesson:
         head = {"version": VERSION, "game": self.game, "options": dict(self.options)}
         return {**head, "pieces": dict(self.pieces), "zones": zones, "photos": photos}
 
-    def view(self, photo: Photo) -> View:
+    def view(self, photo: Photo) -> MarkedFrame:
         frame = load_photo(photo.path)
         corners = {}
         for source, given in ((self.photos[0], self.corners), (photo, photo.corners)):
             for name, points in given.items():
                 corners[name] = rescale(points, photo_size(source.path), size_of(frame))
-        return View(frame, corners)
+        return MarkedFrame(frame, corners)
 
 
 def corner_places(zone: Zone) -> Corners:

@@ -18,7 +18,7 @@ BLIND_SECONDS = 1.0
 """This long without a frame, and the referee is told that it has no camera."""
 
 
-class Glimpse(NamedTuple):
+class Capture(NamedTuple):
     frame: Frame
     at: float
     reading: Reading | None
@@ -30,7 +30,7 @@ class Glimpse(NamedTuple):
     """See `Watcher.alignment`."""
 
 
-class Lookout:
+class CameraLoop:
     """`look` belongs to the camera's thread. The rest is for any thread."""
 
     def __init__(
@@ -38,10 +38,10 @@ class Lookout:
         camera: WatchedCamera,
         clock: Clock,
         post: Callable[[Seen], None],
-        film: Callable[[Table, Glimpse], None] = lambda table, glimpse: None,
+        film: Callable[[Table, Capture], None] = lambda table, capture: None,
     ) -> None:
         self.table: Table | None = None
-        self.glimpse: Glimpse | None = None
+        self.capture: Capture | None = None
         """The newest frame and what was made of it. None while the camera gives none."""
         self._camera, self._clock, self._post, self._film = camera, clock, post, film
         self._watcher: Watcher | None = None
@@ -64,26 +64,26 @@ class Lookout:
         """Handles one frame. False if the camera had none."""
         frame, now, watcher = self._camera.read(), self._clock(), self._watcher
         if frame is None:
-            if self.glimpse and now - self.glimpse.at >= BLIND_SECONDS:
-                self.glimpse = None
+            if self.capture and now - self.capture.at >= BLIND_SECONDS:
+                self.capture = None
                 self._post(Seen(None))
             return False
         while watcher and self._errands:
             self._errands.popleft()(watcher)
-        self.glimpse = (
-            self._watch(watcher, frame, now) if watcher else Glimpse(frame, now, None, {})
+        self.capture = (
+            self._watch(watcher, frame, now) if watcher else Capture(frame, now, None, {})
         )
         if watcher is self._watcher:
-            self._post(Seen(self.glimpse.reading))
+            self._post(Seen(self.capture.reading))
             if table := self.table:
-                self._film(table, self.glimpse)
+                self._film(table, self.capture)
         return True
 
-    def _watch(self, watcher: Watcher, frame: Frame, now: float) -> Glimpse:
+    def _watch(self, watcher: Watcher, frame: Frame, now: float) -> Capture:
         if (state := self._state) and (told := (watcher, state.position)) != self._told:
             self._told = told
             watcher.expect(watched_layout(state))
         reading = watcher.watch(frame, now)
-        return Glimpse(
+        return Capture(
             frame, now, reading, watcher.outlines, watcher.needs_north, watcher.alignment
         )

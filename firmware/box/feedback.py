@@ -12,7 +12,7 @@ def watched_layout(state: State) -> Layout:
     return {zone: layout[zone] for zone in state.game.watched}
 
 
-class Tutor:
+class Feedback:
     """A reading counts once it has matched the game and play has gone on legally from it."""
 
     def __init__(self) -> None:

@@ -14,7 +14,7 @@ MAX_WAITING = 256
 
 
 @dataclass
-class Job:
+class Call:
     work: Callable[[], Any]
     event: Event | None = None
     """What the work hands to the referee, if that is all that it does."""
@@ -25,16 +25,16 @@ class Inbox:
     """Any thread may post. One takes."""
 
     def __init__(self) -> None:
-        self._jobs: deque[Job] = deque()
+        self._calls: deque[Call] = deque()
         self._seen: Seen | None = None
         self._posted = threading.Condition()
 
-    def post(self, job: Job) -> bool:
+    def post(self, call: Call) -> bool:
         """False if too many are waiting."""
         with self._posted:
-            if len(self._jobs) >= MAX_WAITING:
+            if len(self._calls) >= MAX_WAITING:
                 return False
-            self._jobs.append(job)
+            self._calls.append(call)
             self._posted.notify()
             return True
 
@@ -43,14 +43,14 @@ class Inbox:
             self._seen = seen
             self._posted.notify()
 
-    def take(self, patience: float) -> Job | Seen | None:
+    def take(self, patience: float) -> Call | Seen | None:
         with self._posted:
-            self._posted.wait_for(lambda: self._jobs or self._seen, patience)
-            if self._jobs:
-                return self._jobs.popleft()
+            self._posted.wait_for(lambda: self._calls or self._seen, patience)
+            if self._calls:
+                return self._calls.popleft()
             seen, self._seen = self._seen, None
             return seen
 
-    def waiting(self) -> list[Job]:
+    def waiting(self) -> list[Call]:
         with self._posted:
-            return list(self._jobs)
+            return list(self._calls)

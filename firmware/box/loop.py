@@ -2,7 +2,7 @@
 
     box = Box(data, settings, clock, lambda on_press: real_devices(settings, clock, on_press))
     box.turn(patience)       # over and over, on the game's thread
-    box.lookout.look()       # over and over, on the camera's thread
+    box.camera_loop.look()       # over and over, on the camera's thread
     box.send(Undo(), box.view.revision)       # from any thread
 
 Nothing here starts a thread, so a test can drive a whole box from one.
@@ -28,13 +28,13 @@ from companion.referee.recovery import SORRY, step_safely
 from companion.table import BadInput, Button, Signal, Sound
 from companion.view import Health, View
 from firmware.box import report, resuming
-from firmware.box.camera_loop import Glimpse, Lookout
+from firmware.box.camera_loop import CameraLoop, Capture
 from firmware.box.devices import Devices
 from firmware.box.fault_numbers import Occurrences
-from firmware.box.feedback import Tutor
-from firmware.box.inbox import Inbox, Job
+from firmware.box.feedback import Feedback
+from firmware.box.inbox import Call, Inbox
 from firmware.box.presenter import Borrower, Presenter
-from firmware.box.set_up_pause import GO_ON, Recess
+from firmware.box.set_up_pause import GO_ON, SetUpPause
 from firmware.box.system import shut_down_pi
 from firmware.box.table_in_use import TableInUse
 from firmware.data import tables
@@ -77,7 +77,7 @@ class Box:
         seed: int | None = None,
     ) -> None:
         self.data, self.settings, self.clock = data, settings, clock
-        self.recess = Recess(clock)
+        self.set_up_pause = SetUpPause(clock)
         self.chores: list[Callable[[], None]] = []
         """Done on each turn of the loop, so that no work waits for a page to ask after it."""
         self._asking_until = 0.0
@@ -85,7 +85,7 @@ class Box:
         """Supplies the computer's turns and the coach's advice. A page asks it for reviews."""
         self.faults: dict[str, str] = {}
         """Of parts other than the devices, by name."""
-        self._inbox, self._tutor, self._occurrences = Inbox(), Tutor(), Occurrences()
+        self._inbox, self._feedback, self._occurrences = Inbox(), Feedback(), Occurrences()
         self._owner = threading.get_ident()
         self.journal, self._recorder = Journal(data), report.Recorder()
         seed = secrets.randbits(63) if seed is None else seed
@@ -94,7 +94,7 @@ class Box:
         self.journal.keep(self.state)
         self._epoch = clock() - self.state.now
         self.devices = open_devices(self._on_press)
-        self.lookout = Lookout(self.devices.camera, clock, self.see, self._film)
+        self.camera_loop = CameraLoop(self.devices.camera, clock, self.see, self._film)
         self.find_table()
         self._presenter = Presenter(self.devices, clock, self.state, self._health())
 
@@ -119,18 +119,18 @@ class Box:
 
     def call(self, work: Callable[[], T], event: events.Event | None = None) -> T:
         """Does something short on the game's thread, and waits for what it returns or raises."""
-        job = Job(work, event)
+        call = Call(work, event)
         if threading.get_ident() == self._owner:
-            self._do(job)
-        elif self._inbox.post(job):
-            wait([job.reply], REPLY_SECONDS)
-        if job.reply.cancel():  # which it cannot be once the work has begun
+            self._do(call)
+        elif self._inbox.post(call):
+            wait([call.reply], REPLY_SECONDS)
+        if call.reply.cancel():  # which it cannot be once the work has begun
             raise Busy("The box is busy. Try again.")
-        reply: T = job.reply.result()
+        reply: T = call.reply.result()
         return reply
 
     def see(self, seen: events.Seen) -> None:
-        """Posts a reading, as the lookout does."""
+        """Posts a reading, as the camera loop does."""
         self._occurrences.note(self._faults())  # the camera may come and go during one search
         self._inbox.show(seen)
 
@@ -199,7 +199,7 @@ class Box:
             # The report gives the seed away, so the cards to come get another.
             self.state = replace(self.state, seed=secrets.randbits(63))
             self.journal.keep(self.state)
-            return self._recorder.report(self.lookout.table)
+            return self._recorder.report(self.camera_loop.table)
 
         return report.save(self.call(work), self.data)
 
@@ -208,12 +208,12 @@ class Box:
         self._presenter.alarm(self._health())
 
     def _on_press(self, press: Press) -> None:
-        self._inbox.post(Job(partial(self._press, press), events.Pressed(*press)))
+        self._inbox.post(Call(partial(self._press, press), events.Pressed(*press)))
 
-    def _film(self, table: Table, glimpse: Glimpse) -> None:
-        self._recorder.film(table, glimpse)
+    def _film(self, table: Table, capture: Capture) -> None:
+        self._recorder.film(table, capture)
         if (in_use := self._in_use).table is table:
-            in_use.note(glimpse)
+            in_use.note(capture)
 
     # For the game's thread.
 
@@ -222,12 +222,12 @@ class Box:
         self._owner = threading.get_ident()
         taken = self._inbox.take(patience)
         self.devices.poll()
-        if isinstance(taken, Job):
+        if isinstance(taken, Call):
             self._do(taken)
             return True
         self._tick()
-        for seen in filter(None, (self.recess.due(), taken)):
-            self._see(self.recess.sift(self.state, seen))
+        for seen in filter(None, (self.set_up_pause.due(), taken)):
+            self._see(self.set_up_pause.sift(self.state, seen))
         if thought := self.thinker.event(self.state):
             self._step(thought)
         for chore in tuple(self.chores):
@@ -238,8 +238,8 @@ class Box:
     def find_table(self) -> None:
         """Watches the first table that the game fits. With none, play goes by buttons and page."""
         in_use = self._in_use = TableInUse(self.settings, self.data, self.state.game)
-        was_watching = self.lookout.table is not None
-        self.lookout.use(in_use.table, in_use.alignment)
+        was_watching = self.camera_loop.table is not None
+        self.camera_loop.use(in_use.table, in_use.alignment)
         self.devices.strip.use_table(in_use.folder)
         if was_watching:  # at the start, this would wipe what the journal knew of the table
             self.see(events.Seen(None))
@@ -249,14 +249,14 @@ class Box:
         self.thinker.close()
         self.devices.close()
 
-    def _do(self, job: Job) -> None:
-        if job.reply.set_running_or_notify_cancel():
+    def _do(self, call: Call) -> None:
+        if call.reply.set_running_or_notify_cancel():
             try:
-                reply = job.work()
+                reply = call.work()
                 self._publish()
-                job.reply.set_result(reply)
+                call.reply.set_result(reply)
             except Exception as error:  # the thread that waits for the reply raises it
-                job.reply.set_exception(error)
+                call.reply.set_exception(error)
 
     def _command(self, command: events.Event, revision: int | None) -> list[Ruling]:
         if revision not in (None, self.state.revision):
@@ -302,14 +302,14 @@ class Box:
 
     def _see(self, seen: events.Seen) -> None:
         self._step(seen)
-        if seen.reading and (settled := self._tutor.settled(self.state, seen.reading)):
-            self.lookout.tell(lambda watcher: watcher.learn(*settled))
+        if seen.reading and (settled := self._feedback.settled(self.state, seen.reading)):
+            self.camera_loop.tell(lambda watcher: watcher.learn(*settled))
 
     def _tick(self) -> None:
         self._step(events.Tick(self.clock() - self._epoch))
 
     def _step(self, event: events.Event) -> list[Ruling]:
-        if held := self.recess.overruled(event):
+        if held := self.set_up_pause.overruled(event):
             rulings = self._step(held)
             if event in GO_ON:
                 return rulings
@@ -320,15 +320,15 @@ class Box:
         # The journal is written here: before any light, sound or page shows what has changed.
         self.journal.keep(self.state, rulings)
         self._recorder.note(self.clock(), before, event, self.state, rulings)
-        self.lookout.expect(self.state)
+        self.camera_loop.expect(self.state)
         if error:
             log.error("the referee failed on %s", type(event).__name__, exc_info=error)
         if self.state.number != before.number:
             self._new_game()
         if self.state.game is not before.game and self.state.game.scene != before.game.scene:
             self.find_table()
-        if self._tutor.doubts(rulings) or isinstance(event, events.Correct):
-            self.lookout.tell(Watcher.forget)
+        if self._feedback.doubts(rulings) or isinstance(event, events.Correct):
+            self.camera_loop.tell(Watcher.forget)
         # A page's refused command is that page's business alone.
         aloud = isinstance(event, events.Pressed)
         self._presenter.tell([ruling for ruling in rulings if aloud or ruling.kind != "refused"])
@@ -349,10 +349,10 @@ class Box:
     def _meanwhile(self) -> None:
         """During a search, the strip shows the choices that are waiting. They count afterwards."""
         state = self.state
-        for job in self._inbox.waiting():
-            match job.event:
+        for call in self._inbox.waiting():
+            match call.event:
                 case events.Choose() | events.Pressed(Button.PREVIOUS | Button.NEXT, held=False):
-                    state = referee.step(state, job.event)[0]
+                    state = referee.step(state, call.event)[0]
                 case _:
                     break
         if state is not self.state:
@@ -373,7 +373,7 @@ class Box:
     def _publish(self) -> None:
         state = self.state
         asking = self.under_way and self.clock() < self._asking_until
-        if notice := LEAVE if asking else self.recess.notice:
+        if notice := LEAVE if asking else self.set_up_pause.notice:
             state = replace(state, notice=notice)
         try:
             self._presenter.show(state, self._health())

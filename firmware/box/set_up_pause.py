@@ -6,7 +6,7 @@ from companion.referee.recovery import step_safely
 from companion.table import Button, Reading
 from hardware.clock import Clock
 
-RECESS_SECONDS = 90.0
+PAUSE_SECONDS = 90.0
 """After the last word from set-up's page. A phone's screen may go dark meanwhile."""
 
 IN_SET_UP = "A table is being set up, so moves are not recorded. Finish that on the set-up page."
@@ -16,7 +16,7 @@ _HANDS = events.Seen(Reading({}, still=False))
 GO_ON = (events.EndTurn(), events.Pressed(Button.END_TURN))
 
 
-class Recess:
+class SetUpPause:
     """During it the referee sees only hands. After it, no move counts until all is put back.
 
     `extend` and `end` are for any thread, and the rest for the game's.
@@ -31,7 +31,7 @@ class Recess:
         self._verdict: tuple[object, str] = (None, "")
 
     def extend(self) -> None:
-        self._until, self._disturbed = self._clock() + RECESS_SECONDS, True
+        self._until, self._disturbed = self._clock() + PAUSE_SECONDS, True
 
     def end(self) -> None:
         self._until = 0.0
@@ -54,7 +54,7 @@ class Recess:
         return _HANDS if self._held else seen
 
     def due(self) -> events.Seen | None:
-        """The last reading of a recess that has ended, to be sifted before a hand comes."""
+        """The last reading of a pause that has ended, to be sifted before a hand comes."""
         return None if self._on or self._verdict[1] else self._held
 
     def overruled(self, event: events.Event) -> events.Seen | None:

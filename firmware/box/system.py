@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from hardware.clock import Clock
 from hardware.pins import pi_model
@@ -45,9 +46,9 @@ class Watchdog:
                 line.sendto(message, self._address)
 
 
-def shut_down_pi() -> str:
+def shut_down_pi(root: Path = Path("/")) -> str:
     """Asks a Pi to switch off, and leaves any other computer alone. Returns what to say."""
-    if pi_model() is None:
+    if pi_model(root) is None:
         return "This computer is not a Raspberry Pi, so it was left on."
     try:
         subprocess.run(POWER_OFF, check=True, capture_output=True, timeout=POWER_OFF_SECONDS)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from companion.game import AnyGame
 from companion.table import BadInput
-from firmware.box.camera_loop import Glimpse
+from firmware.box.camera_loop import Capture
 from firmware.data import tables
 from firmware.data.checked_files import read_note, write_note
 from firmware.data.settings import Settings, table_folder
@@ -37,11 +37,11 @@ class TableInUse:
         north = WHICH_WAY if self._needs_north else ""
         return {"table": self.damage, "alignment": self._alignment_fault, "north": north}
 
-    def note(self, glimpse: Glimpse) -> None:
+    def note(self, capture: Capture) -> None:
         """On the camera's thread. Saves the alignment whenever it is new."""
-        self._needs_north = glimpse.needs_north
-        if self.folder and glimpse.alignment not in (None, self.alignment):
-            self.alignment = glimpse.alignment
+        self._needs_north = capture.needs_north
+        if self.folder and capture.alignment not in (None, self.alignment):
+            self.alignment = capture.alignment
             try:
                 write_note(self.folder / ALIGNMENT_FILE, self.alignment)
             except OSError as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from companion import referee
 from companion.game import AnyGame
 from companion.referee import Ruling, events
-from firmware.box.feedback import Tutor, watched_layout
+from firmware.box.feedback import Feedback, watched_layout
 from vision.table import Table
 from vision.video import Shot
 from vision.watcher import Watcher
@@ -15,7 +15,7 @@ def track(
     game: AnyGame, table: Table, shots: Iterable[Shot]
 ) -> Iterator[tuple[int, float, list[Ruling]]]:
     """Each frame's number and time, with the rulings that were made on seeing it."""
-    state, watcher, tutor, last = referee.begin(game), Watcher(table), Tutor(), None
+    state, watcher, feedback, last = referee.begin(game), Watcher(table), Feedback(), None
     position, end = None, None
     for number, at, frame in shots:
         state, rulings = referee.step(state, events.Tick(at))
@@ -26,9 +26,9 @@ def track(
         if reading is not last or not state.eyes.weighed:
             state, seen = referee.step(state, events.Seen(last := reading))
             rulings += seen
-            if tutor.doubts(seen):
+            if feedback.doubts(seen):
                 watcher.forget()
-            if settled := tutor.settled(state, reading):
+            if settled := feedback.settled(state, reading):
                 watcher.learn(*settled)
         end = number, at
         yield number, at, rulings

@@ -71,7 +71,7 @@ def run_box(
         for thread in threading.enumerate():
             if thread.name == "page":
                 supervisor.mind(thread)
-        supervisor.start(CAMERA, box.lookout.look, FRAME_SECONDS)
+        supervisor.start(CAMERA, box.camera_loop.look, FRAME_SECONDS)
         if simulator:  # which may stop to teach a table
             supervisor.start("simulator", simulator.act, POLL_SECONDS, patience=None)
         supervisor.run_game()

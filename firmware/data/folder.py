@@ -23,7 +23,7 @@ LOG_BYTES, OLD_LOGS = 1_000_000, 2
 
 
 @contextmanager
-def residing(data: Path) -> Iterator[None]:
+def holding_folder(data: Path) -> Iterator[None]:
     """Raises BadInput if another copy has the folder. The system frees it when a process ends."""
     if data.exists() and not data.is_dir():
         raise BadInput(f"{data} is a file, and the data needs a folder")

@@ -39,21 +39,25 @@ class BoxPictures:
         """Each with its client, newest first. None marks a photo that was refused."""
 
     def table(self) -> bytes | None:
-        glimpse, table, view = self._box.lookout.glimpse, self._box.lookout.table, self._box.view
-        if glimpse is None or table is None:
+        capture, table, view = (
+            self._box.camera_loop.capture,
+            self._box.camera_loop.table,
+            self._box.view,
+        )
+        if capture is None or table is None:
             return None
         with self._drawing:  # however many pages ask, each frame is drawn once
-            if self._drawn[0] != (key := (glimpse.at, view.marks)):
-                frame = glimpse.frame
+            if self._drawn[0] != (key := (capture.at, view.marks)):
+                frame = capture.frame
                 for meaning, colour in _COLOURS.items():
                     if cells := [mark.cell for mark in view.marks if mark.meaning is meaning]:
-                        frame = overlay.mark(frame, table.zones, glimpse.outlines, cells, colour)
-                cropped = overlay.crop(frame, table.zones, glimpse.outlines)
+                        frame = overlay.mark(frame, table.zones, capture.outlines, cells, colour)
+                cropped = overlay.crop(frame, table.zones, capture.outlines)
                 self._drawn = key, None if cropped is None else thumbnail(cropped)
             return self._drawn[1]
 
     def judge(self, client: str, photo: bytes) -> Judgement:
-        table, game = self._box.lookout.table, self._box.view.game
+        table, game = self._box.camera_loop.table, self._box.view.game
         if table and tables.suits(table, coming := self._box.next_game):
             game = coming  # a game that is started from the photo is the next one
         if table is None:

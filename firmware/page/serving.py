@@ -17,10 +17,10 @@ from firmware.page.play import BoxPlay
 from firmware.page.records import BoxRecords
 from firmware.page.simulator import SimulatorHands
 from firmware.setup.cameras import Cameras
-from firmware.setup.device_lease import Loan
+from firmware.setup.device_lease import DeviceLease
 from firmware.setup.session import Session
-from firmware.setup.taught_tables import Shelf
-from firmware.setup.wiring import Bench
+from firmware.setup.taught_tables import TaughtTables
+from firmware.setup.wiring import BoxWiring
 from firmware.simulator.box import Simulator
 from webui.app import create_app
 from webui.needs import Services
@@ -31,11 +31,11 @@ from webui.server import Served, running
 def page_for(box: Box, simulator: Simulator | None = None) -> Iterator[Flask]:
     """The app, with no server. Leaving stops any teaching that is under way."""
     box.devices.pairing = pairings = PairingFile(box.data, box.clock, box.faults)
-    loan, hands = Loan(box), SimulatorHands(simulator) if simulator else None
-    setup = Session(box, loan, hands or Cameras(box))
+    lease, hands = DeviceLease(box), SimulatorHands(simulator) if simulator else None
+    setup = Session(box, lease, hands or Cameras(box))
     services = Services(
         *(BoxPlay(box), BoxPictures(box), pairings, BoxRecords(box)),
-        *(setup, Shelf(box), Bench(box, loan), hands),
+        *(setup, TaughtTables(box), BoxWiring(box, lease), hands),
     )
     with setup:
         server = box.settings.server

@@ -46,8 +46,8 @@ class Cameras:
 
     def preview(self, camera: int) -> Frame | None:
         if camera == 0 and self._box.settings.camera.enabled:
-            glimpse = self._box.lookout.glimpse
-            return glimpse.frame if glimpse else None
+            capture = self._box.camera_loop.capture
+            return capture.frame if capture else None
         for info in self._found[camera : camera + 1]:
             with (
                 self._opening,

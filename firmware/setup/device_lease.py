@@ -5,18 +5,18 @@ from firmware.box.loop import Box
 from firmware.box.presenter import Borrower
 from hardware.buttons import Press
 
-LOAN_SECONDS = 90.0
+LEASE_SECONDS = 90.0
 """Longer than mapping a strip takes, so that a phone's screen may go dark meanwhile."""
 
 
-class Loan:
+class DeviceLease:
     def __init__(self, box: Box) -> None:
         self._box, self._until = box, 0.0
         self.holder: Borrower | None = None
 
     def lend(self, holder: Borrower) -> None:
         """Lending again renews it."""
-        self.holder, self._until = holder, self._box.clock() + LOAN_SECONDS
+        self.holder, self._until = holder, self._box.clock() + LEASE_SECONDS
         self._box.borrow(self)
 
     def end(self, holder: Borrower | None) -> None:

@@ -23,14 +23,14 @@ from firmware.data import table_names, tables
 from firmware.data.checked_files import forget_note
 from firmware.data.settings import Settings, table_folder
 from firmware.setup.cameras import CameraChoice
-from firmware.setup.device_lease import Loan
+from firmware.setup.device_lease import DeviceLease
 from firmware.setup.draft import NOTE_FILE, Draft, check_label, find_grid, learn
-from firmware.setup.examples import Examples
 from firmware.setup.shutter import Shutter
 from firmware.setup.taught_tables import known
 from firmware.setup.thumbnails import flattened, thumbnail
 from firmware.workers.job import Job
 from vision.learning.alignment import NUDGED
+from vision.learning.label_guess import LabelGuesser
 from vision.lesson import Lesson
 from vision.photos import Frame, decode_photo, encode_jpeg, size_of
 from vision.quality import picture_warnings
@@ -58,12 +58,12 @@ class Session:
     # Each of these is set on the way to the stages that use it.
     _draft: Draft
     _shutter: Shutter
-    _examples: Examples
+    _guesser: LabelGuesser
     _progress_then: tuple[int, int]
     """How far the game had got when the table was taught."""
 
-    def __init__(self, box: Box, loan: Loan, cameras: CameraChoice) -> None:
-        self._box, self._loan, self._cameras = box, loan, cameras
+    def __init__(self, box: Box, lease: DeviceLease, cameras: CameraChoice) -> None:
+        self._box, self._lease, self._cameras = box, lease, cameras
         self._lock = threading.RLock()
         self._stage, self._step = Stage.IDLE, 0
         self._folder, self._tables = box.data / "setup", table_folder(box.data, "")
@@ -181,7 +181,7 @@ class Session:
     def label(self, cell: Cell, label: str) -> None:
         with self._at(Stage.PIECES):
             check_label(self._draft.game.scene, cell, label)
-            self._examples.name(cell, label_of(label))
+            self._guesser.name(cell, label_of(label))
             self._draft.named[cell] = label_of(label)
             self._draft.save(self._stage)
 
@@ -259,12 +259,12 @@ class Session:
         if self._job:
             self._job.cancel()
         if self._shooting:
-            self._loan.end(self._shutter)
+            self._lease.end(self._shutter)
         self._job, self._warnings, self._error = job, [], ""
         self._photo = self._photo if photo is None else photo
         self._stage, self._step = stage, self._step + 1
         if not self._begun:
-            self._box.recess.end()
+            self._box.set_up_pause.end()
             with suppress(OSError):
                 forget_note(self._folder / NOTE_FILE)
             return
@@ -277,9 +277,9 @@ class Session:
             self._check_grid()
         elif stage is Stage.PIECES:
             draft.check_named()
-            self._examples = Examples(draft.game.scene, draft.frames[-1], draft.corners)
+            self._guesser = LabelGuesser(draft.game.scene, draft.frames[-1], draft.corners)
             for cell, label in draft.named.items():
-                self._examples.name(cell, label)
+                self._guesser.name(cell, label)
         if stage is not Stage.TEST:
             with suppress(OSError):  # the steps that need the disk say so themselves
                 draft.save(stage)
@@ -325,19 +325,19 @@ class Session:
         else:
             handled = not self._draft.mends
         if handled:
-            self._box.recess.extend()
+            self._box.set_up_pause.extend()
         else:
-            self._box.recess.end()
+            self._box.set_up_pause.end()
 
     def _live(self) -> Frame | None:
-        glimpse = self._box.lookout.glimpse
-        return glimpse.frame if glimpse else None
+        capture = self._box.camera_loop.capture
+        return capture.frame if capture else None
 
     def _watch(self) -> Frame | None:
-        self._loan.lend(self._shutter)
-        if glimpse := self._box.lookout.glimpse:
-            self._shutter.see(glimpse.frame, glimpse.at)
-            self._warnings = picture_warnings(glimpse.frame)
+        self._lease.lend(self._shutter)
+        if capture := self._box.camera_loop.capture:
+            self._shutter.see(capture.frame, capture.at)
+            self._warnings = picture_warnings(capture.frame)
         return self._shutter.photo
 
     def _add(self, frame: Frame) -> None:
@@ -372,7 +372,7 @@ class Session:
     def _teach(self) -> None:
         draft = self._draft
         if self._stage is Stage.PIECES:
-            named = replace(draft, layouts=[self._examples.layout()])
+            named = replace(draft, layouts=[self._guesser.layout()])
             if missing := named.missing():
                 raise BadInput(
                     f"The photo must show every piece. Tap one of: {', '.join(missing)}."
@@ -432,10 +432,12 @@ class Session:
             case Stage.GRID:
                 return {"size": size_of(self._draft.frames[-1]), "corners": self._draft.corners}
             case Stage.PIECES:
-                return {"layout": self._examples.layout(), "named": list(self._examples.named)}
+                return {"layout": self._guesser.layout(), "named": list(self._guesser.named)}
             case Stage.TEST if self._taught != self._box.table_name:
                 return {"waiting": self._taught}
-            case Stage.TEST if (glimpse := self._box.lookout.glimpse) and (seen := glimpse.reading):
+            case Stage.TEST if (capture := self._box.camera_loop.capture) and (
+                seen := capture.reading
+            ):
                 read = {"seen": seen.status, "layout": seen.layout, "doubts": seen.doubts}
-                return {**read, "needs_north": glimpse.needs_north}
+                return {**read, "needs_north": capture.needs_north}
         return {"done": self._job.done, "doing": self._job.doing} if self._job else {}

@@ -1,34 +1,22 @@
 """Finds which pixels of the strip lie by which squares, with the buttons or with the camera.
 
-With the buttons, a `Walker` takes each press until it is `done`:
-
-    walker = Walker(Kind.RING, pixels=60, rows=10, cols=6)
-    walker = walker.press(button)
-    devices.strip.show(walker.frame())      # and `walker.prompt` on the page
-
-With the camera, a `Flasher` takes a frame that is FLASH_SECONDS newer than each `show`:
-
-    flasher = Flasher(Kind.RING, pixels=60, rows=10, cols=6, grid_to_picture=homography)
-    devices.strip.show(flasher.frame())
-    flasher.see(picture)
-
-Then `save_layout(table, mapper.layout())` and `devices.strip.use_table(table)`.
+A `Walker` takes each press, and a `Flasher` a picture that is FLASH_SECONDS newer than each change.
+The strip shows either's `frame()` until it is `done`, and its `layout()` is then the mapping.
 """
 
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from companion.table import BadInput, Button, Point
 from hardware.camera import Frame
 from hardware.strip import OFF, Kind, Pixels, StripLayout
 from hardware.strip.layout import Lamp, lamp_count
 from hardware.strip.palette import WHITE
+from vision.geometry import Pose
+from vision.locating.glow import find_glow
 
 MARKED = (0, 40, 120)
 
@@ -40,12 +28,6 @@ FLASH_SECONDS = 0.4
 
 FLASHES_PER_DARK = 8
 """A new dark picture is taken this often, since daylight drifts."""
-
-MIN_GLOW = 12.0
-"""Out of 255, after smoothing. Several times a poor sensor's noise."""
-
-MAX_GLOW_SHARE = 0.05
-"""Of the picture. Anything larger is a hand or a lamp, not one pixel."""
 
 MAX_RING_GAP = 4.0
 """Squares from the board's outer cells. A pixel further off is on the strip's loose end."""
@@ -128,13 +110,13 @@ class Flasher:
     """
 
     def __init__(
-        self, kind: Kind, pixels: int, rows: int, cols: int, grid_to_picture: NDArray[Any]
+        self, kind: Kind, pixels: int, rows: int, cols: int, grid_to_picture: Pose
     ) -> None:
         _check_fit(kind, pixels, rows, cols)
         self._kind, self._pixels, self._rows, self._cols = kind, pixels, rows, cols
         self._to_grid = np.linalg.inv(grid_to_picture)
         self._next = 0
-        self._dark: NDArray[Any] | None = None
+        self._dark: Frame | None = None
         self._places: dict[int, Point] = {}
 
     @property
@@ -150,11 +132,10 @@ class Flasher:
         return tuple(WHITE if pixel == lit else OFF for pixel in range(self._pixels))
 
     def see(self, picture: Frame) -> None:
-        grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
-        if self._dark is None or self._dark.shape != grey.shape:
-            self._dark = grey
+        if self._dark is None or self._dark.shape != picture.shape:
+            self._dark = picture
             return
-        if glow := _find_glow(grey, self._dark):
+        if glow := find_glow(picture, self._dark):
             x, y, w = self._to_grid @ (*glow, 1.0)
             self._places[self._next] = float(x / w), float(y / w)
         self._next += 1
@@ -186,20 +167,6 @@ class Flasher:
         middle = (self._cols - 1) / 2, (self._rows - 1) / 2
         path = [(x - middle[0], y - middle[1]) for x, y in self._places.values()]
         return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise(path)) >= 0
-
-
-def _find_glow(lit: NDArray[Any], dark: NDArray[Any]) -> Point | None:
-    """The middle of the one patch that has brightened."""
-    exposure = np.median((lit[::4, ::4] + 1) / (dark[::4, ::4] + 1))  # cameras adjust to a flash
-    gain = cv2.GaussianBlur(lit - float(exposure) * dark, (0, 0), 2)
-    _, peak, _, (x, y) = cv2.minMaxLoc(gain)
-    if peak < MIN_GLOW:
-        return None
-    _, patches, sizes, middles = cv2.connectedComponentsWithStats((gain > peak / 2).view(np.uint8))
-    patch = patches[y, x]
-    if sizes[patch, cv2.CC_STAT_AREA] > MAX_GLOW_SHARE * gain.size:
-        return None
-    return float(middles[patch, 0]), float(middles[patch, 1])
 
 
 def _ring_slot(place: Point, rows: int, cols: int) -> tuple[int, bool, float] | None:

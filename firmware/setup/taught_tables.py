@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from companion.table import BadInput, Point
-from firmware.box.camera_loop import Glimpse
+from firmware.box.camera_loop import Capture
 from firmware.box.loop import Box
 from firmware.data import table_names, tables
 from firmware.data.settings import table_folder
@@ -56,11 +56,11 @@ def known(parent: Path, name: str) -> Path:
     return folder
 
 
-class Shelf:
+class TaughtTables:
     def __init__(self, box: Box) -> None:
         self._box = box
         self._kept, self._deleted = table_folder(box.data, ""), box.data / "deleted"
-        self._frozen: Glimpse | None = None
+        self._frozen: Capture | None = None
         """The picture on which the corners are being realigned."""
 
     def status(self) -> Json:
@@ -107,18 +107,18 @@ class Shelf:
 
     def restore(self) -> None:
         """Drops what the reader has learnt in play, which leaves the lesson."""
-        self._box.lookout.tell(Watcher.restore)
+        self._box.camera_loop.tell(Watcher.restore)
 
     def freeze(self) -> None:
-        if self._box.lookout.table is None:
+        if self._box.camera_loop.table is None:
             raise BadInput("No table is in use, so there is nothing to realign.")
-        if (glimpse := self._box.lookout.glimpse) is None:
+        if (capture := self._box.camera_loop.capture) is None:
             raise BadInput("The camera gives no picture.")
-        self._frozen = glimpse
+        self._frozen = capture
 
     def realign(self, corners: Corners) -> None:
         """With no corners, it only lets the frozen picture go."""
-        frozen, table = self._frozen, self._box.lookout.table
+        frozen, table = self._frozen, self._box.camera_loop.table
         if corners:
             if frozen is None or table is None:
                 raise BadInput("Freeze a picture to realign on first.")
@@ -129,7 +129,7 @@ class Shelf:
                 if not _is_outline(four, size_of(frozen.frame)):
                     shape = "must run in order round it, inside the picture"
                     raise BadInput(f"The corners of {name.replace('_', ' ')} {shape}.")
-            self._box.lookout.tell(lambda watcher: watcher.realign(corners))
+            self._box.camera_loop.tell(lambda watcher: watcher.realign(corners))
         self._frozen = None
 
     def north(self, point: Point) -> None:
@@ -142,7 +142,7 @@ class Shelf:
             raise BadInput("That point lies outside the picture.")
         if not frozen.outlines:
             raise BadInput("The camera has not found the board. Realign it instead.")
-        self._box.lookout.tell(lambda watcher: watcher.point_north(point))
+        self._box.camera_loop.tell(lambda watcher: watcher.point_north(point))
         self._frozen = None
 
     def _entry(self, folder: Path) -> Json:
@@ -157,7 +157,7 @@ class Shelf:
         return {**entry, "game": table.game, "fault": "", "fits": fits, **_warning(folder)}
 
     def _grid(self) -> Json | None:
-        frozen, table = self._frozen, self._box.lookout.table
+        frozen, table = self._frozen, self._box.camera_loop.table
         if frozen is None or table is None:
             return None
         corners = {

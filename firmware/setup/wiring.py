@@ -11,7 +11,7 @@ from firmware.box.devices import Devices
 from firmware.box.loop import Box
 from firmware.box.strip_display import LAYOUT_FILE, forget_layout, save_layout
 from firmware.data.settings import table_folder
-from firmware.setup.device_lease import Loan
+from firmware.setup.device_lease import DeviceLease
 from firmware.setup.strip_mapping import FLASH_SECONDS, Flasher, Walker
 from hardware.buttons import Press
 from hardware.strip import Corner, Kind
@@ -56,17 +56,17 @@ class _Mapping:
             self.mapper = self.mapper.press(press.button)
 
     def light(self, devices: Devices) -> None:
-        mapper, glimpse = self.mapper, self._box.lookout.glimpse
-        seen = glimpse and glimpse.at >= self._shown_at + FLASH_SECONDS
-        if glimpse and seen and isinstance(mapper, Flasher) and not mapper.done:
-            mapper.see(glimpse.frame)
+        mapper, capture = self.mapper, self._box.camera_loop.capture
+        seen = capture and capture.at >= self._shown_at + FLASH_SECONDS
+        if capture and seen and isinstance(mapper, Flasher) and not mapper.done:
+            mapper.see(capture.frame)
             self._shown_at = self._box.clock()
         devices.strip.show(mapper.frame())
 
 
-class Bench:
-    def __init__(self, box: Box, loan: Loan) -> None:
-        self._box, self._loan = box, loan
+class BoxWiring:
+    def __init__(self, box: Box, lease: DeviceLease) -> None:
+        self._box, self._lease = box, lease
         self._task: _Trial | _Mapping | None = None
         self._name = self._outcome = ""
         self._frame: object = None
@@ -74,10 +74,10 @@ class Bench:
 
     def status(self) -> Json:
         task, settings = self._task, self._box.settings
-        if task and self._loan.holder is not task:
+        if task and self._lease.holder is not task:
             task = None
         elif task:
-            self._loan.lend(task)
+            self._lease.lend(task)
         layout, faults = self._layout_file(), self._box.view.health.faults
         return {
             "strip": {key: getattr(settings.strip, key) for key in _SETTABLE},
@@ -127,7 +127,7 @@ class Bench:
             mapper = Walker(*shape, strip.clockwise) if by_hand else Flasher(*shape, self._pose())
             self._task = _Mapping(self._box, mapper, layout.parent)
         self._name, self._outcome = task, ""
-        self._loan.lend(self._task)
+        self._lease.lend(self._task)
 
     def press(self, button: Button) -> None:
         """For mapping a strip on a box that has no buttons."""
@@ -138,7 +138,7 @@ class Bench:
 
     def stop(self) -> None:
         if task := self._task:
-            self._loan.end(task)
+            self._lease.end(task)
         self._task = None
 
     def _layout_file(self) -> Path | None:
@@ -147,12 +147,12 @@ class Bench:
 
     def _tend(self) -> None:
         """A mapping keeps the strip for as long as it makes headway, and is saved at its end."""
-        if isinstance(task := self._task, _Mapping) and self._loan.holder is task:
+        if isinstance(task := self._task, _Mapping) and self._lease.holder is task:
             if task.mapper.done:
                 self._finish(task)
             elif self._frame != (frame := list(task.mapper.frame())):
                 self._frame = frame
-                self._loan.lend(task)
+                self._lease.lend(task)
 
     def _finish(self, task: _Mapping) -> None:
         try:
@@ -166,12 +166,12 @@ class Bench:
 
     def _pose(self) -> Pose:
         """From a square's column and row on the whole board to the camera's picture."""
-        scene, glimpse = self._box.view.game.scene, self._box.lookout.glimpse
-        if glimpse is None or not set(scene.board) <= set(glimpse.outlines):
+        scene, capture = self._box.view.game.scene, self._box.camera_loop.capture
+        if capture is None or not set(scene.board) <= set(capture.outlines):
             raise BadInput("The camera must see the whole board for that.")
         places, pixels = [], []
         for zone in (scene.part(name).zone for name in scene.board):
             for cell in zone.cells:
                 places.append((scene.on_grid(cell) or (0, 0))[::-1])
-                pixels.append(project(glimpse.outlines[zone.name], [zone.place(*cell[1:])])[0])
+                pixels.append(project(capture.outlines[zone.name], [zone.place(*cell[1:])])[0])
         return through(np.array(places, float), np.array(pixels))

@@ -226,7 +226,7 @@ class ScriptedTable:
 
     def _look(self) -> None:
         if self._pictures:
-            self.box.lookout.look()
+            self.box.camera_loop.look()
         elif self.box.devices.camera.read() is None:
             self.box.see(events.Seen(None))
         elif self._hands:

@@ -51,7 +51,7 @@ class _Need(Enum):
 
 
 @dataclass(frozen=True)
-class _Job:
+class _Search:
     need: _Need
     game: AnyGame
     steps: tuple[Step, ...]
@@ -81,7 +81,7 @@ class Thinker:
     def __init__(self, worker: Callable[[], Worker] = ProcessWorker, nodes: int = NODES) -> None:
         # Reviews have a worker of their own, so that reading one never delays the next game.
         self._player, self._reviewer, self._nodes = worker(), worker(), nodes
-        self._job: _Job | None = None
+        self._search: _Search | None = None
         self._answer: Future[Plan | Counsel] | None = None
         self._cancelled = threading.Event()
         self._review = lru_cache(REVIEWS_KEPT)(self._start_review)
@@ -93,19 +93,19 @@ class Thinker:
 
     def event(self, state: State) -> Plan | Counsel | None:
         """Whatever is ready for this state. Thinking that it no longer needs is cancelled."""
-        if (job := self._job_for(state)) != self._job:
+        if (search := self._search_for(state)) != self._search:
             self._cancelled.set()
             if self._answer:
                 self._answer.cancel()
-            self._job, self._answer, self._cancelled = job, None, threading.Event()
-            if job:
-                self._answer = self._player.submit(job, TURN_SECONDS, self._cancelled)
-        if job is None or self._answer is None or not self._answer.done():
+            self._search, self._answer, self._cancelled = search, None, threading.Event()
+            if search:
+                self._answer = self._player.submit(search, TURN_SECONDS, self._cancelled)
+        if search is None or self._answer is None or not self._answer.done():
             return None
         answer, self._answer = self._answer, None
         if error := answer.exception():
             log.error("thinking failed", exc_info=error)
-            return job.given_up()
+            return search.given_up()
         return answer.result()
 
     def review(self, game: AnyGame, steps: Sequence[Step]) -> Future[Review]:
@@ -120,12 +120,12 @@ class Thinker:
         task = partial(_review, game, steps, self._nodes)
         return self._reviewer.submit(task, REVIEW_SECONDS, threading.Event())
 
-    def _job_for(self, state: State) -> _Job | None:
+    def _search_for(self, state: State) -> _Search | None:
         if (need := _need(state)) is None:
             return None
         level = state.terms.level(state.game.seat(state.position)) if need is _Need.PLAN else 0
         steps = state.shown.steps
-        return _Job(need, state.game, steps, level or max(LEVELS), state.seed, self._nodes)
+        return _Search(need, state.game, steps, level or max(LEVELS), state.seed, self._nodes)
 
 
 def _review(game: AnyGame, steps: tuple[Step, ...], nodes: int, stop: Callable[[], bool]) -> Review:

@@ -42,7 +42,7 @@ class Rig:
         self._running = ExitStack()
         supervisor = self._running.enter_context(closing(Supervisor(self.box)))
         supervisor.start("game", lambda: self.box.turn(POLL_SECONDS), 0)
-        supervisor.start(CAMERA, self.box.lookout.look, FRAME_SECONDS)
+        supervisor.start(CAMERA, self.box.camera_loop.look, FRAME_SECONDS)
         supervisor.start("simulator", self.simulator.act, FRAME_SECONDS, patience=None)
         app = self._running.enter_context(
             page_for(self.box, self.simulator if self._camera else None)
@@ -57,8 +57,8 @@ class Rig:
     def wait_for_frames(self, count):
         until = time.monotonic() + 30
         for _ in range(count):
-            last = self.box.lookout.glimpse
-            while self.box.lookout.glimpse is last:
+            last = self.box.camera_loop.capture
+            while self.box.camera_loop.capture is last:
                 assert time.monotonic() < until, "the camera gives no frames"
                 self.box.wait_for_view(math.inf, FRAME_SECONDS / 4)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from companion.table import BadInput, Shape, Zone
 from vision.geometry import Array, Bulge, Picture, handedness, invert, project, shift, through
-from vision.lesson import Corners, Lesson, View, outline
+from vision.lesson import Corners, Lesson, MarkedFrame, outline
 from vision.locating.lattices import grown, matches
 from vision.photos import size_of
 from vision.sheets import PITCH, centres, cut, extent, logs, take_sheet
@@ -46,7 +46,7 @@ def check_mirroring(lesson: Lesson) -> Iterator[str]:
         )
 
 
-def _misfit(lesson: Lesson, views: Sequence[View], start: int | None) -> float:
+def _misfit(lesson: Lesson, views: Sequence[MarkedFrame], start: int | None) -> float:
     """How unlike cells with like labels are, if the corners run the other way from `start`."""
     kinds = {letter: kind for kind, letters in lesson.pieces.items() for letter in letters}
     total = 0.0

@@ -1,7 +1,7 @@
 """A misread report: the last half minute of a game in one file, which `track` replays.
 
     recorder.note(before, event, after, rulings)    # on the game's thread, for each event
-    recorder.film(table, glimpse)                   # on the camera's thread, for each frame
+    recorder.film(table, capture)                   # on the camera's thread, for each frame
     path = save(recorder.report(table), data)
     for outcome in replay(load(path)): ...
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.referee import Ruling, State, events
 from companion.table import Reading
-from firmware.box.camera_loop import Glimpse
+from firmware.box.camera_loop import Capture
 from vision.geometry import box, project
 from vision.photos import MIN_SIDE, encode_jpeg, size_of
 from vision.sheets import MARGIN, extent
@@ -95,20 +95,20 @@ class Recorder:
         while self._noted[0].at < at - SECONDS:
             self._noted.popleft()
 
-    def film(self, table: Table, glimpse: Glimpse) -> None:
-        last, reading = self._filmed[-1] if self._filmed else None, glimpse.reading
+    def film(self, table: Table, capture: Capture) -> None:
+        last, reading = self._filmed[-1] if self._filmed else None, capture.reading
         new = reading and reading.still and (last is None or reading is not last.reading)
-        if not new and last and glimpse.at - last.at < IDLE_SECONDS:
+        if not new and last and capture.at - last.at < IDLE_SECONDS:
             return
-        if (still := _cropped(table, glimpse)) is None:
+        if (still := _cropped(table, capture)) is None:
             return
         with self._filming:
-            self._filmed.append(_Filmed(glimpse.at, reading, still))
+            self._filmed.append(_Filmed(capture.at, reading, still))
             self._bytes += len(still.jpeg)
             while self._filmed and (
                 self._bytes > MAX_FRAME_BYTES
                 or len(self._filmed) > MAX_FRAMES
-                or self._filmed[0].at < glimpse.at - SECONDS - IDLE_SECONDS
+                or self._filmed[0].at < capture.at - SECONDS - IDLE_SECONDS
             ):
                 self._bytes -= len(self._filmed.popleft().still.jpeg)
 
@@ -133,19 +133,19 @@ def _source(filmed: Sequence[_Filmed], reading: Reading | None, at: float) -> in
     return max(found, default=None)
 
 
-def _cropped(table: Table, glimpse: Glimpse) -> Still | None:
+def _cropped(table: Table, capture: Capture) -> Still | None:
     """As much as the reader looks at. Where no zone is found, nothing: never the whole room."""
     reaches = [
-        project(glimpse.outlines[zone.name], box(extent(zone) + MARGIN))
+        project(capture.outlines[zone.name], box(extent(zone) + MARGIN))
         for zone in table.zones
-        if zone.name in glimpse.outlines
+        if zone.name in capture.outlines
     ]
     if not reaches:
         return None
-    size = size_of(glimpse.frame)
+    size = size_of(capture.frame)
     points = np.vstack(reaches).clip(0, size).astype(int)
     (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
     if min(right - left, bottom - top) < MIN_SIDE:
         return None
-    jpeg = encode_jpeg(glimpse.frame[top:bottom, left:right], QUALITY)
+    jpeg = encode_jpeg(capture.frame[top:bottom, left:right], QUALITY)
     return Still(Crop(int(left), int(top), *size), jpeg)

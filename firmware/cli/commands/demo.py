@@ -12,7 +12,7 @@ from pathlib import Path
 
 from firmware.cli.progress import ProgressBar
 from firmware.cli.running import add_arguments, is_attended, run_box
-from firmware.data.folder import residing
+from firmware.data.folder import holding_folder
 from firmware.data.last_good import settings_to_run
 from firmware.simulator.box import Simulator
 
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with (
         tempfile.TemporaryDirectory(prefix="shoalwatch-", ignore_cleanup_errors=True) as scratch,
-        residing(data := args.data or Path(scratch)),
+        holding_folder(data := args.data or Path(scratch)),
     ):
         settings, fault = settings_to_run(data, is_attended())
         simulator = Simulator(data, settings, time.monotonic, args.game, args.seed)

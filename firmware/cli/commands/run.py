@@ -12,7 +12,7 @@ from companion.journal import doubt_newer
 from firmware.box.devices import real_devices
 from firmware.box.loop import Box
 from firmware.cli.running import add_arguments, is_attended, run_box
-from firmware.data.folder import residing
+from firmware.data.folder import holding_folder
 from firmware.data.last_good import settings_to_run
 from firmware.data.settings import data_folder
 
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     data = args.data or data_folder()
-    with residing(data):
+    with holding_folder(data):
         if "NOTIFY_SOCKET" in os.environ:  # the service would only be started again, for ever
             doubt_newer(data)
         settings, fault = settings_to_run(data, is_attended())

@@ -50,7 +50,7 @@ def test_without_the_camera_buttons_go_on_and_what_it_missed_is_caught_up(table,
 
 def test_a_camera_that_comes_back_at_another_size_is_read_all_the_same(shoalwatch_table):
     table = begun(shoalwatch_table(camera="pictures"))
-    height, width = table.box.lookout.glimpse.frame.shape[:2]
+    height, width = table.box.camera_loop.capture.frame.shape[:2]
     table.mocks.camera.resize((width * 3 // 4, height * 3 // 4))
     table.play("c2F")
     assert f"changed from {width} by {height}" in told(table, "camera")

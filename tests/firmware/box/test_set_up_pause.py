@@ -3,7 +3,7 @@
 import pytest
 
 from companion.referee import events
-from firmware.box.set_up_pause import RECESS_SECONDS
+from firmware.box.set_up_pause import PAUSE_SECONDS
 from tests.webui.positions import START
 
 
@@ -13,7 +13,7 @@ def moved(request, shoalwatch_table):
     table = shoalwatch_table()
     if request.param == "begun":
         table.send(events.NewGame(position=START))
-    table.box.recess.extend()
+    table.box.set_up_pause.extend()
     table.lay(table.game.layout(table.game.parse(START)))
     table.move("c2", "c3")
     assert "not recorded" in table.view.notice
@@ -21,7 +21,7 @@ def moved(request, shoalwatch_table):
 
 
 def test_they_do_not_count_and_play_begins_once_they_are_put_back(moved):
-    moved.box.recess.end()
+    moved.box.set_up_pause.end()
     moved.advance(5)
     assert moved.view.recent == ()
     moved.move("c3", "c2")
@@ -31,14 +31,14 @@ def test_they_do_not_count_and_play_begins_once_they_are_put_back(moved):
 
 def test_a_set_up_that_was_left_does_not_hold_up_the_game(moved):
     moved.move("c3", "c2")
-    moved.clock.advance(RECESS_SECONDS)
+    moved.clock.advance(PAUSE_SECONDS)
     moved.move("d2", "d3")
     assert moved.view.recent == ("White swims d2 to d3.",)
 
 
 @pytest.mark.parametrize("moved", ["begun"], indirect=True)
 def test_end_turn_counts_them_after_all(moved):
-    moved.box.recess.end()
+    moved.box.set_up_pause.end()
     moved.advance(1)
     assert "End turn" in moved.view.notice
     moved.press("end_turn")

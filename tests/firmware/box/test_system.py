@@ -6,6 +6,7 @@ import pytest
 
 from firmware.box.system import Watchdog, shut_down_pi
 from hardware.clock import ManualClock
+from tests.firmware.pi.fake_machine import FakePi
 from tests.hardware.fake_gpio import PI_4
 
 
@@ -35,8 +36,7 @@ def test_systemd_hears_ready_and_then_only_as_much_as_the_loop_feeds(tmp_path, m
         (PI_4, subprocess.CalledProcessError(1, "systemctl"), "refused"),
     ],
 )
-def test_only_a_pi_is_asked_to_shut_down(monkeypatch, model, error, words):
+def test_only_a_pi_is_asked_to_shut_down(monkeypatch, tmp_path, model, error, words):
     monkeypatch.setattr("subprocess.run", run := MagicMock(side_effect=error))
-    monkeypatch.setattr("firmware.pi.system.pi_model", lambda: model)
-    assert words in shut_down_pi()
+    assert words in shut_down_pi(FakePi(tmp_path, model or "A laptop").root)
     assert [call.args[0][-1] for call in run.call_args_list] == (["poweroff"] if model else [])

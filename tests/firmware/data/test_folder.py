@@ -13,7 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from firmware.data import folder
-from firmware.data.folder import LOG_FILE, noted_port, residing
+from firmware.data.folder import LOG_FILE, holding_folder, noted_port
 from tests.companion.playing import fysh
 from tests.firmware.box.test_resuming import NO_DEVICES, stored
 
@@ -80,7 +80,7 @@ def test_a_file_is_no_data_folder(tmp_path, shoalwatch):
 
 def test_the_log_is_bounded_and_the_terminal_gets_no_traceback(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(folder, "LOG_BYTES", 2000)
-    with residing(tmp_path):
+    with holding_folder(tmp_path):
         for _ in range(500):
             logging.getLogger("box").info("The camera recovered.")
         logging.getLogger("box").error("it failed", exc_info=KeyError("c2"))
@@ -92,6 +92,6 @@ def test_the_log_is_bounded_and_the_terminal_gets_no_traceback(tmp_path, monkeyp
 
 def test_a_log_that_cannot_be_written_is_silent(tmp_path, capsys):
     (tmp_path / LOG_FILE).mkdir()
-    with residing(tmp_path):
+    with holding_folder(tmp_path):
         logging.getLogger("box").info("The camera recovered.")
     assert capsys.readouterr().err == ""

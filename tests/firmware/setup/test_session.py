@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from firmware.setup import session
-from firmware.setup.device_lease import LOAN_SECONDS
+from firmware.setup.device_lease import LEASE_SECONDS
 from firmware.setup.shutter import STILL_SECONDS
 from hardware.simulated import SimulatedTable
 from tests.vision.sets import stored_table
@@ -62,7 +62,7 @@ def test_a_set_up_that_is_left_gives_the_buttons_back(site):
     begin(page, "camera")
     page.table.press("next")
     assert page.table.view.chosen is None
-    page.table.clock.advance(LOAN_SECONDS)
+    page.table.clock.advance(LEASE_SECONDS)
     page.table.advance(0.1)
     page.table.press("next")
     assert page.table.view.chosen is not None

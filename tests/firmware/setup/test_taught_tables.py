@@ -43,9 +43,9 @@ def test_a_realignment_outlasts_a_restart_and_its_loss_is_named(site):
     page.post("tables/freeze")
     page.post("tables/north", point=table.physical.corners()["pool"][2])
     table.advance(1)
-    told = table.box.lookout.glimpse.outlines["pool"]
+    told = table.box.camera_loop.capture.outlines["pool"]
     table.restart()
-    first_square = project(table.box.lookout.glimpse.outlines["pool"], [(0, 0)])
+    first_square = project(table.box.camera_loop.capture.outlines["pool"], [(0, 0)])
     assert first_square == pytest.approx(project(told, [(0, 0)]), abs=5)
     assert first_square[0] != pytest.approx(table.physical.corners()["pool"][0], abs=50)
 
@@ -77,7 +77,7 @@ def test_no_other_table_stands_in_for_the_one_in_use(site, harm):
 def test_a_table_that_comes_back_leaves_its_namesake_alone(site):
     page = site(camera="pictures")
     for _ in range(2):
-        table = page.table.box.lookout.table
+        table = page.table.box.camera_loop.table
         page.post("tables/delete", name=FIRST)
         table.save(page.table.data / "tables" / FIRST)
         page.post("tables/use", name=FIRST)

@@ -1,5 +1,5 @@
 from firmware.box.strip_display import LAYOUT_FILE
-from firmware.setup.device_lease import LOAN_SECONDS
+from firmware.setup.device_lease import LEASE_SECONDS
 from firmware.setup.strip_mapping import FLASH_SECONDS
 
 RING = {"enabled": True, "layout": "ring", "corner": "top-left", "clockwise": True}
@@ -34,7 +34,7 @@ def test_a_mapping_is_finished_and_saved_while_the_phone_sleeps(site):
     page = site(camera="pictures")
     page.post("wiring/start", task="map_by_buttons")
     for _ in range(16):
-        page.table.clock.advance(LOAN_SECONDS / 4)
+        page.table.clock.advance(LEASE_SECONDS / 4)
         page.table.press("swim")
     assert (page.table.data / "tables" / "simulated fysh" / LAYOUT_FILE).exists()
 

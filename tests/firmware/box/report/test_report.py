@@ -66,7 +66,7 @@ def test_track_replays_a_misread_and_reading_afresh_mends_it(shoalwatch_table, s
     table.play("c2F")
     path = table.box.report()
     assert "These are the rulings that" in shoalwatch("track", "--afresh", path).out
-    loaded, room = report.load(path), table.box.lookout.glimpse.frame
+    loaded, room = report.load(path), table.box.camera_loop.capture.frame
     assert all(still.crop.left or still.crop.top for still in loaded.frames)
     assert (loaded.frames[0].crop.height, loaded.frames[0].crop.width) == room.shape[:2]
     misread = seen(loaded.entries[0].state)

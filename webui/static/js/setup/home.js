@@ -10,7 +10,7 @@ import { wiring } from "./wiring.js";
 const warned = (words) => words && html("p.danger.small", {}, words);
 
 export async function home(setup) {
-  const [shelf, { games }, game] = await Promise.all([get("tables"), get("games"), get("game")]);
+  const [kept, { games }, game] = await Promise.all([get("tables"), get("games"), get("game")]);
   const card = html("section.card.stack");
   const inTurn = oneAtATime(show);
   const act = (step, body) => inTurn(() => post(`tables/${step}`, body));
@@ -79,7 +79,7 @@ export async function home(setup) {
     );
   }
 
-  show(shelf);
+  show(kept);
   const links = html(
     "div.row",
     {},

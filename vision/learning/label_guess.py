@@ -33,7 +33,7 @@ _GROUND = (_SQUARE > 0.33) & (_SQUARE < 0.45)
 _INSIDE = np.clip((0.47 - _SQUARE) / 0.08, 0, 1).astype(np.float32)
 
 
-class Examples:
+class LabelGuesser:
     def __init__(self, scene: Scene, frame: Frame, corners: Mapping[str, Corners]) -> None:
         self.named: dict[Cell, str] = {}
         self._scene, picture = scene, Picture(frame)

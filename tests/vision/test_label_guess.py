@@ -1,19 +1,19 @@
 import pytest
 
 from companion.games import registry
-from firmware.setup.examples import Examples
 from hardware.simulated import SimulatedTable, restyle
+from vision.learning.label_guess import LabelGuesser
 from vision.lesson import Lesson
 
 
 def taps_needed(game, frame, corners, truth):
     """An owner who always corrects the first wrong guess."""
-    examples = Examples(game.scene, frame, corners)
+    guesser = LabelGuesser(game.scene, frame, corners)
     cells = [cell for part in game.scene.parts for cell in part.zone.cells]
-    while (guess := examples.layout()) != truth:
+    while (guess := guesser.layout()) != truth:
         wrong = next(c for c in cells if guess[c.zone][c.row][c.col] != truth[c.zone][c.row][c.col])
-        examples.name(wrong, truth[wrong.zone][wrong.row][wrong.col])
-    return len(examples.named)
+        guesser.name(wrong, truth[wrong.zone][wrong.row][wrong.col])
+    return len(guesser.named)
 
 
 @pytest.mark.parametrize("seed", [11, 12, 13])
