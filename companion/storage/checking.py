@@ -52,7 +52,7 @@ def checked(kind: type[T], data: object, what: str, by_hand: bool = False) -> T:
 
 def plain(value: object, kind: Any = None) -> Any:
     """As JSON values, in the form that `checked` reads."""
-    adapter = _adapter(kind or type(value))
+    adapter = _adapter(kind or type(value))  # type: ignore[arg-type]
     return adapter.dump_python(value, mode="json", warnings=False, fallback=dict)
 
 
