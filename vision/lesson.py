@@ -8,13 +8,17 @@ Corners are in the pixels of the full-size upright photo, while big photos are d
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from companion.storage.by_hand import Form, between, one_of, take_version
+from companion.storage.checking import checked, wanted
 from companion.storage.files import parse_json, read_text
+from companion.storage.versions import refuse_newer
 from companion.table import (
     EMPTY,
     STRANGE,
@@ -28,7 +32,6 @@ from companion.table import (
     label_of,
     layout_to_json,
 )
-from vision import fields
 from vision.photos import Frame, Size, load_photo, photo_size, rescale, size_of
 
 VERSION = 1
@@ -40,6 +43,9 @@ MAX_CELLS = 1500
 MAX_HOLDS = 32
 MAX_LETTERS = 200
 MAX_PHOTOS = 40
+
+MAX_NAME = 60
+"""Characters. A name must fit in a line of warning."""
 
 MIN_CELL_PIXELS = 4
 """Corners that leave a cell narrower than this are a slip, whatever the camera."""
@@ -90,21 +96,17 @@ class Lesson:
     def from_json(cls, data: object, folder: Path) -> "Lesson":
         """Checks everything, down to the headers of the photos in `folder`."""
         if isinstance(data, dict):
-            _check_version(data.get("version", VERSION))
-        keys = fields.keys(data, "the lesson", "pieces zones photos", "version game options")
-        game, options = keys.get("game"), keys.get("options") or {}
-        if not isinstance(options, dict):
-            raise BadInput('"options" must be an object, as in {"push": "single"}')
-        pieces = _pieces(keys["pieces"])
-        zones, corners = _zones(keys["zones"])
-        if not isinstance(keys["photos"], list) or not 1 <= len(keys["photos"]) <= MAX_PHOTOS:
-            raise BadInput(f'"photos" must be a list of 1 to {MAX_PHOTOS} photos')
-        letters = "".join(pieces.values())
-        photos = tuple(
-            _photo(entry, number, folder, zones, letters)
-            for number, entry in enumerate(keys["photos"], 1)
+            refuse_newer(take_version(data := dict(data)), VERSION, "this lesson")
+        typed = checked(_LessonForm, data, "the lesson", by_hand=True)
+        pieces = _pieces(typed.pieces)
+        zones = tuple(
+            Zone(name, **z.model_dump(exclude={"corners"})) for name, z in typed.zones.items()
         )
-        game = None if game is None else fields.name(game, '"game"').lower()
+        if sum(zone.rows * zone.cols for zone in zones) > MAX_CELLS:
+            raise BadInput(f"the zones have more than the limit of {MAX_CELLS} cells")
+        photos = tuple(_photo(one, folder, zones, "".join(pieces.values())) for one in typed.photos)
+        corners = {name: zone.corners for name, zone in typed.zones.items() if zone.corners}
+        game, options = typed.game and typed.game.lower(), typed.options
         lesson = cls(game, pieces, zones, {**corners, **photos[0].corners}, photos, options, folder)
         _check_all_is_shown(lesson)
         _check_corners(lesson)
@@ -163,15 +165,67 @@ def outline(zone: Zone, corners: Corners) -> NDArray[Any]:
     return cv2.getPerspectiveTransform(places, np.array(corners, np.float32))
 
 
-def _check_version(version: object) -> None:
-    if fields.whole(version, '"version"', 9999) > VERSION:
-        raise BadInput(f"this lesson has version {version}, and needs a newer Shoalwatch")
+def _name(text: str) -> str:
+    if not 0 < len(text := text.strip()) <= MAX_NAME or not text.isprintable():
+        raise ValueError(f"must be text of 1 to {MAX_NAME} characters")
+    return text
 
 
-def _pieces(data: object) -> dict[str, str]:
+def _names(most: int) -> tuple[Any, ...]:
+    def once(data: object) -> object:
+        if isinstance(data, dict) and len({key.strip() for key in data}) < len(data):
+            raise ValueError("gives a name twice")
+        return data
+
+    words = f"an object with 1 to {most} names"
+    return wanted(words, min_length=1, max_length=most), BeforeValidator(once)
+
+
+_OR_NOTHING = BeforeValidator(lambda given: given or {})
+_Name = Annotated[str, AfterValidator(_name)]
+_Pixel = Annotated[float, Field(strict=True, gt=-1e9, lt=1e9)]
+_Corners = Annotated[
+    tuple[tuple[_Pixel, _Pixel], ...],
+    wanted("four [x, y] points, in pixels", min_length=4, max_length=4),
+]
+_Row = Annotated[str | list[str], wanted("text with a letter for each cell, or a list of labels")]
+
+
+class _ZoneForm(Form):
+    rows: Annotated[int, *between(1, MAX_SIDE_CELLS)]
+    cols: Annotated[int, *between(1, MAX_SIDE_CELLS)]
+    mount: Annotated[Mount, one_of(Mount)] = Mount.FIXED
+    shape: Annotated[Shape, one_of(Shape)] = Shape.SQUARE
+    holds: Annotated[int, *between(1, MAX_HOLDS)] = 1
+    corners: _Corners | None = None
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> "_ZoneForm":
+        if self.shape is Shape.AREA and self.rows * self.cols > 1:
+            raise ValueError("is an area, so it must have one row and one column")
+        if self.mount is Mount.TURNTABLE and (self.rows != self.cols or self.shape is Shape.HEX):
+            raise ValueError("is a turntable, so it must be square: as many rows as columns")
+        return self
+
+
+class _PhotoForm(Form):
+    file: Annotated[str, wanted("the name of a picture file", pattern=r"^\PC+$")]
+    cells: Annotated[dict[_Name, list[_Row] | None], *_names(MAX_ZONES)]
+    corners: Annotated[dict[_Name, _Corners], _OR_NOTHING] = Field(default_factory=dict)
+
+
+class _LessonForm(Form):
+    game: _Name | None = None
+    options: Annotated[dict[str, Any], _OR_NOTHING] = Field(default_factory=dict)
+    pieces: Annotated[dict[_Name, _Name], *_names(MAX_LETTERS)]
+    zones: Annotated[dict[_Name, _ZoneForm], *_names(MAX_ZONES)]
+    photos: Annotated[list[_PhotoForm], Field(min_length=1, max_length=MAX_PHOTOS)]
+
+
+def _pieces(typed: Mapping[str, str]) -> dict[str, str]:
     pieces = {}
-    for kind, value in fields.named(data, '"pieces"', MAX_LETTERS).items():
-        letters = fields.name(value, f"the letters of the piece {kind}").replace(" ", "")
+    for kind, spaced in typed.items():
+        letters = spaced.replace(" ", "")
         if EMPTY in letters or STRANGE in letters:
             raise BadInput(f'the piece {kind} cannot use "{EMPTY}" or "{STRANGE}" as a letter')
         if len(letters) in (1, 4):
@@ -187,81 +241,28 @@ def _pieces(data: object) -> dict[str, str]:
     return pieces
 
 
-def _zones(data: object) -> tuple[tuple[Zone, ...], dict[str, Corners]]:
-    zones, corners = [], {}
-    for name, entry in fields.named(data, '"zones"', MAX_ZONES).items():
-        what = f"the zone {name}"
-        keys = fields.keys(entry, what, "rows cols", "mount shape holds corners")
-        zone = Zone(
-            name,
-            fields.whole(keys["rows"], f'"rows" of {what}', MAX_SIDE_CELLS),
-            fields.whole(keys["cols"], f'"cols" of {what}', MAX_SIDE_CELLS),
-            fields.choice(keys.get("mount", Mount.FIXED), f'"mount" of {what}', Mount),
-            fields.choice(keys.get("shape", Shape.SQUARE), f'"shape" of {what}', Shape),
-            fields.whole(keys.get("holds", 1), f'"holds" of {what}', MAX_HOLDS),
-        )
-        if zone.shape is Shape.AREA and len(zone.cells) > 1:
-            raise BadInput(f"{what} is an area, so it must have one row and one column")
-        if zone.mount is Mount.TURNTABLE and (zone.rows != zone.cols or zone.shape is Shape.HEX):
-            raise BadInput(f"{what} is a turntable, so it must be square: as many rows as columns")
-        zones.append(zone)
-        if keys.get("corners") is not None:
-            corners[name] = _corners(keys["corners"], f"the corners of {name}")
-    if sum(zone.rows * zone.cols for zone in zones) > MAX_CELLS:
-        raise BadInput(f"the zones have more than the limit of {MAX_CELLS} cells")
-    return tuple(zones), corners
-
-
-def _corners(data: Any, what: str) -> Corners:
-    def is_point(point: object) -> bool:
-        return isinstance(point, list | tuple) and len(point) == 2 and all(map(_is_pixel, point))
-
-    if not (isinstance(data, list | tuple) and len(data) == 4 and all(map(is_point, data))):
-        raise BadInput(f"{what} must be four [x, y] points, in pixels")
-    return tuple((float(x), float(y)) for x, y in data)
-
-
-def _is_pixel(number: object) -> bool:
-    return isinstance(number, int | float) and not isinstance(number, bool) and abs(number) < 1e9
-
-
-def _by_zone(data: object, what: str, zones: tuple[Zone, ...]) -> dict[str, Any]:
-    found = fields.named(data, what, MAX_ZONES)
-    for name in found.keys() - {zone.name for zone in zones}:
-        raise BadInput(f'{what} names the zone {name}, which is not in "zones"')
-    return found
-
-
-def _photo(data: object, number: int, folder: Path, zones: tuple[Zone, ...], letters: str) -> Photo:
-    keys = fields.keys(data, f"photo {number}", "file cells", "corners")
-    file = keys["file"].strip().replace("\\", "/") if isinstance(keys["file"], str) else ""
-    if not file or not file.isprintable():
-        raise BadInput(f'"file" of photo {number} must be the name of a picture file')
-    given = _by_zone(keys["cells"], f'"cells" of {file}', zones)
+def _photo(typed: _PhotoForm, folder: Path, zones: tuple[Zone, ...], letters: str) -> Photo:
+    file, corners = typed.file.replace("\\", "/"), typed.corners
+    for name in {*typed.cells, *corners} - {zone.name for zone in zones}:
+        raise BadInput(f'{file} names the zone {name}, which is not in "zones"')
     cells = {}
     for zone in zones:
-        if zone.name not in given:
+        if zone.name not in typed.cells:
             raise BadInput(f"{file} has no cells for {zone.name}: give its rows, or null for a lid")
-        cells[zone.name] = _rows(given[zone.name], f"{zone.name} in {file}", zone, letters)
-    own = _by_zone(keys["corners"], f'"corners" of {file}', zones) if keys.get("corners") else {}
-    corners = {name: _corners(own[name], f"the corners of {name} in {file}") for name in own}
+        cells[zone.name] = _rows(typed.cells[zone.name], f"{zone.name} in {file}", zone, letters)
     return Photo(folder / file, cells, corners)
 
 
-def _rows(data: object, what: str, zone: Zone, letters: str) -> Rows | None:
+def _rows(data: list[_Row] | None, what: str, zone: Zone, letters: str) -> Rows | None:
     if data is None:
         return None
-    if not isinstance(data, list):
-        raise BadInput(f"{what} must be a list of rows, or null for a lid")
     if len(data) != zone.rows:
         raise BadInput(f"{what} has {len(data)} rows, but the zone has {zone.rows}")
     return tuple(_row(row, f"row {n} of {what}", zone, letters) for n, row in enumerate(data, 1))
 
 
-def _row(data: object, what: str, zone: Zone, letters: str) -> tuple[str, ...]:
+def _row(data: _Row, what: str, zone: Zone, letters: str) -> tuple[str, ...]:
     cells = list("".join(data.split())) if isinstance(data, str) else data
-    if not isinstance(cells, list) or not all(isinstance(cell, str) for cell in cells):
-        raise BadInput(f"{what} must be text with a letter for each cell, or a list of labels")
     if len(cells) != zone.cols:
         raise BadInput(f"{what} has {len(cells)} cells, but the zone has {zone.cols} columns")
     labels = tuple(label_of("".join(cell.split())) for cell in cells)

@@ -11,12 +11,15 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import BaseModel, Field
 
+from companion.storage.checking import checked
 from companion.storage.files import parse_json, read_bytes, write_atomically
-from companion.table import BadInput, Mount, Shape, Zone
+from companion.storage.versions import Newer, without_version
+from companion.table import BadInput, Zone
 from vision.geometry import Array, Size, box, project, scale_of
 from vision.labels import Alphabet
 from vision.lesson import MAX_CELLS, MAX_HOLDS, MAX_LETTERS, MAX_SIDE_CELLS, MAX_ZONES
@@ -106,16 +109,34 @@ class Table:
     def from_bytes(cls, data: bytes, what: str = "the table") -> "Table":
         line, _, body = data[:-4].partition(b"\n")
         try:
-            head = parse_json(line.decode(), what)
-            if not head["version"] > VERSION:
-                _need(
-                    head["version"] in (1, VERSION)
-                    and zlib.crc32(data[:-4]).to_bytes(4) == data[-4:]
-                )
-                return _table(head, _Arrays(body))
-        except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+            head = without_version(parse_json(line.decode(), what), VERSION, what)
+            _need(zlib.crc32(data[:-4]).to_bytes(4) == data[-4:])
+            return _table(checked(_Head, head, what), _Arrays(body))
+        except Newer:
+            raise
+        except (ValueError, OverflowError) as error:
             raise BadInput(f"{what} is damaged: teach it again") from error
-        raise BadInput(f"{what} was made by a newer Shoalwatch: update, or teach it again")
+
+
+_Side = Annotated[int, Field(ge=MIN_SIDE // 8, le=4 * MAX_SIDE)]
+
+
+class _PlateHead(BaseModel, defer_build=True):
+    zone: Zone
+    pose: list[list[float]]
+    lid: bool
+    letters: str
+    sharing: str
+
+
+class _Head(BaseModel, defer_build=True):
+    game: Annotated[str, Field(pattern=r"^\PC*$")] | None
+    options: dict[str, Any]
+    pieces: dict[str, str]
+    size: tuple[_Side, _Side]
+    warnings: tuple[str, ...]
+    plates: Annotated[list[_PlateHead], Field(min_length=1, max_length=MAX_ZONES)]
+    bulge: Annotated[float, Field(ge=0, le=_MAX_BULGE)] = 0.0
 
 
 def _sheets(plate: Plate) -> list[Array]:
@@ -140,42 +161,37 @@ class _Arrays:
         return array.reshape(shape).copy()
 
 
-def _plate(entry: Any, arrays: _Arrays, letters: str, size: Size) -> Plate:
-    name, rows, cols, mount, shape, holds = (
-        entry["zone"][key] for key in ("name", "rows", "cols", "mount", "shape", "holds")
-    )
-    _need(name.isprintable() and all(type(count) is int for count in (rows, cols, holds)))
-    _need(0 < rows <= MAX_SIDE_CELLS and 0 < cols <= MAX_SIDE_CELLS and 0 < holds <= MAX_HOLDS)
-    zone = Zone(name, rows, cols, Mount(mount), Shape(shape), holds)
-    pose = np.array(entry["pose"], float).reshape(3, 3)
+def _plate(head: _PlateHead, arrays: _Arrays, letters: str, size: Size) -> Plate:
+    zone, pose = head.zone, np.array(head.pose).reshape(3, 3)
+    _need(0 < zone.rows <= MAX_SIDE_CELLS and 0 < zone.cols <= MAX_SIDE_CELLS)
+    _need(0 < zone.holds <= MAX_HOLDS and zone.name.isprintable())
     corners = project(pose, box(extent(zone) + MARGIN))
     _need(scale_of(pose) > 1 and np.abs(corners).max() < 100 * max(size))
-    own, sharing = entry["letters"], entry["sharing"]
-    _need(isinstance(own + sharing, str) and set(sharing) <= set(own) <= set(letters))
+    _need(set(head.sharing) <= set(head.letters) <= set(letters))
     width, height = sheet_size(zone)
     bare = arrays.take("u1", height, width, 3)
     lines = arrays.take("i1", *FINE.sheet_size(zone)[::-1]) / _WHOLE
     masses = arrays.take("i1", *COARSE.sheet_size(zone)[::-1], 3) / _WHOLE
-    lid = arrays.take("u1", height, width, 3) if entry["lid"] else None
-    return Plate(zone, pose, bare, lines, masses, lid, own, sharing)
+    lid = arrays.take("u1", height, width, 3) if head.lid else None
+    return Plate(zone, pose, bare, lines, masses, lid, head.letters, head.sharing)
 
 
-def _table(head: Any, arrays: _Arrays) -> Table:
-    game, pieces, (width, height) = head["game"], head["pieces"], head["size"]
-    letters = "".join(pieces.values())
+def _table(head: _Head, arrays: _Arrays) -> Table:
+    letters = "".join(head.pieces.values())
     symbols = Alphabet(letters).symbols
-    _need(game is None or game.isprintable())
     _need(len(letters) <= MAX_LETTERS and len(set(symbols)) == len(symbols))
-    _need(all(type(side) is int and MIN_SIDE // 8 <= side <= 4 * MAX_SIDE for side in head["size"]))
-    _need(isinstance(head["options"], dict) and 0 < len(head["plates"]) <= MAX_ZONES)
-    _need(isinstance(head["warnings"], list) and all(isinstance(w, str) for w in head["warnings"]))
-    plates = tuple(_plate(entry, arrays, letters, (width, height)) for entry in head["plates"])
+    plates = tuple(_plate(plate, arrays, letters, head.size) for plate in head.plates)
     _need(len({plate.zone.name for plate in plates}) == len(plates))
     _need(sum(len(plate.zone.cells) for plate in plates) <= MAX_CELLS)
     weights = [arrays.take("<f2", *shape).astype(np.float32) for shape in shapes(len(symbols))]
     _need(not arrays.rest and all(np.abs(array).max() < 1000 for array in weights))
-    warnings, bulge = tuple(head["warnings"]), float(head.get("bulge", 0))
-    _need(0 <= bulge <= _MAX_BULGE)
     return Table(
-        game, head["options"], pieces, (width, height), plates, Network(weights), warnings, bulge
+        head.game,
+        head.options,
+        head.pieces,
+        head.size,
+        plates,
+        Network(weights),
+        head.warnings,
+        head.bulge,
     )

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
-from companion.storage.checking import wanted
+from companion.storage.checking import checked, wanted
 
 
 def folded(name: str) -> str:
@@ -45,7 +45,12 @@ Truth = Annotated[
         lambda v: {"true": True, "false": False}.get(v.lower(), v) if isinstance(v, str) else v
     ),
 ]
-Version = Annotated[int, *between(1, 10**6)]
+
+
+def take_version(data: dict[str, Any]) -> int:
+    """Takes it out of an object, which may leave it out if it is 1."""
+    given = {key: data.pop(key) for key in list(data) if folded(key) == "version"}
+    return checked(_Versioned, given, "it", by_hand=True).version
 
 
 class Form(BaseModel, defer_build=True):
@@ -62,3 +67,7 @@ class Form(BaseModel, defer_build=True):
             for key, value in data.items()
             if key in cls.model_fields or difflib.get_close_matches(key[:60], absent, 1, 0.8)
         }
+
+
+class _Versioned(Form):
+    version: Annotated[int, *between(1, 10**6)] = 1

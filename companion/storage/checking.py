@@ -128,8 +128,8 @@ def _describe(node: dict[str, Any]) -> str:
     if "maximum" in node:
         return f"{words} from {node['minimum']} to {node['maximum']}"
     if "maxItems" in node and "wanted" not in node:
-        exact = node.get("minItems") == node["maxItems"]
-        return f"{words} of {'' if exact else 'at most '}{node['maxItems']:,}"
+        fewest, most = node.get("minItems", 0), node["maxItems"]
+        return f"{words} of {f'{fewest} to ' * (fewest < most)}{most:,}"
     return words
 
 

@@ -15,9 +15,15 @@ from companion.games import registry
 from companion.storage.files import read_text
 from companion.table import BadInput
 from firmware.data import settings_copy
-from firmware.data.settings import FILE_NAME, MAX_BYTES, Settings, parse_settings, read_settings
+from firmware.data.settings import (
+    FILE_NAME,
+    MAX_BYTES,
+    Settings,
+    differences,
+    parse_settings,
+    read_settings,
+)
 from firmware.data.settings_copy import Copy, may_be_damage
-from firmware.data.toml_schema import differences
 
 _IF_MEANT = f"If that was meant, delete {settings_copy.FILE_NAME} and restart."
 

@@ -6,17 +6,21 @@
 Each section is a frozen dataclass, whose fields are its keys and say what they may hold.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal, TypeVar
 
 from platformdirs import user_data_path
+from pydantic import AfterValidator, BeforeValidator, PlainSerializer
 
+from companion.storage.by_hand import Truth, between, one_of, take_version, tidied
+from companion.storage.checking import checked, plain, wanted
 from companion.storage.files import read_text, set_aside, write_atomically
+from companion.storage.versions import Newer, refuse_newer
 from companion.table import BadInput, Button
 from firmware.data import settings_copy
-from firmware.data.toml_schema import Between, Like, Newer, OneOf, Unset, from_toml, to_toml
+from firmware.data.toml_text import parse_toml, updated
 from hardware import buzzer
 from hardware.buttons import DEFAULT_PINS
 from hardware.camera import AUTO, DEFAULT_SIZE
@@ -38,40 +42,72 @@ SPI_BUS_PINS = (7, 8, 9, 10, 11)
 SHORTEST_STRIP = {Kind.RING: 12, Kind.GRID: 25, Kind.BAR: MIN_PIXELS}
 """Pixels. With fewer, no game's board fits. The board in use is checked when it is known."""
 
-Pin = Annotated[int, Between(2, 27, "a GPIO (BCM) number")]
-ButtonPin = Annotated[Pin | None, Unset("none")]
-HostName = Annotated[str, Like(r"[A-Za-z0-9_.:-]{1,253}", "a host's name or address, with no port")]
-TableName = Annotated[str, Like(r'[^\x00-\x1f./\\:*?"<>|][^\x00-\x1f/\\:*?"<>|]{0,63}', "a name")]
-GameName = Annotated[str, Like(r"[a-z0-9_-]{1,40}", "a game's name", lower=True)]
+T = TypeVar("T")
+
+
+def _unset(word: str) -> tuple[Any, ...]:
+    """TOML has no null, so this word, or `false`, stands for None."""
+    read = BeforeValidator(lambda v: None if v is False or str(v).lower() in ("", word) else v)
+    return read, PlainSerializer(lambda value: word if value is None else value)
+
+
+def _like(pattern: str, words: str) -> tuple[Any, ...]:
+    """Text, or a whole number that lacks its quotes."""
+    as_text = BeforeValidator(lambda v: str(v).strip() if type(v) in (str, int) else v)
+    return wanted(words, pattern=f"^{pattern}$"), as_text
+
+
+def _plain_rule(value: object) -> object:
+    if not isinstance(value, str | int | float):
+        raise ValueError("must be text, a number, true or false")
+    return value
+
+
+Section = Annotated[T, BeforeValidator(tidied), wanted("a section: write [KEY] above its keys")]
+Pin = Annotated[int, *between(2, 27, "a GPIO (BCM) number")]
+ButtonPin = Annotated[Pin | None, *_unset("none")]
+HostName = Annotated[
+    str, *_like(r"[A-Za-z0-9_.:-]{1,253}", "a host's name or address, with no port")
+]
+HostNames = Annotated[
+    tuple[HostName, ...], BeforeValidator(lambda v: v if isinstance(v, list) else [v])
+]
+TableName = Annotated[str, *_like(r'[^\x00-\x1f./\\:*?"<>|][^\x00-\x1f/\\:*?"<>|]{0,63}', "a name")]
+GameName = Annotated[
+    str, *_like(r"[A-Za-z0-9_-]{1,40}", "a game's name"), AfterValidator(str.lower)
+]
+Source = Annotated[str, *_like(r"[^\x00-\x1f]{1,500}", "a camera, an address or a file")]
+Hyphenated = Annotated[str, AfterValidator(lambda name: name.replace("_", "-"))]
+Rule = Annotated[object, AfterValidator(_plain_rule)]
 
 
 @dataclass(frozen=True)
 class ServerSettings:
     host: HostName = "127.0.0.1"
-    port: Annotated[int, Between(1, 65535)] = 8000
-    names: tuple[HostName, ...] = ()
+    port: Annotated[int, *between(1, 65535)] = 8000
+    names: HostNames = ()
     """More host names that the page may be asked for by."""
-    pair_everyone: bool = False
+    pair_everyone: Truth = False
     """A browser on the box itself needs a pairing too, as behind a proxy that adds no header."""
 
 
 @dataclass(frozen=True)
 class CameraSettings:
-    enabled: bool = True
-    source: Annotated[str, Like(r"[^\x00-\x1f]{1,500}", "a camera, an address or a file")] = AUTO
-    width: Annotated[int, Between(320, 4096)] = DEFAULT_SIZE[0]
-    height: Annotated[int, Between(240, 4096)] = DEFAULT_SIZE[1]
+    enabled: Truth = True
+    source: Source = AUTO
+    width: Annotated[int, *between(320, 4096)] = DEFAULT_SIZE[0]
+    height: Annotated[int, *between(240, 4096)] = DEFAULT_SIZE[1]
 
 
 @dataclass(frozen=True)
 class GpioSettings:
-    backend: Backend = Backend.LGPIO
-    chip: Annotated[Annotated[int, Between(0, 63)] | None, Unset("auto")] = None
+    backend: Annotated[Backend, one_of(Backend)] = Backend.LGPIO
+    chip: Annotated[Annotated[int, *between(0, 63)] | None, *_unset("auto")] = None
 
 
 @dataclass(frozen=True)
 class ButtonSettings:
-    enabled: bool = True
+    enabled: Truth = True
     previous: ButtonPin = DEFAULT_PINS[Button.PREVIOUS]
     next: ButtonPin = DEFAULT_PINS[Button.NEXT]
     left: ButtonPin = DEFAULT_PINS[Button.LEFT]
@@ -90,37 +126,41 @@ class ButtonSettings:
 
 @dataclass(frozen=True)
 class StripSettings:
-    enabled: bool = True
-    pixels: Annotated[int, Between(MIN_PIXELS, MAX_PIXELS)] = 60
-    layout: Kind = Kind.RING
-    corner: Corner = Corner.TOP_LEFT
-    clockwise: bool = True
-    brightness: Annotated[float, Between(0.1, 1)] = 0.4
-    milliamps: Annotated[int, Between(50, 20_000)] = 500
+    enabled: Truth = True
+    pixels: Annotated[int, *between(MIN_PIXELS, MAX_PIXELS)] = 60
+    layout: Annotated[Kind, one_of(Kind)] = Kind.RING
+    corner: Annotated[Corner, one_of(Corner)] = Corner.TOP_LEFT
+    clockwise: Truth = True
+    brightness: Annotated[float, *between(0.1, 1)] = 0.4
+    milliamps: Annotated[int, *between(50, 20_000)] = 500
     pin: Pin = SPI_PIN
-    driver: Driver = Driver.AUTO
-    order: Annotated[str, OneOf(ORDERS)] = ORDERS[0]
+    driver: Annotated[Driver, one_of(Driver)] = Driver.AUTO
+    order: Annotated[Literal[ORDERS], one_of(ORDERS)] = ORDERS[0]  # type: ignore[valid-type]
 
 
 @dataclass(frozen=True)
 class BuzzerSettings:
-    enabled: bool = True
+    enabled: Truth = True
     pin: Pin = buzzer.DEFAULT_PIN
 
 
 @dataclass(frozen=True)
-class Settings:
+class _Keys:
     game: GameName = "fysh"
-    table: Annotated[TableName | None, Unset("")] = None
+    table: Annotated[TableName | None, *_unset("")] = None
     """The table in use, kept in `table_folder`. None until one is taught."""
-    server: ServerSettings = ServerSettings()
-    camera: CameraSettings = CameraSettings()
-    gpio: GpioSettings = GpioSettings()
-    buttons: ButtonSettings = ButtonSettings()
-    strip: StripSettings = StripSettings()
-    buzzer: BuzzerSettings = BuzzerSettings()
-    rules: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    server: Section[ServerSettings] = ServerSettings()
+    camera: Section[CameraSettings] = CameraSettings()
+    gpio: Section[GpioSettings] = GpioSettings()
+    buttons: Section[ButtonSettings] = ButtonSettings()
+    strip: Section[StripSettings] = StripSettings()
+    buzzer: Section[BuzzerSettings] = BuzzerSettings()
+    rules: Section[Mapping[Hyphenated, Section[Mapping[str, Rule]]]] = field(default_factory=dict)
     """Each game's options, by the game's name. The game checks them."""
+
+
+@dataclass(frozen=True)
+class Settings(_Keys):
     stand_in: bool = field(default=False, compare=False)
     """These are in use because the file cannot be, so saving may replace it."""
     spare_files: Mapping[str, str] = field(default_factory=dict, compare=False)
@@ -149,7 +189,9 @@ def table_folder(data: Path, name: str) -> Path:
 
 
 def parse_settings(text: str) -> Settings:
-    settings = from_toml(text, Settings, VERSION)
+    data = parse_toml(text)
+    refuse_newer(take_version(data), VERSION, "it")
+    settings = Settings(**vars(checked(Section[_Keys], data, "it", by_hand=True)))
     _check_strip(settings.strip)
     _check_pins(settings)
     return settings
@@ -168,7 +210,7 @@ def save_settings(data: Path, settings: Settings) -> None:
         if not settings.stand_in or isinstance(error, Newer):
             raise
         before, damaged = parse_settings(text := copy.text if copy else ""), True
-    text = to_toml(text, before, settings, VERSION)
+    text = updated(text, _values(before), {"version": VERSION, **_values(settings)})
     parse_settings(text)
     data.mkdir(parents=True, exist_ok=True)
     if damaged:
@@ -192,6 +234,24 @@ def read_settings(data: Path) -> tuple[str, Settings]:
         raise type(error)(f"{path}: {error}") from error
 
 
+def differences(one: Settings, other: Settings) -> list[str]:
+    """The keys whose values differ, as in `strip.pixels`."""
+
+    def walk(first: Any, second: Any, path: str) -> Iterator[str]:
+        if isinstance(first, dict) and isinstance(second, dict):
+            for key in {**first, **second}:
+                yield from walk(first.get(key), second.get(key), f"{path}.{key}")
+        elif first != second:
+            yield path[1:]
+
+    return list(walk(_values(one), _values(other), ""))
+
+
+def _values(settings: Settings) -> Any:
+    """As TOML holds them."""
+    return plain(settings, _Keys)
+
+
 def _check_strip(strip: StripSettings) -> None:
     if strip.pin not in STRIP_PINS:
         raise BadInput(
@@ -210,15 +270,15 @@ def _check_strip(strip: StripSettings) -> None:
 
 
 def _check_pins(settings: Settings) -> None:
-    wanted = settings.plain_pins
+    pins = settings.plain_pins
     users: dict[int, str] = {}
     if settings.strip.enabled:
         if settings.strip.pin == SPI_PIN:
             users = dict.fromkeys(SPI_BUS_PINS, "the strip's SPI bus")
         users[settings.strip.pin] = "strip.pin"
-    for key, pin in wanted.items():
+    for key, pin in pins.items():
         if pin in users:
-            free = max(set(range(2, 28)) - {*users, *wanted.values()})
+            free = max(set(range(2, 28)) - {*users, *pins.values()})
             raise BadInput(
                 f"{key}: GPIO{pin} is also used by {users[pin]}. Choose a free pin, such as {free}"
             )

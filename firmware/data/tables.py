@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from companion.game import AnyGame
 from companion.games import registry
+from companion.storage.versions import Newer
 from companion.table import BadInput
 from firmware.data.settings import Settings, table_folder
 from firmware.data.table_names import folders_in, shown_name
@@ -86,7 +87,7 @@ def damage(folder: Path, error: BadInput) -> str:
     table = f'The table "{shown_name(folder)}"'
     if not folder.exists():
         return f"{table} is gone from the data folder. In Set-up, teach a table or use another."
-    cause = "needs a newer Shoalwatch" if "newer Shoalwatch" in str(error) else "is damaged"
+    cause = "needs a newer Shoalwatch" if isinstance(error, Newer) else "is damaged"
     if lesson_in(folder):
         return f"{table} {cause}. Set-up can teach it again from its photos."
     return f"{table} {cause}. In Set-up, delete it and teach a table afresh."

@@ -4,8 +4,14 @@ import json
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import Annotated
 
+from pydantic import StrictInt
+
+from companion.storage.by_hand import Form, Truth, one_of
+from companion.storage.checking import checked, plain
 from companion.storage.files import parse_json
+from companion.storage.versions import without_version
 from companion.table import BadInput
 from hardware.strip.interface import MAX_PIXELS
 
@@ -93,36 +99,21 @@ class StripLayout:
         return tuple(self.pointing_at(row, col)[0] for row, col in edge)
 
     def to_json(self) -> str:
-        fields = {name: getattr(self, name) for name in _FIELD_TYPES}
-        return json.dumps({"version": VERSION, **fields}) + "\n"
+        return json.dumps({"version": VERSION, **plain(self)}) + "\n"
 
     @classmethod
     def from_json(cls, text: str) -> "StripLayout":
-        data = parse_json(text, "it")
-        if not isinstance(data, dict) or type(data.get("version")) is not int:
-            raise BadInput("it has no version")
-        if data["version"] > VERSION:
-            raise BadInput("it was written by a newer Shoalwatch")
-        for name, kind in _FIELD_TYPES.items():
-            if type(data.get(name)) is not kind:
-                raise BadInput(f"{name} is missing, or is of the wrong type")
-        if (word := data["kind"].strip().lower()) not in list(Kind):
-            raise BadInput(f"kind must be one of {', '.join(Kind)}")
-        lamps = data["lamps"]
-        if not all(type(lamp) is list and all(type(n) is int for n in lamp) for lamp in lamps):
-            raise BadInput("lamps must be lists of pixel numbers")
-        size = data["pixels"], data["rows"], data["cols"]
-        return cls(Kind(word), *size, tuple(map(tuple, lamps)), data["clockwise"])
+        data = without_version(parse_json(text, "it"), VERSION, "it")
+        return cls(**vars(checked(_Saved, data, "it", by_hand=True)))
 
 
-_FIELD_TYPES = {
-    "kind": str,
-    "pixels": int,
-    "rows": int,
-    "cols": int,
-    "lamps": list,
-    "clockwise": bool,
-}
+class _Saved(Form):
+    kind: Annotated[Kind, one_of(Kind)]
+    pixels: StrictInt
+    rows: StrictInt
+    cols: StrictInt
+    lamps: tuple[tuple[StrictInt, ...], ...]
+    clockwise: Truth
 
 
 def lamp_count(kind: Kind, rows: int, cols: int) -> int:
