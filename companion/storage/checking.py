@@ -115,9 +115,9 @@ def _follow(schema: dict[str, Any], keys: Keys) -> tuple[Keys, dict[str, Any]]:
         key = keys[depth] if depth < len(keys) else None
         listed = node.get("properties") or dict(enumerate(node.get("prefixItems", ())))
         inner = listed.get(key) or node.get("items") or node.get("additionalProperties")
-        if key is None or not isinstance(inner, dict) or ("wanted" in node and type(key) is int):
+        if key is None or not inner or ("wanted" in node and type(key) is int):
             return keys[:depth], node
-        node, depth = inner, depth + 1
+        node, depth = {} if inner is True else inner, depth + 1
 
 
 def _describe(node: dict[str, Any]) -> str:
