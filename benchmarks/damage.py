@@ -106,7 +106,7 @@ def use(folder: Path) -> list[Path]:
         Table.load(TABLE).save(table_folder(data, name))
     kitchen, fysh = table_folder(data, "kitchen"), registry.create("fysh")
     save_layout(kitchen, even_layout(Kind.GRID, 72, 10, 6))
-    write_lesson(SimulatedTable(fysh.scene), fysh.lesson(), kitchen, fysh.name)
+    write_lesson(SimulatedTable(fysh.equipment.scene), fysh.equipment.lesson(), kitchen, fysh.name)
     write_note(kitchen / ALIGNMENT_FILE, {"any value": "is kept as it is"})
     with started(data) as (box, owner, visitor):
         box.use_table("kitchen")
@@ -119,7 +119,7 @@ def use(folder: Path) -> list[Path]:
         ):
             assert answer.status_code == 200, answer.text
         visitor.post("/api/pair", json=owner.post("/api/pairings/code").json)
-        lots, names = random.Random(0), list(registry.GAMES)
+        lots, names = random.Random(0), registry.names()
         for number in reversed(range(GAMES)):
             game = registry.create(names[number % len(names)])
             position = game.save(script.start(game, number))

@@ -41,7 +41,9 @@ def play_game(game: HideAndReef, levels: Sequence[int | None], seed: int) -> Pla
         if (level := levels[game.seat(position)]) is None:
             action = chance.choice(game.actions(position))
         else:
-            action = game.advise(position, Effort(level, chance.getrandbits(32))).actions[0]
+            action = game.opponent.advise(position, Effort(level, chance.getrandbits(32))).actions[
+                0
+            ]
         before, position = position, game.play(position, action)
         actions += 1
         if action == "hook:surface":

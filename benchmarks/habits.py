@@ -81,7 +81,9 @@ class Players:
 
     def _choose(self) -> list[Action]:
         level = 3 if self._lots.random() < GOOD_TURNS else 1
-        advice = self._game.advise(self.truth, Effort(level, self._lots.getrandbits(32), NODES))
+        advice = self._game.opponent.advise(
+            self.truth, Effort(level, self._lots.getrandbits(32), NODES)
+        )
         actions = list(map(parse_action, advice.actions))
         boards = [at.board for at in accumulate(actions, Position.play, initial=self.truth)]
         if len(set(boards)) == len(boards) and not self.truth.grid.pool_is_empty(boards[-1]):

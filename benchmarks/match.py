@@ -115,14 +115,16 @@ def beats_random(game: AnyGame, seat: int, seed: int) -> bool:
         if chances := game.chances(position):
             actions = tuple(lots.choices(list(chances), list(chances.values())))
         elif game.ready(position) and game.seat(position) == seat:
-            actions = game.advise(position, Effort(seed=lots.getrandbits(32), nodes=SECOND)).actions
+            actions = game.opponent.advise(
+                position, Effort(seed=lots.getrandbits(32), nodes=SECOND)
+            ).actions
         for action in actions or [lots.choice(game.actions(position))]:
             position = game.play(position, action)
     return result.winners == (seat,)
 
 
 def other_games(games: int, seed: int) -> Iterator[Figure]:
-    for name in [name for name in registry.GAMES if name != "fysh"]:
+    for name in [name for name in registry.names() if name != "fysh"]:
         seats = {o.name: 2 for o in registry.game_class(name).declared if o.name == "players"}
         game = registry.create(name, seats)
         won = sum(beats_random(game, n % 2, seed * games + n) for n in range(games))

@@ -48,7 +48,7 @@ class Shown(NamedTuple):
 def cut_power(folder: Path, kills: int, seed: int) -> Counter[str]:
     tally, lots = Counter[str](), random.Random(seed)
     last: Shown | None = None
-    for name in registry.GAMES:  # imported once here, and not in each child
+    for name in registry.names():  # imported once here, and not in each child
         registry.create(name)
     for kill in range(kills):
         data = folder / f"cuts-{kill // KILLS_A_FOLDER}"
@@ -95,7 +95,7 @@ def _play(data: Path, seed: int, pipe: int) -> NoReturn:
         while True:
             with suppress(Failure):  # the other half of the soak counts these
                 if table.box.state.over or not table.box.state.ready:
-                    game = registry.create(lots.choice(list(registry.GAMES)))
+                    game = registry.create(lots.choice(registry.names()))
                     table.begin(game, lots.getrandbits(32))
                 table.play(lots.getrandbits(32))
     except BaseException:

@@ -70,7 +70,7 @@ class InventedSet:
     def __init__(self, seed: int) -> None:
         self._chance, other = Random(seed), OTHER_GAMES.get(seed % 12)
         game = registry.create(other, {}) if other else invented_game(seed)
-        scene, layouts = restyle(game.scene, seed), game.lesson()
+        scene, layouts = restyle(game.equipment.scene, seed), game.equipment.lesson()
         if seed % 12 in UNHEADED:
             layouts = [_without_headings(layout, scene) for layout in layouts]
             scene = replace(

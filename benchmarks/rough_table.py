@@ -115,14 +115,16 @@ class RoughTable:
         game = self._game
         level = 3 if self._lots.random() < GOOD_TURNS else 1
         effort = Effort(level, self._lots.getrandbits(32), NODES)
-        actions = game.advise(self._truth, effort).actions
+        actions = game.opponent.advise(self._truth, effort).actions
         positions = [self._truth]
         for action in actions:
             positions.append(game.play(positions[-1], action))
         self._outcome = game.result(positions[-1])
         for action, after in zip(actions, positions[1:], strict=True):
             self.tally["actions"] += 1
-            unseen = game.unseen_turns and game.looks(after) == game.looks(self._truth)
+            unseen = game.tracker.unseen_turns and game.tracker.looks(after) == game.tracker.looks(
+                self._truth
+            )
             if unseen or game.chances(after):
                 self._tap(action)
                 return
@@ -177,14 +179,14 @@ class RoughTable:
 
     def _gist(self, position: Hashable) -> object:
         game = self._game
-        return game.looks(position), game.seat(position), game.actions_left(position)
+        return game.tracker.looks(position), game.seat(position), game.actions_left(position)
 
     def _remedy(self, taps: int) -> events.Command:
         game, state, truth = self._game, self.box.state, self._truth
         if state.over:
             return events.Undo()
         for cell, shown, label in zip(
-            game.cells, self.box.view.table, game.looks(truth), strict=True
+            game.tracker.cells, self.box.view.table, game.tracker.looks(truth), strict=True
         ):
             if shown != label:
                 return events.Correct(cell, label)
@@ -201,9 +203,11 @@ class RoughTable:
     def _actions_left(self) -> int:
         """None are left in a round that went by unseen."""
         game, truth, position = self._game, self._truth, self.box.state.position
-        if game.ends_rounds:
-            accepted = game.accept(position, game.looks(truth), game.seat(truth), 1)
-            if game.facts(accepted)[0] != game.facts(truth)[0] or game.result(truth):
+        if game.tracker.ends_rounds:
+            accepted = game.tracker.accept(position, game.tracker.looks(truth), game.seat(truth), 1)
+            if game.controls.facts(accepted)[0] != game.controls.facts(truth)[0] or game.result(
+                truth
+            ):
                 return int(bool(game.result(accepted)))
         return game.actions_left(truth)
 
@@ -223,7 +227,7 @@ class RoughTable:
             self._blind = lots.randint(3, 5) if draw < BLIND_FOR_LONG else lots.randint(1, 2)
         elif lots.random() < STUBBORN_MISREAD and not self._stubborn:
             self.tally["lasting misreads"] += 1
-            cell = lots.choice(self._game.cells)
+            cell = lots.choice(self._game.tracker.cells)
             self._stubborn[cell] = self._label(cell), self._other_label(cell)
             self._outcome = None
             self._catch_up()
@@ -238,19 +242,21 @@ class RoughTable:
         return ((layout or self._layout())[cell.zone] or ())[cell.row][cell.col]
 
     def _other_label(self, cell: Cell) -> str:
-        letters = EMPTY + "".join(piece.letters for piece in self._game.scene.pieces)
+        letters = EMPTY + "".join(piece.letters for piece in self._game.equipment.scene.pieces)
         return self._lots.choice(letters.replace(self._label(cell), ""))
 
     def _half_done(self, before: Layout) -> dict[Cell, Odds]:
         """One of the pieces that the action shifts is still in the hand."""
         after = self._layout()
-        moved = [c for c in self._game.cells if self._label(c, before) != self._label(c, after)]
+        moved = [
+            c for c in self._game.tracker.cells if self._label(c, before) != self._label(c, after)
+        ]
         return {self._lots.choice(moved): {EMPTY: 1.0}} if moved else {}
 
     def _misreads(self, count: int, sure: bool) -> dict[Cell, Odds]:
         self.tally["sure misreads" if sure else "doubtful misreads"] += 1
         found: dict[Cell, Odds] = {}
-        for cell in self._lots.sample(self._game.cells, count):
+        for cell in self._lots.sample(self._game.tracker.cells, count):
             wrong = 0.999 if sure else self._lots.uniform(0.2, 0.98)
             found[cell] = {self._other_label(cell): wrong, self._label(cell): 1 - wrong}
         return found

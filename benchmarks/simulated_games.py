@@ -80,8 +80,8 @@ def _illegal_step(
     game: AnyGame, earlier: Hashable, position: Hashable, chance: Random
 ) -> tuple[Cell, Cell]:
     """A fish moved a square or two, as no play from this turn or the one before would move it."""
-    board, cells = game.looks(position), game.cells
-    spots = [complex(*game.scene.on_grid(cell) or (0, 0)) for cell in cells]
+    board, cells = game.tracker.looks(position), game.tracker.cells
+    spots = [complex(*game.equipment.scene.on_grid(cell) or (0, 0)) for cell in cells]
     steps = [
         (source, target)
         for source in range(len(cells))
@@ -93,7 +93,8 @@ def _illegal_step(
         after = list(board)
         after[source], after[target] = EMPTY, board[source]
         routes = (
-            game.explain(start, tuple(after), 2, Budget(10**7)) for start in (position, earlier)
+            game.tracker.explain(start, tuple(after), 2, Budget(10**7))
+            for start in (position, earlier)
         )
         if not any(map(list, routes)):
             return cells[source], cells[target]

@@ -60,8 +60,8 @@ def invented_game(seed: int) -> AnyGame:
 def taught_set(seed: int, folder: Path, size: tuple[int, int] = PHOTO_SIZE) -> Set:
     """The set of that seed, with its lesson written to `folder`."""
     game = invented_game(seed)
-    table = SimulatedTable(restyle(game.scene, seed), seed, size)
-    return Set(game, table, write_lesson(table, game.lesson(), folder, game.name, SLOP))
+    table = SimulatedTable(restyle(game.equipment.scene, seed), seed, size)
+    return Set(game, table, write_lesson(table, game.equipment.lesson(), folder, game.name, SLOP))
 
 
 def write_set(seed: int, folder: Path, each: int = 2, video: bool = False) -> None:

@@ -57,7 +57,7 @@ class _ErrorCounter(logging.Handler):
 
 def play_games(folder: Path, games: int, first: int) -> Counter[str]:
     """All on one box, which is never restarted."""
-    table, names = RoughTable(folder / "games"), list(registry.GAMES)
+    table, names = RoughTable(folder / "games"), registry.names()
     logging.getLogger().addHandler(_ErrorCounter(tally := table.tally))
     with closing(table.box):
         for count, seed in enumerate(range(first, first + games)):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from companion.game import Subject
-from companion.referee import Camera, Kind, State, rulings, selection
+from companion.referee import CameraState, Kind, State, rulings, selection
 from companion.referee.camera.mismatches import changed_cells, how_to_fix, named, table_board
 from companion.referee.state import Worry
 from companion.referee.wording import describe
@@ -47,7 +47,7 @@ def _on_the_table(state: State) -> Guidance | None:
         words = f"Waiting for {named(state, cells)}: finish the move, or put it back."
         return Guidance(words, _marked(cells, Meaning.CHOSEN))
     seen = state.eyes.sight and state.eyes.sight.guess and not state.ready
-    if seen and (foul := state.game.unready(state.position, board)):
+    if seen and (foul := state.game.tracker.unready(state.position, board)):
         changes = changed_cells(state, board, foul.put_right)
         return Guidance(how_to_fix(state, changes), _marked(changes, Meaning.MISMATCH))
     return None
@@ -56,12 +56,14 @@ def _on_the_table(state: State) -> Guidance | None:
 def _for_the_computer(state: State) -> Guidance:
     if not (words := rulings.request(state)):
         return Guidance("The computer is thinking.")
-    game, seen = state.game, state.eyes.camera not in (Camera.OFF, Camera.LOST)
+    game, seen = state.game, state.eyes.camera not in (CameraState.OFF, CameraState.LOST)
     guidance = Guidance()
     if not state.wish:
         action = state.planned(state.shown)[0]
         guidance = _to_play(state, [action])
-        seen &= game.looks(game.play(state.position, action)) != game.looks(state.position)
+        seen &= game.tracker.looks(game.play(state.position, action)) != game.tracker.looks(
+            state.position
+        )
     return guidance._replace(words=words if seen else f"{words} Then press End turn.")
 
 
@@ -85,7 +87,7 @@ def _from_the_coach(state: State) -> Guidance | None:
 
 def _on_the_choice(state: State, subject: Subject | None) -> Guidance:
     if subject is None:
-        return Guidance(rulings.request(state), tuple(state.game.marks(state.position)))
+        return Guidance(rulings.request(state), tuple(state.game.controls.marks(state.position)))
     offer = selection.previewed(state, subject)
     if offer is None:
         return Guidance("", subject.marks, subject.spin)
@@ -103,7 +105,7 @@ def _to_play(state: State, actions: Sequence[str]) -> Guidance:
 
 
 def _owner(state: State, action: str) -> Subject:
-    subjects = state.game.subjects(state.position)
+    subjects = state.game.controls.subjects(state.position)
     return next(s for s in subjects if any(offer.action == action for offer in s.offers))
 
 

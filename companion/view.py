@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from companion.game import AnyGame, Fact, Subject
 from companion.guidance import Guidance, guidance_for
-from companion.referee import Camera, Kind, Ruling, State, Terms, lifecycle, rulings, selection
+from companion.referee import CameraState, Kind, Ruling, State, Terms, lifecycle, rulings, selection
 from companion.referee.camera.mismatches import table_board
 from companion.referee.overruling import differs_beside
 from companion.referee.state import Trouble
@@ -75,9 +75,9 @@ class View:
     """What to do by hand: the computer's next action, a hint, or how to put pieces back."""
     trouble: Trouble | None
     notice: str
-    camera: Camera
+    camera: CameraState
     table: tuple[str, ...]
-    """What the camera takes to stand on each of `game.cells`."""
+    """What the camera takes to stand on each of `game.tracker.cells`."""
     recent: tuple[str, ...]
     can_undo: bool
     accepting: tuple[int, int]
@@ -118,7 +118,7 @@ def view_of(
         actions_left=left,
         turn_began=state.clocks.since if len(account.steps) > 1 else state.now,
         now=state.now,
-        facts=tuple(game.facts(position)),
+        facts=tuple(game.controls.facts(position)),
         subjects=subjects,
         chosen=subject.name if subject else None,
         previewed=offer.action if offer else None,
@@ -143,7 +143,7 @@ def _accepting(state: State) -> tuple[int, int]:
     game, position, trouble = state.game, state.position, state.trouble
     if not state.ready:
         with suppress(BadInput):
-            position = game.accept(position, game.looks(position), 0, None)
+            position = game.tracker.accept(position, game.tracker.looks(position), 0, None)
     elif trouble and trouble.seat is not None:
         return trouble.seat, trouble.actions_left or game.actions_left(position)
     return game.seat(position), max(1, game.actions_left(position))
@@ -154,7 +154,7 @@ def _seats(state: State) -> tuple[int, ...]:
         return state.result.winners if state.result else ()
     game, lasts = state.game, [account.steps[-1] for account in (state.shown, *state.arrived)]
     played = (step for step in lasts if step.kind in (Kind.SEEN, Kind.PRESSED))
-    movers = {step.seat for step in played if not game.shows_mover(step.action)}
+    movers = {step.seat for step in played if not game.tracker.shows_mover(step.action)}
     seats = [game.seat(step.position) for step in lasts]
     return tuple(dict.fromkeys([*seats, *(movers if len(movers) > 1 else ())]))
 
@@ -162,7 +162,7 @@ def _seats(state: State) -> tuple[int, ...]:
 def _prompt(state: State, seats: tuple[int, ...]) -> str:
     if state.over:
         return rulings.verdict(state)
-    game, prompt = state.game, state.game.prompt(state.position)
+    game, prompt = state.game, state.game.controls.prompt(state.position)
     finished = (account.steps[-1] for account in state.arrived if not account.leads_to(state.shown))
     if any(step.ends_turn for step in finished) and not state.shown.steps[-1].ends_turn:
         return f"{prompt} If {game.seats[seats[0]].name} has finished, press End turn."
@@ -181,7 +181,7 @@ def _player(state: State, seat: int) -> Player:
 def _lights(
     state: State, health: Health, guidance: Guidance, seats: Sequence[int], left: int
 ) -> Lights:
-    scene = state.game.scene
+    scene = state.game.equipment.scene
     signal = Signal.OVER if state.over else Signal.PLAYING if state.ready else Signal.READY
     idle = signal is Signal.READY and not guidance.marks
     places = ((scene.on_grid(cell), meaning) for cell, meaning in guidance.marks)
@@ -193,5 +193,5 @@ def _lights(
         actions_left=left,
         spin=guidance.spin,
         unsaved=not health.saved,
-        fault=bool(health.faults) or state.eyes.camera is Camera.LOST,
+        fault=bool(health.faults) or state.eyes.camera is CameraState.LOST,
     )

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import pytest
 
-from companion.games import registry
 from firmware.cli import main
 
 pytest_plugins = ["firmware.testing"]
@@ -53,6 +52,20 @@ def shoalwatch(capfd, monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def toy_game(monkeypatch):
-    """Registers the toy game as "dash"."""
-    monkeypatch.setitem(registry.GAMES, "dash", "tests.toy_game:MinnowDash")
+def offer_games(monkeypatch, tmp_path_factory):
+    """Offers games by name, as an installed package does."""
+
+    def offer(games):
+        info = tmp_path_factory.mktemp("packages") / "games-1.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text("Name: games\nVersion: 1\n")
+        points = "".join(f"{name} = {place}\n" for name, place in games.items())
+        (info / "entry_points.txt").write_text(f"[shoalwatch.games]\n{points}")
+        monkeypatch.syspath_prepend(info.parent)
+
+    return offer
+
+
+@pytest.fixture
+def toy_game(offer_games):
+    offer_games({"dash": "tests.toy_game:MinnowDash"})

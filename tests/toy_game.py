@@ -5,7 +5,20 @@ The companion rolls. The player moves their minnow that far up their lane, or on
 
 from typing import ClassVar, NamedTuple
 
-from companion.game import Advice, Game, IllegalAction, Offer, Option, Result, Seat, Subject
+from companion.game import (
+    Advice,
+    Controls,
+    Equipment,
+    Game,
+    IllegalAction,
+    Offer,
+    Opponent,
+    Option,
+    Result,
+    Seat,
+    Subject,
+    Tracker,
+)
 from companion.table import (
     EMPTY,
     BadInput,
@@ -37,7 +50,6 @@ class MinnowDash(Game[Race]):
     title = "Minnow Dash"
     summary = ("Move as far as the die says, or one square. The first to the end wins.",)
     declared = (Option("length", "How long is a lane?", 7, ((5, "Short"), (7, "Long")), True),)
-    buttons: ClassVar = {Button.LEFT: "Other move", Button.RIGHT: "Other move", Button.SWIM: "Move"}
     seats = SEATS
 
     @property
@@ -80,25 +92,23 @@ class MinnowDash(Game[Race]):
         numbers = tuple(map(int, fields))
         return Race(numbers[:3], *numbers[3:])
 
-    def subjects(self, position):
-        seat, place = position.seat, position.places[position.seat]
-        offers = tuple(
-            Offer(
-                go, f"Go {go[2]}", (Mark(Cell("lanes", seat, place + int(go[2])), Meaning.TARGET),)
-            )
-            for go in self.actions(position)
-        )
-        marks = tuple(mark for offer in offers for mark in offer.marks)
-        minnow = Subject("minnow", "Your minnow", (Cell("lanes", seat, place),), offers, marks)
-        return [minnow] if offers else []
+    def layout(self, position):
+        lanes = zip(LETTERS, position.places, strict=True)
+        squares = range(self.end + 1)
+        return {"lanes": tuple(tuple(c if n == at else EMPTY for n in squares) for c, at in lanes)}
 
-    def describe(self, position, action):
-        verb = "rolls" if action[0] == "d" else "moves"
-        return f"{SEATS[position.seat].name} {verb} {action[-1]}."
+    def __init__(self, options=None):
+        super().__init__(options)
+        self.equipment = DashEquipment(self)
+        self.controls = DashControls(self)
+        self.tracker = DashTracker(self)
+        self.opponent = DashOpponent(self)
 
+
+class DashEquipment(Equipment):
     @property
     def scene(self):
-        zone = Zone("lanes", 3, self.end + 1)
+        zone = Zone("lanes", 3, self.game.end + 1)
         size = (30.0 * zone.cols + 8, 98.0)
         places = (zone.place(row, col) for _, row, col in zone.cells)
         squares = (Polygon.box((30 * x, 30 * y), (28, 28), "#d8e4e8") for x, y in places)
@@ -110,21 +120,42 @@ class MinnowDash(Game[Race]):
         return Scene(size, (Part(zone, (size[0] / 2, 49), (30, 30), art),), pieces, ("lanes",))
 
     def lesson(self):
-        return [self.layout(Race(places, 0, 0, 0)) for places in ((1, 3, 4), (4, 2, 1), (0, 0, 0))]
-
-    def layout(self, position):
-        lanes = zip(LETTERS, position.places, strict=True)
-        squares = range(self.end + 1)
-        return {"lanes": tuple(tuple(c if n == at else EMPTY for n in squares) for c, at in lanes)}
+        return [
+            self.game.layout(Race(places, 0, 0, 0)) for places in ((1, 3, 4), (4, 2, 1), (0, 0, 0))
+        ]
 
     def cell_name(self, cell):
         return f"{LETTERS[cell.row]}{cell.col}"
 
+
+class DashControls(Controls):
+    buttons: ClassVar = {Button.LEFT: "Other move", Button.RIGHT: "Other move", Button.SWIM: "Move"}
+
+    def subjects(self, position):
+        seat, place = position.seat, position.places[position.seat]
+        offers = tuple(
+            Offer(
+                go, f"Go {go[2]}", (Mark(Cell("lanes", seat, place + int(go[2])), Meaning.TARGET),)
+            )
+            for go in self.game.actions(position)
+        )
+        marks = tuple(mark for offer in offers for mark in offer.marks)
+        minnow = Subject("minnow", "Your minnow", (Cell("lanes", seat, place),), offers, marks)
+        return [minnow] if offers else []
+
+    def describe(self, position, action):
+        verb = "rolls" if action[0] == "d" else "moves"
+        return f"{SEATS[position.seat].name} {verb} {action[-1]}."
+
+
+class DashTracker(Tracker):
     def accept(self, position, board, seat, actions_left):
         if any(board.count(letter) != 1 for letter in LETTERS):
             raise BadInput("Each lane needs its minnow.")
-        places = tuple(board.index(letter) % (self.end + 1) for letter in LETTERS)
+        places = tuple(board.index(letter) % (self.game.end + 1) for letter in LETTERS)
         return Race(places, seat, position.roll * (seat == position.seat), position.turns + 1)
 
+
+class DashOpponent(Opponent):
     def advise(self, position, effort):
-        return Advice(tuple(self.actions(position)[-1:]))
+        return Advice(tuple(self.game.actions(position)[-1:]))

@@ -14,7 +14,7 @@ Element = tuple[str, Json, str]
 
 
 def scene_json(game: AnyGame) -> Json:
-    scene = game.scene
+    scene = game.equipment.scene
     return {
         "board": scene.board,
         "parts": [_part(game, part) for part in scene.parts],
@@ -25,7 +25,11 @@ def scene_json(game: AnyGame) -> Json:
 def _part(game: AnyGame, part: Part) -> Json:
     zone = part.zone
     cells = [
-        {"cell": cell, "at": _rounded(part.place(cell.row, cell.col)), "name": game.cell_name(cell)}
+        {
+            "cell": cell,
+            "at": _rounded(part.place(cell.row, cell.col)),
+            "name": game.equipment.cell_name(cell),
+        }
         for cell in zone.cells
     ]
     return {
@@ -40,7 +44,7 @@ def _piece(game: AnyGame, piece: Piece) -> Json:
     return {
         "kind": piece.kind,
         "letters": piece.letters,
-        "names": [game.label_name(letter) for letter in piece.letters],
+        "names": [game.equipment.label_name(letter) for letter in piece.letters],
         "art": _elements(piece.art),
         "box": _box(piece.art),
     }

@@ -23,7 +23,7 @@ def game_key(game: AnyGame) -> str:
 
 
 def button_meanings(game: AnyGame) -> list[Json]:
-    meanings = {**_SHARED_BUTTONS, **game.buttons}
+    meanings = {**_SHARED_BUTTONS, **game.controls.buttons}
     return [{"button": b, "name": b.label, "meaning": meanings.get(b, "")} for b in Button]
 
 
@@ -46,19 +46,11 @@ def game_json(game: AnyGame) -> Json:
         "summary": game.summary,
         "buttons": button_meanings(game),
         "counts_actions": type(game).actions_left is not Game.actions_left,
-        "ends_rounds": game.ends_rounds,
-        "first_seat_is_far": _first_seat_is_far(game),
-        "cells": game.cells,
+        "ends_rounds": game.tracker.ends_rounds,
+        "first_seat_is_far": game.equipment.first_seat_is_far,
+        "cells": game.tracker.cells,
         "scene": scene_json(game),
     }
-
-
-def _first_seat_is_far(game: AnyGame) -> bool:
-    """Pieces that bear the first seat's name begin in the board's top zone."""
-    name, scene = game.seats[0].name.lower(), game.scene
-    own = {letter for piece in scene.pieces if piece.kind == name for letter in piece.letters}
-    top = game.layout(game.opening())[scene.board[0]] or ()
-    return any(label in own for row in top for label in row)
 
 
 def view_json(view: View) -> Json:

@@ -24,12 +24,12 @@ def loses_at_once(game: AnyGame, position: Hashable, seat: int) -> bool:
     """Whether that seat has lost, or the next one can win in the turn that it now has."""
     if result := game.result(position):
         return bool(result.winners) and seat not in result.winners
-    return game.seat(position) != seat and bool(game.winning_turn(position))
+    return game.seat(position) != seat and bool(game.opponent.winning_turn(position))
 
 
 def defence(game: AnyGame, position: Hashable, effort: Effort) -> tuple[str, ...]:
     """A good turn that does not lose at once, or nothing if the computer finds none."""
-    actions = game.advise(position, replace(effort, level=QUICK_LEVEL)).actions
+    actions = game.opponent.advise(position, replace(effort, level=QUICK_LEVEL)).actions
     lost = loses_at_once(game, after(game, position, actions), game.seat(position))
     return () if lost else actions
 
@@ -45,7 +45,7 @@ def glance(game: AnyGame, steps: Sequence[Step], effort: Effort) -> Counsel:
 
 def counsel(game: AnyGame, position: Hashable, effort: Effort) -> Counsel:
     """The outlook and the actions to play, which take some thought."""
-    outlook, actions = _outlook(game, position), game.advise(position, effort).actions
+    outlook, actions = _outlook(game, position), game.opponent.advise(position, effort).actions
     if not game.secretive and loses_at_once(
         game, after(game, position, actions), game.seat(position)
     ):
@@ -54,8 +54,8 @@ def counsel(game: AnyGame, position: Hashable, effort: Effort) -> Counsel:
 
 
 def _outlook(game: AnyGame, position: Hashable) -> str:
-    seat, passed = game.seat(position), game.passed(position)
-    if game.winning_turn(position):
+    seat, passed = game.seat(position), game.opponent.passed(position)
+    if game.opponent.winning_turn(position):
         return f"{game.seats[seat].name} can win this turn."
     if passed is None:
         return "There is no sure win this turn."
@@ -74,7 +74,7 @@ def _take_care(game: AnyGame, position: Hashable) -> str:
         return ""
     if len(losing) > MAX_NAMED:
         return f"Careful: {len(losing)} of the {len(actions)} ways to end this turn lose at once."
-    told = " Or: ".join(game.describe(position, action) for action in losing)
+    told = " Or: ".join(game.controls.describe(position, action) for action in losing)
     return f"Careful, this would lose at once: {told}"
 
 

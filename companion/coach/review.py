@@ -31,7 +31,7 @@ class Moment:
         """`frames` has the table before the better line and after each of its actions."""
         position, frames = self.position, [_frame(game, self.position, "", self.text)]
         for action in self.better:
-            words, position = game.describe(position, action), game.play(position, action)
+            words, position = game.controls.describe(position, action), game.play(position, action)
             frames.append(_frame(game, position, action, words))
         return {
             **{"kind": self.kind, "turn": self.turn, "step": self.step, "text": self.text},
@@ -113,7 +113,9 @@ def _missed_win(game: AnyGame, steps: Sequence[Step], turn: _Turn) -> Moment | N
     if result and result.winners == (turn.seat,):
         return None
     for index in range(turn.first, end):
-        if steps[index + 1].is_action and (win := game.winning_turn(steps[index].position)):
+        if steps[index + 1].is_action and (
+            win := game.opponent.winning_turn(steps[index].position)
+        ):
             text = f"{game.seats[turn.seat].name} missed a win on turn {turn.number}."
             played = tuple(step.action for step in steps[index + 1 : end + 1])
             position = steps[index].position
@@ -129,10 +131,10 @@ def _losing_turn(game: AnyGame, turn: _Turn, better: tuple[str, ...], how: str) 
 
 def _escape(game: AnyGame, turn: _Turn, effort: Effort) -> tuple[str, ...]:
     """Another turn, after which the computer's own best answer can still be met."""
-    better = game.advise(turn.start, effort).actions
+    better = game.opponent.advise(turn.start, effort).actions
     if (there := after(game, turn.start, better)) == turn.end:
         return ()
-    answered = after(game, there, game.advise(there, effort).actions)
+    answered = after(game, there, game.opponent.advise(there, effort).actions)
     if game.result(answered) or game.seat(answered) != turn.seat:
         return ()
     return better if defence(game, answered, effort) else ()

@@ -1,7 +1,10 @@
 """The one interface behind which every game stands, and the values that cross it."""
 
-from companion.game.interface import AnyGame, Game, Opening, Wish
+from companion.game.controls import Controls
+from companion.game.equipment import Equipment
+from companion.game.opponent import Opponent, Wish
 from companion.game.options import Option, Options, OptionValue
+from companion.game.rules import AnyGame, Game
 from companion.game.terms import (
     LEVELS,
     Advice,
@@ -21,6 +24,7 @@ from companion.game.terms import (
     Subject,
     Verdict,
 )
+from companion.game.tracker import Opening, Tracker
 
 __all__ = [
     "LEVELS",
@@ -28,13 +32,16 @@ __all__ = [
     "AnyGame",
     "Board",
     "Budget",
+    "Controls",
     "Effort",
+    "Equipment",
     "Fact",
     "Foul",
     "Game",
     "IllegalAction",
     "Offer",
     "Opening",
+    "Opponent",
     "Option",
     "OptionValue",
     "Options",
@@ -45,6 +52,7 @@ __all__ = [
     "Seat",
     "Stock",
     "Subject",
+    "Tracker",
     "Verdict",
     "Wish",
 ]

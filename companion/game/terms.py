@@ -1,14 +1,17 @@
 """The values in which a game talks to the referee, the page and the strip."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from companion.table import Art, BadInput, Button, Cell, Mark, Piece
 
+P = TypeVar("P", bound=Hashable)
+"""A game's type of position."""
+
 Board = tuple[str, ...]
-"""One label for each of `Game.cells`: all that the camera is trusted to tell of a position."""
+"""One label for each of `Tracker.cells`: all that the camera is trusted to tell of a position."""
 
 
 class IllegalAction(BadInput):

@@ -10,12 +10,12 @@ from companion.referee import events
 from companion.referee.accounts import Account, Kind, Step
 from companion.referee.lifecycle import begin
 from companion.referee.rulings import Ruling
-from companion.referee.state import Camera, State, Terms
+from companion.referee.state import CameraState, State, Terms
 from companion.referee.stepping import step
 
 __all__ = [
     "Account",
-    "Camera",
+    "CameraState",
     "Kind",
     "Ruling",
     "State",

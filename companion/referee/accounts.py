@@ -58,7 +58,7 @@ class Step:
 
     def followed_by(self, game: AnyGame, step: "Step") -> "Step":
         """That step, with its running totals."""
-        turned = self.quarter_turns + game.quarter_turns(step.action)
+        turned = self.quarter_turns + game.controls.quarter_turns(step.action)
         return replace(step, quarter_turns=turned, draws=self.draws + (step.kind is Kind.DEALT))
 
 
@@ -126,10 +126,12 @@ class Account:
             if step.kind is Kind.OVERRULE or (step.ends_turn and (acted or turns > 1)):
                 return index
             if step.kind is not Kind.DEALT:
-                told = step.kind is Kind.PRESSED and game.looks(before) == game.looks(step.position)
-                if told or game.needs_undo(step.action) or game.binding(before, step.action):
+                told = step.kind is Kind.PRESSED and game.tracker.looks(
+                    before
+                ) == game.tracker.looks(step.position)
+                if told or not game.tracker.goes_back(before, step.action):
                     return index
-                acted = acted or game.shows_mover(step.action)
+                acted = acted or game.tracker.shows_mover(step.action)
         return 0
 
 

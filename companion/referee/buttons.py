@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.referee import events, selection
 from companion.referee.accounts import Account, Kind
 from companion.referee.questions import must_pick
-from companion.referee.state import Camera, Focus, Refused, State, Worry
+from companion.referee.state import CameraState, Focus, Refused, State, Worry
 from companion.table import Button
 
 _WAYS = {Button.PREVIOUS: -1, Button.NEXT: 1, Button.LEFT: -1, Button.RIGHT: 1}
@@ -65,14 +65,15 @@ def _already_seen(state: State, button: Button) -> State | None:
     If the press was meant for a new action after all, the camera records that one when it is made.
     """
     game, account = state.game, state.shown
-    if state.eyes.camera in (Camera.OFF, Camera.LOST):
+    if state.eyes.camera in (CameraState.OFF, CameraState.LOST):
         return None
     first = account.turn_start(len(account.steps) - 1) + 1
     for index, step in enumerate(account.steps[first:], first):
         before = account.steps[index - 1].position
-        for subject in game.subjects(before) if step.kind is Kind.SEEN else ():
+        for subject in game.controls.subjects(before) if step.kind is Kind.SEEN else ():
             if any((o.action, o.button) == (step.action, button) for o in subject.offers) and (
-                state.focus.subject in (None, subject.name, game.successor(before, step.action))
+                state.focus.subject
+                in (None, subject.name, game.controls.successor(before, step.action))
             ):
                 later = map(
                     replace, account.steps[index + 1 :]

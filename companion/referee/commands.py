@@ -33,7 +33,7 @@ def play(state: State, action: str) -> State:
         if game.seat(other.head) == seat and not other.passing:
             with suppress(BadInput):
                 accounts.append(other.then(game, [action], Kind.PRESSED, state.now))
-    chosen = None if accounts[0].steps[-1].ends_turn else game.successor(position, action)
+    chosen = None if accounts[0].steps[-1].ends_turn else game.controls.successor(position, action)
     return replace(moved_on(state, *ranked(accounts)), focus=Focus(chosen))
 
 
@@ -72,7 +72,7 @@ def pick(state: State, choice: int) -> State:
 def end_turn(state: State, budget: Budget) -> State:
     game = state.game
     if state.over or not state.ready:
-        raise Refused("The game is over." if state.over else game.prompt(state.position))
+        raise Refused("The game is over." if state.over else game.controls.prompt(state.position))
     if state.eyes.worry is Worry.FRESH:
         return begin_anew(state)
     if state.shown.passing and state.arrived:  # the press says that the move is finished
@@ -121,7 +121,7 @@ def _ending_seat(state: State) -> int:
     """Whose turn End turn is meant for: the side to move, or the one that has only just moved."""
     account = state.shown
     last = account.steps[account.last_action()]
-    recent = state.now - last.at <= HABIT_SECONDS or not state.game.unseen_turns
+    recent = state.now - last.at <= HABIT_SECONDS or not state.game.tracker.unseen_turns
     just_ended = (
         account.turn_start() >= account.last_action() > 0 and state.eyes.worry is not Worry.FINAL
     )
@@ -135,19 +135,21 @@ def _accounts_that_end(state: State, seat: int, budget: Budget) -> tuple[Account
         Account(state.shown.steps),
         *(account for account in state.accounts[1:] if not account.passing),
     )
-    board = game.looks(state.position)
+    board = game.tracker.looks(state.position)
     if eyes.sight and not eyes.stale and (table := table_board(state)) != board:
         # What passed for a lifted piece, or was too unclear to play on from, is now vouched for.
         if onward := follow(state, table, budget):
             accounts, board = onward, table
-        elif game.unseen_turns and (onward := _past_unseen_turn(state, seat, table, budget)):
+        elif game.tracker.unseen_turns and (
+            onward := _past_unseen_turn(state, seat, table, budget)
+        ):
             return onward
         elif eyes.worry is not Worry.UNCLEAR:
             raise Refused("The board does not match the game. Put it right first.")
     found = list(accounts)
     for account in accounts if eyes.sight else ():  # with no camera, no action goes unrecorded
         if game.seat(account.head) == seat:
-            routes = game.explain(account.head, board, 1, budget)
+            routes = game.tracker.explain(account.head, board, 1, budget)
             found += (by_sight(game, account, route.actions, state.now) for route in routes)
 
     def ends_here(account: Account) -> bool:

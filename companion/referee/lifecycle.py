@@ -90,7 +90,7 @@ def wins(state: State, seat: int) -> int:
 
 
 def _next_game(state: State, game: AnyGame, position: Hashable, terms: Terms) -> State:
-    eyes, same_table = state.eyes, game.scene == state.game.scene
+    eyes, same_table = state.eyes, game.equipment.scene == state.game.equipment.scene
     return State(
         game,
         (Account.starting(game, position, state.now),),

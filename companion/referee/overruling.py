@@ -33,7 +33,7 @@ def accept(state: State, event: Accept, budget: Budget) -> State:
     if event.seat not in (None, *range(len(state.game.seats))):
         raise Refused(f"There is no seat {event.seat}.")
     board = board_meant(state, budget)
-    matches = state.ready and board == state.game.looks(state.position)
+    matches = state.ready and board == state.game.tracker.looks(state.position)
     if event == Accept() and matches and not state.eyes.worry and differs_beside(state):
         return reread(state)
     return _remembered(state, _accepted(state, event, board, budget))
@@ -43,7 +43,7 @@ def _accepted(state: State, event: Accept, board: Board, budget: Budget) -> Stat
     game, eyes, settled = state.game, state.eyes, agreed(_vouch(state, board))
     seat, left = event.seat, event.actions_left
     accounts: tuple[Account, ...] = ()
-    if state.ready and board == game.looks(state.position):
+    if state.ready and board == game.tracker.looks(state.position):
         accounts = (
             Account(state.shown.steps),
             *(account for account in state.accounts[1:] if not account.passing),
@@ -63,7 +63,9 @@ def _accepted(state: State, event: Accept, board: Board, budget: Budget) -> Stat
         guess = state.trouble or trouble_of(state, eyes.sight, eyes.worry, Budget(budget.nodes))
         if seat in (None, guess.seat):
             seat, left = guess.seat, guess.actions_left if left is None else left
-    position = game.accept(state.position, board, _seat(state) if seat is None else seat, left)
+    position = game.tracker.accept(
+        state.position, board, _seat(state) if seat is None else seat, left
+    )
     if left == 0:  # who caught what is a guess, so the players see the scores before a result
         return replace(settled, accounts=_judged_later(settled, state.shown, position))
     return replace(settled, accounts=(_overruled(settled, state.shown, position),))
@@ -75,9 +77,9 @@ def correct(state: State, event: Correct, budget: Budget) -> State:
     edit = state.overrule
     if (sight := eyes.sight) is None or not sight.guess:
         return _edited(state, state, {cell: label})
-    if cell in game.cells:
-        index = game.cells.index(cell)
-        seen, expected = sight.guess[index], game.looks(state.position)[index]
+    if cell in game.tracker.cells:
+        index = game.tracker.cells.index(cell)
+        seen, expected = sight.guess[index], game.tracker.looks(state.position)[index]
     else:
         rows = sight.sure.get(cell.zone)
         seen = expected = rows[cell.row][cell.col] if rows else STRANGE
@@ -86,7 +88,7 @@ def correct(state: State, event: Correct, budget: Budget) -> State:
     sight = corrected(game, sight, cell, label)
     told = replace(state, eyes=replace(eyes, sight=sight, corrections=corrections, weighed=False))
     both_wrong = state.ready and seen == expected != label != misread
-    if both_wrong or cell not in game.cells or (edit and cell in edit.cells):
+    if both_wrong or cell not in game.tracker.cells or (edit and cell in edit.cells):
         return _edited(state, told, {cell: label})
     return _remembered(state, weigh(told, sight, budget))
 
@@ -95,9 +97,11 @@ def reread(state: State) -> State:
     """Takes what lies beside the board, such as the Shoal, as the camera now sees it."""
     _refuse_if_over(state)
     game, eyes = state.game, state.eyes
-    beside = {cell: pair[0] for cell, pair in eyes.corrections.items() if cell not in game.cells}
+    beside = {
+        cell: pair[0] for cell, pair in eyes.corrections.items() if cell not in game.tracker.cells
+    }
     seen = overlaid(eyes.sight.sure, beside) if eyes.sight else {}
-    position = game.amend(state.position, seen)
+    position = game.tracker.amend(state.position, seen)
     kept = {cell: pair for cell, pair in eyes.corrections.items() if cell not in beside}
     eyes = replace(eyes, corrections=kept, weighed=False)
     accounts = _judged_later(state, state.shown, position)
@@ -109,7 +113,9 @@ def differs_beside(state: State) -> bool:
     if state.eyes.sight is None or state.over or not state.ready:
         return False
     try:
-        return bool(state.game.amend(state.position, state.eyes.sight.sure) != state.position)
+        return bool(
+            state.game.tracker.amend(state.position, state.eyes.sight.sure) != state.position
+        )
     except BadInput:
         return False
 
@@ -130,14 +136,16 @@ def _refuse_if_over(state: State) -> None:
 
 
 def _checked(game: AnyGame, event: Correct) -> str:
-    zones = {part.zone.name: part.zone for part in game.scene.parts}
-    beside = (cell for name in zones if name not in game.watched for cell in zones[name].cells)
-    if event.cell not in (*game.cells, *beside):
+    zones = {part.zone.name: part.zone for part in game.equipment.scene.parts}
+    beside = (
+        cell for name in zones if name not in game.tracker.watched for cell in zones[name].cells
+    )
+    if event.cell not in (*game.tracker.cells, *beside):
         raise Refused("That is not a place on the board.")
-    letters = "".join(piece.letters for piece in game.scene.pieces) + EMPTY
+    letters = "".join(piece.letters for piece in game.equipment.scene.pieces) + EMPTY
     if not 0 < len(event.label) <= zones[event.cell.zone].holds or set(event.label) - set(letters):
         raise Refused(f"{event.label[:20]!r} is not something that can stand there.")
-    return game.trusted(label_of(event.label))
+    return game.tracker.trusted(label_of(event.label))
 
 
 def _edited(old: State, state: State, cells: Mapping[Cell, str]) -> State:
@@ -160,11 +168,11 @@ def _edited(old: State, state: State, cells: Mapping[Cell, str]) -> State:
 def _with_cells(state: State, cells: Mapping[Cell, str]) -> Hashable:
     game, position = state.game, state.position
     layout: Layout = overlaid(game.layout(position), cells)
-    if any(cell not in game.cells for cell in cells):
-        position = game.amend(position, layout)
-    board = tuple(map(cells.get, game.cells, game.looks(position)))
-    if any(cell in game.cells for cell in cells):
-        position = game.accept(position, board, _seat(state), None)
+    if any(cell not in game.tracker.cells for cell in cells):
+        position = game.tracker.amend(position, layout)
+    board = tuple(map(cells.get, game.tracker.cells, game.tracker.looks(position)))
+    if any(cell in game.tracker.cells for cell in cells):
+        position = game.tracker.accept(position, board, _seat(state), None)
     return position
 
 
@@ -193,7 +201,9 @@ def _vouch(state: State, board: Board) -> State:
     eyes = state.eyes
     if eyes.sight is None or not eyes.sight.guess:
         return state
-    pairs = dict(zip(state.game.cells, zip(eyes.sight.guess, board, strict=True), strict=True))
+    pairs = dict(
+        zip(state.game.tracker.cells, zip(eyes.sight.guess, board, strict=True), strict=True)
+    )
     corrections = {**eyes.corrections, **{cell: pairs[cell] for cell in eyes.sight.doubts}}
     return replace(state, eyes=replace(eyes, corrections=corrections))
 

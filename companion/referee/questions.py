@@ -13,7 +13,7 @@ def must_pick(state: State) -> bool:
     heads = [account.head for account in live]
     finished = all(account.steps[-1].ends_turn for account in live)
     endings = {result and result.winners for result in map(game.result, heads)}
-    return game.must_ask(heads) or (finished and len(endings) > 1)
+    return game.tracker.must_ask(heads) or (finished and len(endings) > 1)
 
 
 def unfinished_edit(state: State) -> Trouble | None:

@@ -34,7 +34,7 @@ def _without_searching(state: State, event: events.Event) -> tuple[State, list[R
             return replace(state, now=max(at, state.now), eyes=eyes), []
         case events.Seen(reading):
             assert reading is not None
-            sight = sight_of(game, reading, eyes.corrections, game.looks(state.position))
+            sight = sight_of(game, reading, eyes.corrections, game.tracker.looks(state.position))
             eyes = replace(eyes, camera=camera_of(game, reading), sight=sight, weighed=True)
             return replace(state, eyes=replace(eyes, worry=Worry.TOO_FAR, since=state.now)), []
         case events.Accept(None, None) | events.Pressed(Button.END_TURN, True):

@@ -43,7 +43,7 @@ def request(state: State) -> str:
         return wish.words
     if state.over or not (planned := state.planned(state.shown)):
         return ""
-    return f"Play for the computer: {state.game.describe(state.position, planned[0])}"
+    return f"Play for the computer: {state.game.controls.describe(state.position, planned[0])}"
 
 
 def assumption(old: State, new: State) -> str:
@@ -63,7 +63,7 @@ def between(old: State, new: State) -> Iterator[Ruling]:
     yield from _steps(old, new, fresh or old.shown.steps[0] != new.shown.steps[0])
     was, now = trouble(old), trouble(new)
     if now and now != was:
-        squares = [new.game.cell_name(cell) for cell in now.cells]
+        squares = [new.game.equipment.cell_name(cell) for cell in now.cells]
         details = {"squares": squares, "rule": now.text, "fix": now.fix}
         yield Ruling(now.kind, f"{now.text} {now.fix}".strip(), details)
     elif old.trouble and not now and not new.eyes.worry:
@@ -119,7 +119,7 @@ def _turn_ends(steps: tuple[Step, ...]) -> list[object]:
 
 def _passes(state: State, shared: int, step: Step) -> bool:
     """The shown account goes on through the board of that step, so nothing was taken back."""
-    looks = state.game.looks
+    looks = state.game.tracker.looks
     return any(
         looks(later.position) == looks(step.position) for later in state.shown.steps[shared:]
     )

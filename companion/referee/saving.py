@@ -144,7 +144,7 @@ def _check(state: State) -> None:
     seats = [*(conceded.winners if conceded else ()), (trouble and trouble.seat) or 0]
     _need(set(seats) <= set(range(len(game.seats))), "seats")
     cells = {*(trouble.cells if trouble else ()), *(conceded.cells if conceded else ())}
-    _need(cells <= set(game.cells), "cells")
+    _need(cells <= set(game.tracker.cells), "cells")
     _need(len(state.clocks.used) in (0, len(game.seats)), "clocks")
     _check_eyes(game, state.eyes)
     for overrule in state.overrules:
@@ -159,15 +159,19 @@ def _check_eyes(game: AnyGame, eyes: Eyes) -> None:
         boards += [board for board, _ in sight.boards] + [sight.guess] * bool(sight.guess)
         cells |= set(sight.doubts)
         _need(_fits(game, sight.sure), "zones")
-    _need(cells <= {cell for part in game.scene.parts for cell in part.zone.cells}, "cells")
-    _need(all(len(board) == len(game.cells) for board in boards), "boards")
-    letters = {EMPTY, STRANGE, *"".join(piece.letters for piece in game.scene.pieces)}
+    _need(
+        cells <= {cell for part in game.equipment.scene.parts for cell in part.zone.cells}, "cells"
+    )
+    _need(all(len(board) == len(game.tracker.cells) for board in boards), "boards")
+    letters = {EMPTY, STRANGE, *"".join(piece.letters for piece in game.equipment.scene.pieces)}
     labels = {label for board in (*boards, *eyes.corrections.values()) for label in board}
     _need(all(label and set(label) <= letters for label in labels), "pieces")
 
 
 def _fits(game: AnyGame, layout: Layout) -> bool:
-    sizes = {part.zone.name: [part.zone.cols] * part.zone.rows for part in game.scene.parts}
+    sizes = {
+        part.zone.name: [part.zone.cols] * part.zone.rows for part in game.equipment.scene.parts
+    }
     return all(
         rows is None or list(map(len, rows)) == sizes.get(name) for name, rows in layout.items()
     )

@@ -17,7 +17,7 @@ T = TypeVar("T")
 def subjects(state: State) -> Sequence[Subject]:
     """Nothing can be chosen once the game is over, or on the computer's turn."""
     computer = state.automatic(state.position)
-    return () if state.over or computer else state.game.subjects(state.position)
+    return () if state.over or computer else state.game.controls.subjects(state.position)
 
 
 def chosen(state: State, among: Sequence[Subject]) -> Subject | None:

@@ -45,7 +45,7 @@ class Terms:
         return self.computers[seat] if seat < len(self.computers) else 0
 
 
-class Camera(StrEnum):
+class CameraState(StrEnum):
     OFF = "off"
     WATCHING = "watching"
     HAND = "hand"
@@ -84,7 +84,7 @@ class Sight:
 
 @dataclass(frozen=True)
 class Eyes:
-    camera: Camera = Camera.OFF
+    camera: CameraState = CameraState.OFF
     sight: Sight | None = None
     weighed: bool = False
     """The sight has been set against the game as it now stands."""
@@ -275,7 +275,9 @@ class State:
         if len(self.shown.steps) > 1 or self.over:
             return None
         computers = (seat for seat, level in enumerate(self.terms.computers) if level)
-        return next(filter(None, (self.game.wish(self.position, n) for n in computers)), None)
+        return next(
+            filter(None, (self.game.opponent.wish(self.position, n) for n in computers)), None
+        )
 
     def automatic(self, position: Hashable) -> bool:
         """Whether the computer chooses what is played there, and has not left it to the players."""

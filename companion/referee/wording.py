@@ -16,9 +16,11 @@ def describe(game: AnyGame, account: Account, index: int) -> str:
     if step.kind is Kind.ASSUMED:
         return f"An action in {whose(game, step.seat)} turn was not seen, and is assumed."
     if step.kind is not Kind.OVERRULE:
-        return game.describe(before, step.action)
+        return game.controls.describe(before, step.action)
     was, now = game.layout(before), game.layout(step.position)
-    if beside := [zone for zone in now if zone not in game.watched and now[zone] != was[zone]]:
+    if beside := [
+        zone for zone in now if zone not in game.tracker.watched and now[zone] != was[zone]
+    ]:
         return f"The players correct the {beside[0].title()}."
     return "The players accept the board as it stands."
 

@@ -9,7 +9,7 @@ from companion.table import Layout, Reading
 def watched_layout(state: State) -> Layout:
     """What the camera should see of the game's position."""
     layout = state.game.layout(state.position)
-    return {zone: layout[zone] for zone in state.game.watched}
+    return {zone: layout[zone] for zone in state.game.tracker.watched}
 
 
 class Feedback:
@@ -24,7 +24,7 @@ class Feedback:
         game, eyes, steps = state.game, state.eyes, len(state.shown.steps)
         if not reading.still or (self._candidate and self._candidate[0] is reading):
             return None
-        matches = eyes.sight and eyes.sight.guess == game.looks(state.position)
+        matches = eyes.sight and eyes.sight.guess == game.tracker.looks(state.position)
         if not matches or eyes.worry or eyes.corrections or not state.ready:
             return None
         earlier = self._candidate if steps > self._steps else None

@@ -23,7 +23,7 @@ from companion import referee
 from companion.game import AnyGame
 from companion.games import registry
 from companion.journal import Journal
-from companion.referee import Camera, Ruling, events
+from companion.referee import CameraState, Ruling, events
 from companion.referee.recovery import SORRY, step_safely
 from companion.table import BadInput, Button, Signal, Sound
 from companion.view import Health, View
@@ -281,7 +281,7 @@ class Box:
             self._asking_until = self.clock() + ASKING_SECONDS
             self.devices.play(Sound.REFUSED)
         elif press == Press(Button.UNDO, held=True) and self._just_begun():
-            names = list(registry.GAMES)
+            names = registry.names()
             after = names[(names.index(self.state.game.name) + 1) % len(names)]
             self._command(events.NewGame(after), None)
             self._presenter.count_out(names.index(after) + 1)
@@ -325,7 +325,10 @@ class Box:
             log.error("the referee failed on %s", type(event).__name__, exc_info=error)
         if self.state.number != before.number:
             self._new_game()
-        if self.state.game is not before.game and self.state.game.scene != before.game.scene:
+        if (
+            self.state.game is not before.game
+            and self.state.game.equipment.scene != before.game.equipment.scene
+        ):
             self.find_table()
         if self._feedback.doubts(rulings) or isinstance(event, events.Correct):
             self.camera_loop.tell(Watcher.forget)
@@ -359,7 +362,7 @@ class Box:
             self._presenter.show(state, self._health())
 
     def _health(self) -> Health:
-        blind = self.table_name is None and self.state.eyes.camera is Camera.OFF
+        blind = self.table_name is None and self.state.eyes.camera is CameraState.OFF
         untaught = blind and self.settings.camera.enabled and not self._in_use.damage
         signal, faults = Signal.NEEDS_SETUP if untaught else None, self._faults()
         return Health(signal, self.journal.saved, faults, self._occurrences.note(faults))

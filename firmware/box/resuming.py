@@ -64,7 +64,7 @@ def taken_up(on: State, left: State) -> State:
         focus=Focus(),
         notice="",
     )
-    if on.eyes.sight and on.game.scene == left.game.scene:
+    if on.eyes.sight and on.game.equipment.scene == left.game.equipment.scene:
         eyes = Eyes(on.eyes.camera, on.eyes.sight, since=left.now)
         board = table_board(replace(state, eyes=eyes))
         state = replace(state, eyes=replace(eyes, stale=(board,)))

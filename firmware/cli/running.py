@@ -22,7 +22,7 @@ FRAME_SECONDS = 0.1
 
 def add_arguments(parser: argparse.ArgumentParser, data: str) -> None:
     """The flags that `run` and `demo` share. `data` says what the default folder is."""
-    games = ", ".join(registry.GAMES)
+    games = ", ".join(registry.names())
     parser.add_argument("--port", type=_port, metavar="N", help="of the page (default: 8000)")
     parser.add_argument("--host", help="0.0.0.0 opens the page to the network (default: 127.0.0.1)")
     parser.add_argument("--data", type=Path, metavar="DIR", help=f"where all is kept ({data})")
@@ -36,8 +36,8 @@ def _port(text: str) -> int:
 
 
 def _game(text: str) -> str:
-    if text.strip().lower() not in registry.GAMES:
-        raise argparse.ArgumentTypeError(f"the games are {', '.join(registry.GAMES)}")
+    if text.strip().lower() not in registry.names():
+        raise argparse.ArgumentTypeError(f"the games are {', '.join(registry.names())}")
     return text.strip().lower()
 
 

@@ -11,14 +11,16 @@ _CAVEATS = {
 
 
 def judge_reading(game: AnyGame, reading: Reading) -> Verdict:
-    text, figures = game.judge(_best_guess(game, reading))
+    text, figures = game.tracker.judge(_best_guess(game, reading))
     if reading.status is Status.OK:
         return Verdict(text, figures)
     unsure = reading.doubts if reading.status is Status.UNSURE else []
-    names = [game.cell_name(cell) for cell in unsure if cell in game.cells]
+    names = [game.equipment.cell_name(cell) for cell in unsure if cell in game.tracker.cells]
     doubts = [f"In doubt: {', '.join(names)}."] if names else []
     # With part of the board unseen, any word on who has won would be made up.
-    seen = all(reading.zones[zone].status in (Status.OK, Status.UNSURE) for zone in game.watched)
+    seen = all(
+        reading.zones[zone].status in (Status.OK, Status.UNSURE) for zone in game.tracker.watched
+    )
     lines = [*([text] if seen else []), _CAVEATS[reading.status], *doubts, *reading.advice]
     return Verdict("\n".join(lines), figures)
 
@@ -26,8 +28,8 @@ def judge_reading(game: AnyGame, reading: Reading) -> Verdict:
 def _best_guess(game: AnyGame, reading: Reading) -> Layout:
     """What cannot be made out on the board counts as empty."""
     guess = dict(reading.layout)
-    for name in game.watched:
-        zone = game.scene.part(name).zone
+    for name in game.tracker.watched:
+        zone = game.equipment.scene.part(name).zone
         rows = guess.get(name) or ((EMPTY,) * zone.cols,) * zone.rows
         guess[name] = tuple(tuple(label.replace(STRANGE, EMPTY) for label in row) for row in rows)
     return guess

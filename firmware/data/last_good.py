@@ -105,7 +105,7 @@ def _tightened(settings: Settings, text: str) -> Settings:
 
 def _named_files(settings: Settings) -> Iterator[tuple[str, str, str]]:
     """The game, the option and the path."""
-    for game in settings.rules.keys() & registry.GAMES.keys():
+    for game in settings.rules.keys() & set(registry.names()):
         for option in registry.game_class(game).declared:
             path = settings.rules[game].get(option.name)
             if option.from_file and path and isinstance(path, str):
@@ -118,7 +118,7 @@ def _plain_rules(settings: Settings, game: str) -> dict[str, object]:
 
 
 def _check_plain_rules(settings: Settings) -> None:
-    for game in {settings.game, *(settings.rules.keys() & registry.GAMES.keys())}:
+    for game in {settings.game, *(settings.rules.keys() & set(registry.names()))}:
         declared = registry.game_class(game).declared
         choose(declared, _plain_rules(settings, game))
         if all(name != game for name, _, _ in _named_files(settings)):

@@ -65,7 +65,7 @@ class BoxPictures:
         with self._reading:  # one big photo at a time is all that a Pi has memory for
             reading = Reader(table).read(decode_photo(photo, "that was sent"))
         self._judged.appendleft((client, None))
-        for zone in map(reading.zones.__getitem__, game.watched):
+        for zone in map(reading.zones.__getitem__, game.tracker.watched):
             if zone.status in _WHY_NOT or not zone.odds:
                 raise BadInput(_WHY_NOT.get(zone.status, _WHY_NOT[Status.COVERED]))
         # A part that has advice, such as a tray lying askew, cannot be trusted in any cell.
@@ -78,8 +78,8 @@ class BoxPictures:
         self, client: str, cell: Cell, label: str, photo: str | None = None
     ) -> Judgement:
         game, layout, doubts, _, photo = self._find(client, photo)
-        check_label(game.scene, cell, label)
-        zone = game.scene.part(cell.zone).zone
+        check_label(game.equipment.scene, cell, label)
+        zone = game.equipment.scene.part(cell.zone).zone
         rows = [list(row) for row in layout[cell.zone] or [[EMPTY] * zone.cols] * zone.rows]
         rows[cell.row][cell.col] = label_of(label)
         corrected = {**layout, cell.zone: tuple(map(tuple, rows))}
@@ -93,9 +93,11 @@ class BoxPictures:
         if seat not in range(len(game.seats)):
             raise BadInput(f"There is no seat {seat}.")
         # This brings in what lies beside the board, such as the formation.
-        if opening := game.set_up([position], judged.layout, stuck=True):
+        if opening := game.tracker.set_up([position], judged.layout, stuck=True):
             game, position = opening.game, opening.position
-        position = game.accept(position, game.board(judged.layout), seat, actions_left)
+        position = game.tracker.accept(
+            position, game.tracker.board(judged.layout), seat, actions_left
+        )
         start = NewGame(game.name, game.options, position=game.save(position))
         BoxPlay(self._box).send(start, revision)
 
@@ -115,6 +117,6 @@ class BoxPictures:
         text = "This is only a guess until you say what stands on each marked place."
         text = text if doubts else ""
         with suppress(BadInput):  # not every game can be judged from one photo
-            text = f"{game.judge(layout).text.splitlines()[-1]} {text}".strip()
+            text = f"{game.tracker.judge(layout).text.splitlines()[-1]} {text}".strip()
         self._judged.appendleft((client, judged := Judgement(game, layout, doubts, text, photo)))
         return judged

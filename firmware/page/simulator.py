@@ -109,5 +109,5 @@ class SimulatorHands:
     def choose(self, camera: int, game: AnyGame) -> None:
         """The simulated table is always that of the box's game."""
         self.pause(True)
-        if game.scene != self._simulator.box.view.game.scene:
+        if game.equipment.scene != self._simulator.box.view.game.equipment.scene:
             self._simulator.box.send(NewGame(game.name, game.options))

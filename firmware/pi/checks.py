@@ -40,7 +40,7 @@ def service_is_running(machine: Machine) -> bool:
 
 def check_data(data: Path, settings: Settings) -> Iterator[Finding]:
     """Raises BadInput if the settings name no game, or give it options that it lacks."""
-    board = house_game(settings, data, settings.game).scene.grid
+    board = house_game(settings, data, settings.game).equipment.scene.grid
     nearest = next(
         folder for folder in (data.absolute(), *data.absolute().parents) if folder.exists()
     )

@@ -22,7 +22,7 @@ _TEXT_POINTS, _LINE = 10.5, 5.0
 
 
 def plan(game: AnyGame, paper: Paper) -> Booklet:
-    stock = game.stock()
+    stock = game.equipment.stock()
     if not stock:
         raise BadInput(
             f"{game.title} is a commercial game, so it has no print-and-play set: "
@@ -32,7 +32,7 @@ def plan(game: AnyGame, paper: Paper) -> Booklet:
         raise BadInput(f"the set has more than the limit of {MAX_PIECES:,} pieces to print")
     one_sided = [
         lesson_page(game, paper),
-        *(page for part in game.scene.parts for page in board_pages(part, paper)),
+        *(page for part in game.equipment.scene.parts for page in board_pages(part, paper)),
         *piece_pages([item for item in stock if not item.back], paper),
     ]
     backed = list(piece_pages([item for item in stock if item.back], paper))

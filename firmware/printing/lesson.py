@@ -15,7 +15,7 @@ CAPTION, GAP = 7.0, 5.0
 
 
 def lesson_page(game: AnyGame, paper: Paper) -> Page:
-    scene, layouts = game.scene, game.lesson()
+    scene, layouts = game.equipment.scene, game.equipment.lesson()
     width = (paper.room[0] + GAP) / COLUMNS
     height = paper.room[1] / math.ceil(len(layouts) / COLUMNS)
     scale = min((width - GAP) / scene.size[0], (height - CAPTION - GAP) / scene.size[1])

@@ -72,7 +72,7 @@ class Draft:
 
     @property
     def zones(self) -> tuple[Zone, ...]:
-        return tuple(part.zone for part in self.game.scene.parts)
+        return tuple(part.zone for part in self.game.equipment.scene.parts)
 
     def put(self, number: int, frame: Frame) -> None:
         """Adds the next photo, or replaces an earlier one."""
@@ -110,7 +110,9 @@ class Draft:
                 for photo in self.found.photos[1:]
             )
         missing = self.missing()
-        pieces = {p.kind: p.letters for p in self.game.scene.pieces if p.kind not in missing}
+        pieces = {
+            p.kind: p.letters for p in self.game.equipment.scene.pieces if p.kind not in missing
+        }
         name, options = self.game.name, self.game.options
         lesson = Lesson(name, pieces, self.zones, self.corners, tuple(photos), options, self.folder)
         return Lesson.from_json(lesson.to_json(), self.folder)
@@ -119,7 +121,11 @@ class Draft:
         """The kinds of piece that no photo shows."""
         rows = (row for layout in self.layouts for zone in layout.values() for row in zone or ())
         shown = {letter for row in rows for label in row for letter in label}
-        return [piece.kind for piece in self.game.scene.pieces if shown.isdisjoint(piece.letters)]
+        return [
+            piece.kind
+            for piece in self.game.equipment.scene.pieces
+            if shown.isdisjoint(piece.letters)
+        ]
 
     def keep(self, table: Table, tables: Path) -> Path:
         """Puts the table among the others, with the lesson from which it can be taught again."""

@@ -120,7 +120,7 @@ class Session:
         with self._lock:
             if self._stage is not Stage.PIECES or zone not in self._draft.corners:
                 return None
-            part = self._draft.game.scene.part(zone)
+            part = self._draft.game.equipment.scene.part(zone)
             return flattened(self._draft.frames[-1], part.zone, self._draft.corners[zone])
 
     # What the owner does.
@@ -138,8 +138,11 @@ class Session:
                 raise BadInput(f"There is a table named {name}. Delete it, or choose another name.")
             if way is Way.CAMERA:
                 self._cameras.choose(camera, chosen)
-            layouts = list(chosen.lesson())[-1 if way is Way.ONE_PHOTO else 0 :]
-            if self._chosen and (self._draft.game.scene, self._draft.way) == (chosen.scene, way):
+            layouts = list(chosen.equipment.lesson())[-1 if way is Way.ONE_PHOTO else 0 :]
+            if self._chosen and (self._draft.game.equipment.scene, self._draft.way) == (
+                chosen.equipment.scene,
+                way,
+            ):
                 self._draft = replace(self._draft, name=name, game=chosen)
             else:
                 self._draft = Draft(name, chosen, way, self._folder, layouts)
@@ -180,7 +183,7 @@ class Session:
 
     def label(self, cell: Cell, label: str) -> None:
         with self._at(Stage.PIECES):
-            check_label(self._draft.game.scene, cell, label)
+            check_label(self._draft.game.equipment.scene, cell, label)
             self._guesser.name(cell, label_of(label))
             self._draft.named[cell] = label_of(label)
             self._draft.save(self._stage)
@@ -277,7 +280,9 @@ class Session:
             self._check_grid()
         elif stage is Stage.PIECES:
             draft.check_named()
-            self._guesser = LabelGuesser(draft.game.scene, draft.frames[-1], draft.corners)
+            self._guesser = LabelGuesser(
+                draft.game.equipment.scene, draft.frames[-1], draft.corners
+            )
             for cell, label in draft.named.items():
                 self._guesser.name(cell, label)
         if stage is not Stage.TEST:

@@ -114,7 +114,7 @@ class BoxWiring:
             self._box.call(partial(self._box.devices.strip.use_table, saved.parent))
 
     def start(self, task: str) -> None:
-        strip, grid = self._box.settings.strip, self._box.view.game.scene.grid
+        strip, grid = self._box.settings.strip, self._box.view.game.equipment.scene.grid
         if task == "test":
             self._task = _Trial(grid)
         elif task not in ("map_by_buttons", "map_by_camera"):
@@ -166,7 +166,7 @@ class BoxWiring:
 
     def _pose(self) -> Pose:
         """From a square's column and row on the whole board to the camera's picture."""
-        scene, capture = self._box.view.game.scene, self._box.camera_loop.capture
+        scene, capture = self._box.view.game.equipment.scene, self._box.camera_loop.capture
         if capture is None or not set(scene.board) <= set(capture.outlines):
             raise BadInput("The camera must see the whole board for that.")
         places, pixels = [], []

@@ -26,7 +26,7 @@ def teach_from_frames(
 ) -> Table:
     """Lays out the game's lesson, photographs it and learns it, as an owner would."""
     with tempfile.TemporaryDirectory() as folder:
-        lesson = Lesson.load(write_lesson(table, game.lesson(), Path(folder), game.name))
+        lesson = Lesson.load(write_lesson(table, game.equipment.lesson(), Path(folder), game.name))
         return teach(replace(lesson, options=game.options), progress)
 
 
@@ -46,7 +46,7 @@ class Simulator:
         game: str | None = None,
         seed: int = 0,
         build: Callable[[AnyGame, int], SimulatedTable] = lambda game, seed: SimulatedTable(
-            game.scene, seed
+            game.equipment.scene, seed
         ),
     ) -> None:
         self.paused = False
@@ -68,7 +68,7 @@ class Simulator:
 
     def act(self) -> None:
         """Lets the scripted players make their next gesture, if it is due."""
-        if self.box.state.game.scene != self._scene:
+        if self.box.state.game.equipment.scene != self._scene:
             self._lay_table()
             self._players.start_afresh()
         if self.paused != self._was_paused:
@@ -96,7 +96,7 @@ class Simulator:
         state = self.box.state
         table = self._build(state.game, self._seed)
         table.lay(state.game.layout(state.position))
-        self.table, self._scene = table, state.game.scene
+        self.table, self._scene = table, state.game.equipment.scene
 
     def _frame(self) -> Frame:
         if self.blank:

@@ -17,8 +17,8 @@ _SLEEVES = ("#3d5a8a", "#8a3d48", "#4a7a52", "#30343a", "#c9b458", "#7a5a9a")
 
 def carry_out(table: SimulatedTable, game: AnyGame, action: str, after: Hashable) -> None:
     """Leaves the table as `action` does, all at once. `after` is the position that it leads to."""
-    if quarters := game.quarter_turns(action):
-        for part in game.scene.parts:
+    if quarters := game.controls.quarter_turns(action):
+        for part in game.equipment.scene.parts:
             if part.zone.mount is Mount.TURNTABLE:
                 table.turn(part.zone.name, quarters)
     table.lay(game.layout(after))

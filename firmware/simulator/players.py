@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from companion.game import AnyGame
-from companion.referee import Camera, State, events
+from companion.referee import CameraState, State, events
 from companion.referee.questions import must_pick, question
 from companion.referee.state import Worry
 from companion.table import EMPTY, BadInput, Button, Cell, Mount
@@ -65,11 +65,17 @@ class Players:
     def _must_tidy(self, state: State) -> bool:
         """The table lags behind a deal or an undo, or a viewer has left it amiss."""
         layout, table = state.game.layout(state.position), self._table().layout()
-        return any(table.get(zone) != layout[zone] for zone in state.game.watched)
+        return any(table.get(zone) != layout[zone] for zone in state.game.tracker.watched)
 
     def _correct(self, state: State, cells: tuple[Cell, ...]) -> None:
         """Says on the page what really stands on each cell that the camera asks about."""
-        table = dict(zip(state.game.cells, state.game.board(self._table().layout()), strict=True))
+        table = dict(
+            zip(
+                state.game.tracker.cells,
+                state.game.tracker.board(self._table().layout()),
+                strict=True,
+            )
+        )
         for cell in cells:
             with suppress(BadInput):
                 self._box.send(events.Correct(cell, table[cell]))
@@ -93,7 +99,9 @@ class Players:
 
     def _lay_start(self, state: State) -> Gestures:
         game, table = state.game, self._table()
-        loose = [part.zone.name for part in game.scene.parts if part.zone.mount is Mount.LOOSE]
+        loose = [
+            part.zone.name for part in game.equipment.scene.parts if part.zone.mount is Mount.LOOSE
+        ]
         for zone in loose:
             table.lid(zone)
             table.shift(zone)
@@ -153,7 +161,7 @@ class Players:
 
     @staticmethod
     def _sees(state: State) -> bool:
-        return state.eyes.camera is not Camera.OFF and state.eyes.worry is not Worry.UNSEEN
+        return state.eyes.camera is not CameraState.OFF and state.eyes.worry is not Worry.UNSEEN
 
     @staticmethod
     def _has(state: State, position: object) -> bool:
@@ -163,6 +171,6 @@ class Players:
 
 def _plain_to_see(game: AnyGame, before: object, after: object) -> bool:
     """False for an action that shows nothing, or only looks like a piece in the hand."""
-    pairs = zip(game.looks(before), game.looks(after), strict=True)
+    pairs = zip(game.tracker.looks(before), game.tracker.looks(after), strict=True)
     changes = [new for old, new in pairs if old != new]
-    return bool(changes) and not (changes == [EMPTY] and game.may_be_lifted(before))
+    return bool(changes) and not (changes == [EMPTY] and game.tracker.may_be_lifted(before))

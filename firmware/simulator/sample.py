@@ -105,13 +105,13 @@ def _plain_turn(state: State, lots: Random) -> tuple[State, list[Move]] | None:
         tried, position, moves = state, state.position, []
         for action in _actions(game, position, lots, wisely=attempt < 3):
             before, position = position, game.play(position, action)
-            if game.looks(position) != game.looks(before):
+            if game.tracker.looks(position) != game.tracker.looks(before):
                 moves.append(Move(seat, action, position))
                 tried = _shown(tried, position)
         if game.result(position):
             tried = referee.step(tried, events.FilmEnded())[0]
         if moves and position in tried.history and not tried.trouble and _is_settled(tried):
-            if game.looks(tried.position) != game.looks(position):
+            if game.tracker.looks(tried.position) != game.tracker.looks(position):
                 moves.append(Move(seat, "", tried.position))
                 tried = _shown(tried, tried.position)
             return tried, moves

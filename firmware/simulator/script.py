@@ -14,7 +14,7 @@ NODES = 4_000
 
 def choose_turn(game: AnyGame, position: Hashable, seed: int) -> tuple[str, ...]:
     level = LEVELS[min(game.seat(position), len(LEVELS) - 1)]
-    advice = game.advise(position, Effort(level, seed, NODES))
+    advice = game.opponent.advise(position, Effort(level, seed, NODES))
     # Nobody chooses what comes off a real deck, so there is no advice on that.
     return advice.actions or (random.Random(seed).choice(game.actions(position)),)
 

@@ -36,11 +36,11 @@ def shoalwatch_taught(
     shared = base.parent if hasattr(request.config, "workerinput") else base
 
     def taught(game: AnyGame) -> Table:
-        folder = shared / f"taught-{game.name}-{zlib.crc32(repr(game.scene).encode()):x}"
+        folder = shared / f"taught-{game.name}-{zlib.crc32(repr(game.equipment.scene).encode()):x}"
         try:
             return Table.load(folder)
         except BadInput:
-            (table := teach_from_frames(game, SimulatedTable(game.scene))).save(folder)
+            (table := teach_from_frames(game, SimulatedTable(game.equipment.scene))).save(folder)
             return table
 
     return taught

@@ -88,10 +88,12 @@ class ScriptedTable:
             self.clock.advance(FRAME_SECONDS)
             self._run()
             frames.append(self.pixels)
-        scene = self.game.scene
+        scene = self.game.equipment.scene
         cells = {scene.on_grid(c): c for zone in scene.board for c in scene.part(zone).zone.cells}
         spots = lit_spots(frames, strip.layout)
-        return {(self.game.cell_name(cells[row, col]), meaning) for row, col, meaning in spots}
+        return {
+            (self.game.equipment.cell_name(cells[row, col]), meaning) for row, col, meaning in spots
+        }
 
     # Hands on the table.
 
@@ -100,7 +102,7 @@ class ScriptedTable:
         """The camera sees nothing of what is done inside until the hand has gone."""
         self._hands += 1
         if self._hands == 1:
-            self.physical.reach(self.game.cells[len(self.game.cells) // 2])
+            self.physical.reach(self.game.tracker.cells[len(self.game.tracker.cells) // 2])
             self.advance(FRAME_SECONDS)
         try:
             yield
@@ -151,8 +153,10 @@ class ScriptedTable:
                 )
 
     def cell(self, name: str) -> Cell:
-        cells = (cell for part in self.game.scene.parts for cell in part.zone.cells)
-        if found := next((cell for cell in cells if self.game.cell_name(cell) == name), None):
+        cells = (cell for part in self.game.equipment.scene.parts for cell in part.zone.cells)
+        if found := next(
+            (cell for cell in cells if self.game.equipment.cell_name(cell) == name), None
+        ):
             return found
         raise ValueError(f"the table has no cell named {name!r}")
 
@@ -232,7 +236,9 @@ class ScriptedTable:
         elif self._hands:
             self.box.see(events.Seen(Reading({}, still=False)))
         else:
-            lost = {part.zone.name: ZoneReading(Status.LOST) for part in self.game.scene.parts}
+            lost = {
+                part.zone.name: ZoneReading(Status.LOST) for part in self.game.equipment.scene.parts
+            }
             self.box.see(events.Seen(Reading({**lost, **Reading.of(self.physical.layout()).zones})))
 
     def _run(self) -> None:

@@ -64,7 +64,7 @@ class _Search:
         seed = Random(f"thinking {self.seed} {len(self.steps)}").getrandbits(32)
         effort = Effort(self.level, seed, self.nodes, stop)
         if self.need is _Need.PLAN:
-            return Plan(game.save(position), game.advise(position, effort).actions)
+            return Plan(game.save(position), game.opponent.advise(position, effort).actions)
         if self.need is _Need.GLANCE:
             return advice.glance(game, self.steps, effort)
         return advice.counsel(game, position, effort)

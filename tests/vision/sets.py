@@ -18,13 +18,13 @@ SEED, SIZE = 8, (960, 720)
 
 def fysh_table(size=SIZE):
     """A Fysh set with its pieces scattered and its Shoal open."""
-    table = SimulatedTable(restyle(registry.create("fysh", {}).scene, SEED), SEED, size)
+    table = SimulatedTable(restyle(registry.create("fysh", {}).equipment.scene, SEED), SEED, size)
     table.lay(fysh_layouts()[1])
     return table
 
 
 def fysh_layouts():
-    return registry.create("fysh", {}).lesson()
+    return registry.create("fysh", {}).equipment.lesson()
 
 
 def lesson_of(table, layouts, folder, game=None, slop=0.25):

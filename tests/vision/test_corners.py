@@ -17,8 +17,8 @@ TAP = 0.25
 
 def photographed(folder, name="fysh", seed=1):
     game = registry.create(name)
-    table = SimulatedTable(restyle(game.scene, seed), seed)
-    return table, Lesson.load(write_lesson(table, game.lesson(), folder))
+    table = SimulatedTable(restyle(game.equipment.scene, seed), seed)
+    return table, Lesson.load(write_lesson(table, game.equipment.lesson(), folder))
 
 
 def worst_miss(zones, found, true):

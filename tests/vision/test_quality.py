@@ -8,7 +8,7 @@ from vision.lesson import Lesson
 from vision.quality import lesson_warnings, picture_warnings
 
 GAME = registry.create("fysh")
-ZONES = [part.zone for part in GAME.scene.parts]
+ZONES = [part.zone for part in GAME.equipment.scene.parts]
 DARK = Light(gain=(0.2, 0.2, 0.2))
 
 
@@ -23,8 +23,8 @@ DARK = Light(gain=(0.2, 0.2, 0.2))
     ],
 )
 def test_each_fault_gets_its_own_warning_and_no_other(size, light, blur, expected):
-    table = SimulatedTable(GAME.scene, size=size)
-    table.lay(GAME.lesson()[-1])
+    table = SimulatedTable(GAME.equipment.scene, size=size)
+    table.lay(GAME.equipment.lesson()[-1])
     table.light(light)
     frame = cv2.GaussianBlur(table.frame(), (0, 0), blur)
     warnings = picture_warnings(frame, ZONES, table.corners())
@@ -32,8 +32,8 @@ def test_each_fault_gets_its_own_warning_and_no_other(size, light, blur, expecte
 
 
 def test_a_lessons_warning_names_the_photo(tmp_path):
-    table = SimulatedTable(GAME.scene, size=(640, 480))
-    lesson = Lesson.load(write_lesson(table, GAME.lesson(), tmp_path))
+    table = SimulatedTable(GAME.equipment.scene, size=(640, 480))
+    lesson = Lesson.load(write_lesson(table, GAME.equipment.lesson(), tmp_path))
     table.light(DARK)
     save_photo(table, lesson.photos[2].path)
     assert lesson_warnings(lesson) == ["The picture is dark. Turn on another light. (lesson-3.jpg)"]

@@ -155,9 +155,11 @@ def taught(shoalwatch_taught):
 def baffled(taught):
     """A fresh camera on the far side of the plain set, with nothing beside it to go by."""
     game, camera = registry.create("fysh"), Camera()
-    camera.table = SimulatedTable(game.scene, seed=9, room=Room(finish="plastic", cloth="felt"))
+    camera.table = SimulatedTable(
+        game.equipment.scene, seed=9, room=Room(finish="plastic", cloth="felt")
+    )
     camera.watcher = Watcher(taught)
-    camera.table.lay(game.lesson()[-1])
+    camera.table.lay(game.equipment.lesson()[-1])
     camera.table.put_away("shoal")
     camera.table.roam(150, 15, 0, 1.1)
     return camera

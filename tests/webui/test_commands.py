@@ -64,7 +64,7 @@ def test_choosing_needs_no_revision(site):
 
 def test_options_say_how_many_seats_a_game_will_have(site):
     page = site()
-    assert [game["name"] for game in page.get("games")["games"]] == list(registry.GAMES)
+    assert [game["name"] for game in page.get("games")["games"]] == registry.names()
     assert len(page.post("games/hide-and-reef", players=5)["seats"]) == 5
     assert "players" in page.refusal("games/hide-and-reef", players=9)
 

@@ -108,7 +108,7 @@ def test_damaged_bodies_get_no_500_on_any_other_route(site):
 
 def test_damaged_corners_and_labels_get_no_500(site):
     page, lots = site(), random.Random(3)
-    table = SimulatedTable(page.table.game.scene)
+    table = SimulatedTable(page.table.game.equipment.scene)
     page.post("setup/open")
     page.post("setup/begin", **BODIES["setup/begin"])
     photo, corners = encode_jpeg(table.frame()), {"corners": table.corners()}
@@ -121,7 +121,7 @@ def test_damaged_corners_and_labels_get_no_500(site):
     assert {send(page, "setup/label", json.dumps(label)) for label in labels} == {200, 400}
 
 
-@pytest.mark.parametrize("game", registry.GAMES)
+@pytest.mark.parametrize("game", registry.names())
 def test_damaged_records_get_no_500_in_import_or_replay(site, game):
     page, lots = site(game), random.Random(4)
     box = page.table.box

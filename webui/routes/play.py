@@ -51,7 +51,7 @@ def routes(play: Play, streams: Streams) -> Blueprint:
 
     @api.get("/games")
     def games() -> Json:
-        return {"games": [choices_json(play.house_game(name)) for name in registry.GAMES]}
+        return {"games": [choices_json(play.house_game(name)) for name in registry.names()]}
 
     @api.post("/games/<name>")
     def try_options(name: str) -> Json:

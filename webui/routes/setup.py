@@ -16,7 +16,7 @@ def routes(setup: SetUp) -> Blueprint:
 
     @api.get("/game")
     def game() -> Json:
-        return {**game_json(setup.game), "arrangements": setup.game.lesson()}
+        return {**game_json(setup.game), "arrangements": setup.game.equipment.lesson()}
 
     @api.post("/photo")
     def add_photo() -> Json:

@@ -44,6 +44,10 @@ class Side(StrEnum):
         return sum(map(board.count, self.letters))
 
 
+SIDES = tuple(Side)
+"""By seat."""
+
+
 class Grid:
     """Squares are numbered by their place in the board's string."""
 

@@ -26,6 +26,9 @@ class Shaking(NamedTuple):
         return Position(board, Side.WHITE, FIRST_TURN, frozenset(), shoal, grid, rules)
 
 
+Stage = Position | Shaking
+
+
 def lined_up(board: str, grid: Grid) -> bool:
     """Each side's twelve fish stand on its own Reef."""
     black, white = board[: grid.pool.start], board[grid.pool.stop :]
@@ -35,7 +38,7 @@ def lined_up(board: str, grid: Grid) -> bool:
     )
 
 
-def still_open(history: Sequence[Position | Shaking]) -> bool:
+def still_open(history: Sequence[Stage]) -> bool:
     """The game began from a line-up, and no fish has entered the Pool."""
     start = history[0]
     if isinstance(start, Position) and (start.side, start.left) != (Side.WHITE, FIRST_TURN):
@@ -45,8 +48,8 @@ def still_open(history: Sequence[Position | Shaking]) -> bool:
 
 
 def new_start(
-    history: Sequence[Position | Shaking], board: str | None, shoal: Shoal | None, stuck: bool
-) -> Position | Shaking | None:
+    history: Sequence[Stage], board: str | None, shoal: Shoal | None, stuck: bool
+) -> Stage | None:
     """The start that the table shows. `board` and `shoal` are None where they cannot be seen."""
     now, untouched = history[-1], len(history) == 1
     grid, waiting = now.grid, isinstance(now, Shaking)

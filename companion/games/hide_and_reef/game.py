@@ -1,45 +1,25 @@
 """Hide & Reef behind the game interface."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import ClassVar
+from collections.abc import Mapping, Sequence
 
 from companion.game import (
-    Advice,
-    Board,
-    Budget,
-    Effort,
-    Fact,
-    Foul,
     Game,
     IllegalAction,
-    Opening,
     Options,
-    Passing,
     Result,
-    Route,
     Seat,
-    Stock,
-    Subject,
 )
-from companion.games.hide_and_reef import (
-    advice,
-    explaining,
-    fouls,
-    notation,
-    offers,
-    scene,
-    sightings,
-    swaps,
-    turns,
-    wording,
-)
-from companion.games.hide_and_reef.actions import SURFACING, SWAPS, Verb, parse_action
+from companion.games.hide_and_reef import notation, sightings, swaps, turns, wording
+from companion.games.hide_and_reef.actions import parse_action
+from companion.games.hide_and_reef.controls import HideAndReefControls
+from companion.games.hide_and_reef.equipment import HideAndReefEquipment
 from companion.games.hide_and_reef.grid import ZONE
+from companion.games.hide_and_reef.opponent import HideAndReefOpponent
 from companion.games.hide_and_reef.position import Phase, Position
 from companion.games.hide_and_reef.refusals import refusal
 from companion.games.hide_and_reef.rules import OPTIONS, Rules
-from companion.table import EMPTY, STRANGE, Button, Cell, Layout, Mark, Scene, Zone
+from companion.games.hide_and_reef.tracker import HideAndReefTracker
+from companion.table import Layout, Zone
 
 
 class HideAndReef(Game[Position]):
@@ -64,20 +44,15 @@ class HideAndReef(Game[Position]):
         "If your swap changes nothing that a camera can see, press End turn.",
     )
     declared = OPTIONS
-    buttons: ClassVar[Mapping[Button, str]] = {
-        Button.PREVIOUS: "Previous tile",
-        Button.NEXT: "Next tile",
-        Button.LEFT: "Previous move",
-        Button.RIGHT: "Next move",
-        Button.SWIM: "Play the move",
-    }
     secretive = True
-    unseen_turns = True
-    ends_rounds = True
 
     def __init__(self, options: Mapping[str, object] | None = None) -> None:
         super().__init__(options)
         self.rules = Rules(self.options)
+        self.equipment = HideAndReefEquipment(self)
+        self.controls = HideAndReefControls(self)
+        self.tracker = HideAndReefTracker(self)
+        self.opponent = HideAndReefOpponent(self)
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -127,101 +102,9 @@ class HideAndReef(Game[Position]):
     def parse(self, text: str) -> Position:
         return notation.read(self.rules, text)
 
-    def subjects(self, position: Position) -> Sequence[Subject]:
-        return offers.subjects(self.rules, position)
-
-    def describe(self, position: Position, action: str) -> str:
-        return wording.describe(self.rules, position, parse_action(self.rules, action))
-
-    def prompt(self, position: Position) -> str:
-        return wording.prompt(self.rules, position)
-
-    def facts(self, position: Position) -> Sequence[Fact]:
-        return list(wording.facts(self.rules, position))
-
-    def marks(self, position: Position) -> Sequence[Mark]:
-        return offers.marks(self.rules, position)
-
     @classmethod
     def options_for(cls, zones: Mapping[str, Zone]) -> Options:
         return {"size": zones[ZONE].cols} if ZONE in zones else {}
 
-    @cached_property
-    def scene(self) -> Scene:
-        return scene.scene(self.rules)
-
-    def lesson(self) -> Sequence[Layout]:
-        return scene.lesson(self.rules)
-
-    def stock(self) -> Sequence[Stock]:
-        return scene.stock(self.rules)
-
     def layout(self, position: Position) -> Layout:
         return sightings.as_layout(self.rules, sightings.looks(self.rules, position))
-
-    def cell_name(self, cell: Cell) -> str:
-        return self.rules.grid.names[cell.row * self.rules.grid.size + cell.col]
-
-    def label_name(self, label: str) -> str:
-        return wording.label_name(self.rules, label)
-
-    def explain(
-        self, position: Position, board: Board, turns: int, budget: Budget
-    ) -> Iterable[Route]:
-        return explaining.explain(self.rules, position, board, turns, budget)
-
-    def may_be_lifted(self, position: Position) -> bool:
-        """A missing piece is a move, if one fits. But a take that could not be undone waits."""
-        actions = turns.legal(self.rules, position)
-        if any(turns.turns_up_a_tile(self.rules, position, action) for action in actions):
-            return True
-        return all(a.verb in (Verb.HOOK, Verb.TELEPORT) and a != SURFACING for a in actions)
-
-    def passing(self, position: Position, board: Board) -> Passing | None:
-        """A tile in the hand may have uncovered another."""
-        pairs = zip(board, position.sea, strict=True)
-        bare = (EMPTY if label == stack[1:2] != stack[0:1] else label for label, stack in pairs)
-        return super().passing(position, tuple(bare)) if self.ready(position) else None
-
-    def implied(self, position: Position, action: str) -> bool:
-        return parse_action(self.rules, action).verb not in (*SWAPS, Verb.HOOK, Verb.TUG)
-
-    def shows_mover(self, action: str) -> bool:
-        return parse_action(self.rules, action).verb not in (*SWAPS, Verb.RECALL)
-
-    def must_ask(self, positions: Sequence[Position]) -> bool:
-        return explaining.must_ask(self.rules, positions)
-
-    def diagnose(self, position: Position, board: Board, budget: Budget) -> Foul:
-        return fouls.diagnose(self.rules, position, board)
-
-    def set_up(
-        self, history: Sequence[Position], seen: Layout, stuck: bool
-    ) -> Opening[Position] | None:
-        """Until the first move, the players may also change a sea that they dealt themselves."""
-        now = history[-1]
-        redealt = stuck and len(history) == 1 and now.real_deck
-        if not seen.get(ZONE) or not (now.phase is Phase.NEW or stuck):
-            return None
-        board = self.board(seen)
-        if (start := sightings.dealt(self.rules, board)) is None or start == now:
-            return None
-        if now.phase is Phase.NEW or redealt:
-            return Opening(self, start)
-        changed = sum(was != label for was, label in zip(self.looks(now), board, strict=True))
-        return Opening(self, start, anew=True) if changed > len(board) / 2 else None
-
-    def unready(self, position: Position, board: Board) -> Foul | None:
-        """Only once most of a sea has been dealt by hand."""
-        tops = tuple(sightings.top_of(label) or STRANGE for label in board)
-        if position.phase is not Phase.NEW or tops == board or tops.count(STRANGE) > len(tops) / 2:
-            return None
-        return Foul("The game starts with a tile on every cell, and no Hook in the sea.", tops)
-
-    def accept(
-        self, position: Position, board: Board, seat: int, actions_left: int | None
-    ) -> Position:
-        return sightings.accept(self.rules, position, board, seat, round_over=actions_left == 0)
-
-    def advise(self, position: Position, effort: Effort) -> Advice:
-        return advice.advise(self.rules, position, effort)

@@ -1,41 +1,31 @@
 """'Nom Nom' Fish Wars behind the game interface."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import ClassVar
+from collections.abc import Mapping, Sequence
 
 from companion.game import (
-    Advice,
-    Board,
-    Budget,
-    Effort,
-    Fact,
-    Foul,
     Game,
-    Opening,
     Option,
-    Passing,
     Result,
-    Route,
     Seat,
-    Stock,
-    Subject,
 )
-from companion.games.nomnom import accepting, art, explain, fouls, notation, offers, player, words
+from companion.games.nomnom import art, notation, words
 from companion.games.nomnom.cards import CALLS, CARD_ACTIONS, parse_mix
+from companion.games.nomnom.controls import NomNomControls
+from companion.games.nomnom.equipment import NomNomEquipment
 from companion.games.nomnom.map import SIDES
 from companion.games.nomnom.map_file import parse_map, shipped_map
+from companion.games.nomnom.opponent import NomNomOpponent
 from companion.games.nomnom.position import Position
-from companion.games.nomnom.rules import CLEAR, FLIP, KEEP, PASS, Dealing, Rules
+from companion.games.nomnom.rules import FLIP, Dealing, Rules
 from companion.games.nomnom.table import Table
-from companion.table import EMPTY, Button, Cell, Layout, Mark, Scene
+from companion.games.nomnom.tracker import NomNomTracker
+from companion.table import Layout
 
 _FIRST = ("carp-ones", "cod-fathers")
 
 
 class NomNom(Game[Position]):
     name = "nomnom"
-    leaving_wins = True
     title = "'Nom Nom' Fish Wars"
     summary = (
         "Be the first to bring three flags home.",
@@ -81,14 +71,6 @@ class NomNom(Game[Position]):
         Option("deck", "How many of each card, ace to 6 and Sharks?", "12 12 12 12 12 12 6"),
         Option("map", "Which map? Ours, if none is given.", "", shapes_table=True, from_file=True),
     )
-    buttons: ClassVar[Mapping[Button, str]] = {
-        Button.PREVIOUS: "Choose the cards or a pawn",
-        Button.NEXT: "Choose the cards or a pawn",
-        Button.LEFT: "Call lower, or show the previous choice",
-        Button.RIGHT: "Call higher, or show the next choice",
-        Button.SWIM: "Flip a card, or play the choice that is shown",
-    }
-    unseen_turns = True
 
     def __init__(self, options: Mapping[str, object] | None = None) -> None:
         super().__init__(options)
@@ -101,6 +83,10 @@ class NomNom(Game[Position]):
             first=_FIRST.index(str(self.options["first"])),
         )
         self.table = Table(self.rules, sees_carried=self.options["carried"] == "beside")
+        self.equipment = NomNomEquipment(self)
+        self.controls = NomNomControls(self)
+        self.tracker = NomNomTracker(self)
+        self.opponent = NomNomOpponent(self)
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -138,116 +124,5 @@ class NomNom(Game[Position]):
     def parse(self, text: str) -> Position:
         return notation.read(self.rules, text)
 
-    def subjects(self, position: Position) -> Sequence[Subject]:
-        return offers.subjects(self.rules, position)
-
-    def describe(self, position: Position, action: str) -> str:
-        return words.describe(self.rules, position, action)
-
-    def prompt(self, position: Position) -> str:
-        return words.prompt(self.rules, position)
-
-    def facts(self, position: Position) -> Sequence[Fact]:
-        return words.facts(self.rules, position, show_odds=bool(self.options["odds"]))
-
-    def marks(self, position: Position) -> Sequence[Mark]:
-        return offers.marks(self.rules, position)
-
-    def successor(self, position: Position, action: str) -> str | None:
-        """The cards stay chosen, so that a call is one press."""
-        return offers.CARDS if action == FLIP or action in CARD_ACTIONS else None
-
-    @property
-    def scene(self) -> Scene:
-        return self.table.scene
-
-    def lesson(self) -> Sequence[Layout]:
-        return self.table.lesson()
-
-    def stock(self) -> Sequence[Stock]:
-        return self.table.stock
-
     def layout(self, position: Position) -> Layout:
         return self.table.layout(position)
-
-    def cell_name(self, cell: Cell) -> str:
-        if cell.zone == art.SPOT:
-            return f"the card spot's {art.SPOT_PLACES[cell.col]} place"
-        return self.rules.map.name(cell.row * self.rules.map.cols + cell.col)
-
-    def label_name(self, label: str) -> str:
-        return super().label_name(label).replace("a ace", "an ace")
-
-    @property
-    def watched(self) -> tuple[str, ...]:
-        return tuple(part.zone.name for part in self.scene.parts)
-
-    @cached_property
-    def cells(self) -> tuple[Cell, ...]:
-        return self.table.cells
-
-    def trusted(self, label: str) -> str:
-        return self.table.trusted(label)
-
-    def board(self, layout: Layout) -> Board:
-        return tuple(
-            self.trusted(rows[row][col]) if (rows := layout[zone]) else EMPTY
-            for zone, row, col in self.cells
-        )
-
-    def looks(self, position: Position) -> Board:
-        return self.table.looks(position)
-
-    def explain(
-        self, position: Position, board: Board, turns: int, budget: Budget
-    ) -> Iterable[Route]:
-        return explain.explain(self.table, position, board, turns, budget)
-
-    def may_be_lifted(self, position: Position) -> bool:
-        """Only in a move, and not if a legal action looks just so, as going home does."""
-        moving = bool(self.rules.steps(position))
-        return moving and not explain.empties_one_cell(self.table, position)
-
-    def passing(self, position: Position, board: Board) -> Passing | None:
-        """Before the first move, a flag that is missing was never laid out."""
-        return None if position == self.opening() else super().passing(position, board)
-
-    def implied(self, position: Position, action: str) -> bool:
-        """The cards tell of a wrong call. Nothing tells of a move that ends where it began."""
-        unheard = action == PASS and self.passes_unseen
-        return not unheard and action not in self.rules.moves(position)
-
-    @property
-    def passes_unseen(self) -> bool:
-        return self.rules.dealing is Dealing.NONE
-
-    def needs_undo(self, action: str) -> bool:
-        return action == KEEP or action in CARD_ACTIONS
-
-    def shows_mover(self, action: str) -> bool:
-        return action not in (CLEAR, KEEP, *CARD_ACTIONS)
-
-    def must_ask(self, positions: Sequence[Position]) -> bool:
-        """Who has which flag is asked at once. Doubt about cards is settled by the next move."""
-        return len({(p.pawns, p.flags, p.banked) for p in positions}) > 1
-
-    def diagnose(self, position: Position, board: Board, budget: Budget) -> Foul:
-        return fouls.diagnose(self.table, position, board, budget)
-
-    def set_up(
-        self, history: Sequence[Position], seen: Layout, stuck: bool
-    ) -> Opening[Position] | None:
-        start = self.opening()
-        in_view = all(seen.get(zone) for zone in self.watched)
-        untouched = len(history) == 1 and history[0] == start
-        if (untouched or stuck) and in_view and self.board(seen) == self.looks(start):
-            return Opening(self, start, anew=not untouched)
-        return None
-
-    def accept(
-        self, position: Position, board: Board, seat: int, actions_left: int | None
-    ) -> Position:
-        return accepting.accept(self.table, position, board, seat)
-
-    def advise(self, position: Position, effort: Effort) -> Advice:
-        return player.advise(self.rules, position, effort)

@@ -64,7 +64,7 @@ def passing_accounts(state: State, board: Board) -> list[Account]:
     found, fewest = [], len(state.shown.steps) - MAX_HALVES + 1
     for account in state.accounts:
         outrun = account.passing and len(account.steps) < fewest
-        why = None if outrun else state.game.passing(account.head, board)
+        why = None if outrun else state.game.tracker.passing(account.head, board)
         plain = account.doubt <= Doubt.TAKEN_BACK and (
             not account.passing or account.passing.unfinished
         )
@@ -77,18 +77,22 @@ def under_way(state: State, board: Board) -> bool:
     """Whether somebody may be in the middle of an action, or of taking the last one back."""
     game, shown = state.game, state.shown
     if state.automatic(shown.head):
-        boards = [game.looks(account.head) for account in (shown, *_planned_accounts(state, shown))]
+        boards = [
+            game.tracker.looks(account.head)
+            for account in (shown, *_planned_accounts(state, shown))
+        ]
         return all(label in (EMPTY, *due) for label, *due in zip(board, *boards, strict=True))
     waiting = [
         account.head for account in state.accounts if account.passing and account is not shown
     ]
     positions = [account.head for account in state.accounts if account.head not in waiting]
-    emptier = board.count(EMPTY) > game.looks(shown.head).count(EMPTY)
+    emptier = board.count(EMPTY) > game.tracker.looks(shown.head).count(EMPTY)
     if emptier and shown.floor(game) < len(shown.steps) - 1:
         waiting.append(shown.steps[-2].position)
     return any(
-        game.passing(position, board) in (Passing.HALF_DONE, Passing.HELD) for position in waiting
-    ) or any(game.passing(position, board) in _UNDER_WAY for position in positions)
+        game.tracker.passing(position, board) in (Passing.HALF_DONE, Passing.HELD)
+        for position in waiting
+    ) or any(game.tracker.passing(position, board) in _UNDER_WAY for position in positions)
 
 
 def _near(state: State, board: Board, budget: Budget) -> tuple[list[Account], list[Account]]:
@@ -98,7 +102,7 @@ def _near(state: State, board: Board, budget: Budget) -> tuple[list[Account], li
     found = [
         Account(account.steps, account.doubt)
         for account in sources
-        if game.looks(account.head) == board
+        if game.tracker.looks(account.head) == board
     ]
     taken_back: list[Account] = []
     for account in () if state.eyes.stale else state.accounts:
@@ -108,7 +112,9 @@ def _near(state: State, board: Board, budget: Budget) -> tuple[list[Account], li
             sources += _turn_starts(account, floor) if account.live else ()
     for source in list(sources):
         if steps := _planned_accounts(state, source):
-            found += [account for account in steps if game.looks(account.head) == board][-1:]
+            found += [account for account in steps if game.tracker.looks(account.head) == board][
+                -1:
+            ]
             sources.append(steps[-1])
     # Going back is likelier than two or more actions that happen to come to the same thing.
     longest = 1 if any(account.live for account in taken_back) else None
@@ -132,7 +138,7 @@ def taken_back_to(state: State, account: Account, board: Board, floor: int) -> l
     """The account as it last stood with that board, if that was no earlier than `floor`."""
     for index in reversed(range(floor, len(account.steps) - 1)):
         seen = account.steps[index].kind is not Kind.ASSUMED
-        if seen and state.game.looks(account.steps[index].position) == board:
+        if seen and state.game.tracker.looks(account.steps[index].position) == board:
             return [account.back_to(index).doubted(Doubt.TAKEN_BACK)]
     return []
 
@@ -166,7 +172,7 @@ def _extensions(
         if state.automatic(source.head):
             continue
         if source.head not in routes:
-            routes[source.head] = list(game.explain(source.head, board, turns, budget))
+            routes[source.head] = list(game.tracker.explain(source.head, board, turns, budget))
         for actions, padded in routes[source.head]:
             if padded and source is not state.shown:
                 continue  # an account may rest on one guess at what went unseen, and not on two
@@ -178,7 +184,7 @@ def _extensions(
                 far_fetched = padded or len(actions) > (longest or len(actions))
                 yield account.doubted(Doubt.PADDED if far_fetched else Doubt.NONE)
             elif source is state.shown and (
-                game.passes_unseen or not _skips_a_turn(account, added)
+                game.tracker.passes_unseen or not _skips_a_turn(account, added)
             ):
                 yield account
 
@@ -186,10 +192,10 @@ def _extensions(
 def by_sight(game: AnyGame, source: Account, actions: Sequence[str], at: float) -> Account:
     """The account after those actions. Any run of them that leaves no trace is only assumed."""
     steps = list(source.then(game, actions, Kind.SEEN, at).steps[len(source.steps) - 1 :])
-    boards, doubt = [game.looks(step.position) for step in steps], source.doubt
+    boards, doubt = [game.tracker.looks(step.position) for step in steps], source.doubt
     for index in range(1, len(steps)):
         traceless = not set(boards[:index]).isdisjoint(boards[index:])
-        if traceless and not game.implied(steps[index - 1].position, steps[index].action):
+        if traceless and not game.tracker.implied(steps[index - 1].position, steps[index].action):
             steps[index], doubt = replace(steps[index], kind=Kind.ASSUMED), Doubt.ASSUMED
     return Account(source.steps + tuple(steps[1:]), doubt)
 

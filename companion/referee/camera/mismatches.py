@@ -7,7 +7,7 @@ from dataclasses import replace
 from companion.game import Board, Budget, Foul, OutOfBudget
 from companion.referee.accounts import Account
 from companion.referee.camera.following import follow
-from companion.referee.state import Camera, Sight, State, Trouble, Worry
+from companion.referee.state import CameraState, Sight, State, Trouble, Worry
 from companion.table import EMPTY, STRANGE, Cell
 
 PATIENCE = dict.fromkeys(Worry, 3.0) | {
@@ -34,7 +34,11 @@ def followed(state: State, board: Board) -> State:
     if state.shown.passing:
         return worried(state, Worry.HALFWAY)
     state = agreed(state)
-    return state if state.game.looks(state.position) == board else moved_on(state, *state.accounts)
+    return (
+        state
+        if state.game.tracker.looks(state.position) == board
+        else moved_on(state, *state.accounts)
+    )
 
 
 def worried(state: State, worry: Worry) -> State:
@@ -48,10 +52,10 @@ def moved_on(state: State, *accounts: Account) -> State:
     """The game has changed by other means than the camera, so the table has to catch up."""
     eyes = state.eyes
     if eyes.sight:
-        boards = (*eyes.stale, table_board(state), state.game.looks(state.position))
+        boards = (*eyes.stale, table_board(state), state.game.tracker.looks(state.position))
         stale = tuple(dict.fromkeys(boards))[-MAX_STALE:]
         if stale == (
-            state.game.looks(accounts[0].head),
+            state.game.tracker.looks(accounts[0].head),
         ):  # nothing to see, as when a card is dealt
             stale = ()
         eyes = replace(eyes, stale=stale, weighed=False, worry=None, since=state.now)
@@ -60,17 +64,17 @@ def moved_on(state: State, *accounts: Account) -> State:
 
 def table_board(state: State) -> Board:
     """The best guess at the table. Where there is none, the game's own board stands in."""
-    expected, sight = state.game.looks(state.position), state.eyes.sight
+    expected, sight = state.game.tracker.looks(state.position), state.eyes.sight
     if sight is None or not sight.guess:
         edited = state.overrule.cells if state.overrule else {}
-        return tuple(map(edited.get, state.game.cells, expected)) if edited else expected
+        return tuple(map(edited.get, state.game.tracker.cells, expected)) if edited else expected
     pairs = zip(sight.guess, expected, strict=True)
     return tuple(should if label == STRANGE else label for label, should in pairs)
 
 
 def board_meant(state: State, budget: Budget) -> Board:
     """Asked about a doubtful cell, the players mean what they played, not the camera's guess."""
-    sight, expected = state.eyes.sight, state.game.looks(state.position)
+    sight, expected = state.eyes.sight, state.game.tracker.looks(state.position)
     if sight and state.ready and state.eyes.worry is Worry.UNCLEAR:
         with suppress(OutOfBudget):
             for board, _ in sight.boards:
@@ -81,17 +85,17 @@ def board_meant(state: State, budget: Budget) -> Board:
 
 def changed_cells(state: State, board: Board, wanted: Board | None = None) -> dict[Cell, str]:
     """What belongs on each cell where `board` differs from the game, or from `wanted`."""
-    wanted = wanted or state.game.looks(state.position)
-    rows = zip(state.game.cells, board, wanted, strict=True)
+    wanted = wanted or state.game.tracker.looks(state.position)
+    rows = zip(state.game.tracker.cells, board, wanted, strict=True)
     return {cell: should for cell, label, should in rows if label != should}
 
 
 def how_to_fix(state: State, changes: dict[Cell, str]) -> str:
     game = state.game
     steps = [
-        f"{'clear' if label == EMPTY else 'fill'} {game.cell_name(cell)}"
+        f"{'clear' if label == EMPTY else 'fill'} {game.equipment.cell_name(cell)}"
         if label in (EMPTY, STRANGE)
-        else f"put {game.label_name(label)} on {game.cell_name(cell)}"
+        else f"put {game.equipment.label_name(label)} on {game.equipment.cell_name(cell)}"
         for cell, label in sorted(changes.items(), key=lambda change: change[1] != EMPTY)
     ]
     if len(steps) > MAX_NAMED:
@@ -102,7 +106,7 @@ def how_to_fix(state: State, changes: dict[Cell, str]) -> str:
 
 def named(state: State, cells: tuple[Cell, ...]) -> str:
     more = [f"{len(cells) - MAX_NAMED} more"] * (len(cells) > MAX_NAMED)
-    return _listed([*map(state.game.cell_name, cells[:MAX_NAMED]), *more])
+    return _listed([*map(state.game.equipment.cell_name, cells[:MAX_NAMED]), *more])
 
 
 def _listed(items: list[str]) -> str:
@@ -111,7 +115,7 @@ def _listed(items: list[str]) -> str:
 
 def tick(state: State, at: float, budget: Budget) -> State:
     eyes = state.eyes
-    clear = eyes.camera not in (Camera.OFF, Camera.HAND)
+    clear = eyes.camera not in (CameraState.OFF, CameraState.HAND)
     now = max(at, state.now)
     state = replace(state, now=now, eyes=replace(eyes, clear_at=now) if clear else eyes)
     due = clear and eyes.worry and now - eyes.since >= PATIENCE[eyes.worry]
@@ -131,7 +135,9 @@ def trouble_of(state: State, sight: Sight, worry: Worry, budget: Budget) -> Trou
         advice = sight.advice or "Bring the whole board back into view."
         return Trouble("ask", "The camera cannot read the board.", advice)
     if worry is Worry.UNCLEAR:
-        cells = sight.doubts or tuple(cell for cell in state.eyes.corrections if cell in game.cells)
+        cells = sight.doubts or tuple(
+            cell for cell in state.eyes.corrections if cell in game.tracker.cells
+        )
         fix = "Centre what stands there, or say that the board is right."
         text = f"The camera cannot make out {named(state, cells)}."
         return Trouble("ask", text, fix, cells, (), *_turn_if_played(state, budget))
@@ -152,19 +158,23 @@ def _turn_if_played(state: State, budget: Budget) -> tuple[int | None, int | Non
 
 
 def _foul(state: State, board: Board, worry: Worry, budget: Budget) -> Foul:
-    game, expected = state.game, state.game.looks(state.position)
-    if worry is Worry.UNREADY and (foul := game.unready(state.position, board)):
+    game, expected = state.game, state.game.tracker.looks(state.position)
+    if worry is Worry.UNREADY and (foul := game.tracker.unready(state.position, board)):
         return foul
     if worry is Worry.TOO_FAR:
         return Foul("Too much has changed to tell what was played.", expected)
     if state.eyes.stale:
         return Foul("The board does not show what was recorded.", expected)
     if state.automatic(state.position):
-        plan = [game.describe(state.position, action) for action in state.planned(state.shown)[:1]]
+        plan = [
+            game.controls.describe(state.position, action)
+            for action in state.planned(state.shown)[:1]
+        ]
         return Foul(" ".join(["That is not the computer's move.", *plan]), expected)
     try:
         fouls = [
-            game.diagnose(account.head, board, budget) for account in state.arrived or [state.shown]
+            game.tracker.diagnose(account.head, board, budget)
+            for account in state.arrived or [state.shown]
         ]
     except OutOfBudget:
         return Foul("No legal move leads to this board.", expected)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from companion.game import AnyGame, Board
-from companion.referee.state import Camera, Sight
+from companion.referee.state import CameraState, Sight
 from companion.table import STRANGE, SURE, Cell, Layout, Odds, Reading, Status, ZoneReading
 
 MAX_BOARDS = 8
@@ -19,16 +19,20 @@ CONVINCING = 0.9
 Corrections = Mapping[Cell, tuple[str, str]]
 
 
-def camera_of(game: AnyGame, reading: Reading | None) -> Camera:
+def camera_of(game: AnyGame, reading: Reading | None) -> CameraState:
     """Only the zones that the game watches count."""
     if reading is None:
-        return Camera.OFF
-    zones = [reading.zones.get(name, ZoneReading(Status.LOST)) for name in game.watched]
+        return CameraState.OFF
+    zones = [reading.zones.get(name, ZoneReading(Status.LOST)) for name in game.tracker.watched]
     if not reading.still or any(zone.status is Status.COVERED for zone in zones):
-        return Camera.HAND
+        return CameraState.HAND
     if any(zone.status is Status.LOST or zone.odds is None for zone in zones):
-        return Camera.LOST
-    return Camera.UNSURE if any(zone.status is Status.UNSURE for zone in zones) else Camera.WATCHING
+        return CameraState.LOST
+    return (
+        CameraState.UNSURE
+        if any(zone.status is Status.UNSURE for zone in zones)
+        else CameraState.WATCHING
+    )
 
 
 def still_needed(corrections: Corrections, reading: Reading) -> Corrections:
@@ -47,7 +51,7 @@ def still_needed(corrections: Corrections, reading: Reading) -> Corrections:
 def sight_of(game: AnyGame, reading: Reading, corrections: Corrections, expected: Board) -> Sight:
     odds: dict[Cell, Odds] = {}
     sure = {}
-    for part in game.scene.parts:
+    for part in game.equipment.scene.parts:
         zone = reading.zones.get(name := part.zone.name)
         if zone is None or zone.advice or zone.status not in (Status.OK, Status.UNSURE):
             continue
@@ -61,11 +65,11 @@ def sight_of(game: AnyGame, reading: Reading, corrections: Corrections, expected
             labels = iter([_best(likelihoods) for likelihoods in cells.values()])
             rows = tuple(tuple(next(labels) for _ in line) for line in zone.odds or ())
             sure[name] = rows or None
-    if not all(cell in odds for cell in game.cells):
-        zones = (reading.zones.get(name) for name in game.watched)
+    if not all(cell in odds for cell in game.tracker.cells):
+        zones = (reading.zones.get(name) for name in game.tracker.watched)
         return Sight(sure, advice=next((zone.advice for zone in zones if zone and zone.advice), ""))
-    watched = [odds[cell] for cell in game.cells]
-    doubts = tuple(cell for cell in game.cells if not _certain(odds[cell]))
+    watched = [odds[cell] for cell in game.tracker.cells]
+    doubts = tuple(cell for cell in game.tracker.cells if not _certain(odds[cell]))
     return Sight(sure, _boards(watched, expected), doubts, tuple(map(_best, watched)))
 
 
@@ -74,7 +78,7 @@ def corrected(game: AnyGame, sight: Sight, cell: Cell, label: str) -> Sight:
 
     def on(board: Board) -> Board:
         return tuple(
-            label if at == cell else was for at, was in zip(game.cells, board, strict=True)
+            label if at == cell else was for at, was in zip(game.tracker.cells, board, strict=True)
         )
 
     boards: dict[Board, float] = defaultdict(float)
@@ -105,10 +109,10 @@ def _cell(game: AnyGame, correction: tuple[str, str] | None, odds: Odds) -> Odds
     if correction:
         return {correction[1]: 1.0}
     if odds[best := _best(odds)] >= SURE:
-        return {best if best == STRANGE else game.trusted(best): 1.0}
+        return {best if best == STRANGE else game.tracker.trusted(best): 1.0}
     merged: dict[str, float] = defaultdict(float)
     for label, likelihood in odds.items():
-        merged[label if label == STRANGE else game.trusted(label)] += likelihood
+        merged[label if label == STRANGE else game.tracker.trusted(label)] += likelihood
     if merged[best := _best(merged)] >= SURE:
         return {best: 1.0}
     return {label: chance for label, chance in merged.items() if chance >= (1 - SURE) / len(merged)}

@@ -19,7 +19,7 @@ MAX_EARLY_BOARDS = 150
 
 def set_up(state: State, seen: Layout, *, stuck: bool = False) -> State | None:
     """The game with the start that the table shows, if that is another."""
-    opening = state.game.set_up(History(state.shown), seen, stuck)
+    opening = state.game.tracker.set_up(History(state.shown), seen, stuck)
     if opening is None:
         return None
     if opening.anew:
@@ -35,11 +35,13 @@ def before_play(state: State, sight: Sight, budget: Budget) -> State:
     if sight.doubts or not sight.guess:
         return _start_in_doubt(state, sight) or agreed(state)
     game, early = state.game, state.eyes.early
-    if sight.guess == game.looks(state.position):
+    if sight.guess == game.tracker.looks(state.position):
         return agreed(_with_early(state, ()))
     early = early if early[-1:] == (sight.guess,) else (*early, sight.guess)[:MAX_EARLY_BOARDS]
     laid = {
-        zone: rows for zone, rows in game.layout(state.position).items() if zone in game.watched
+        zone: rows
+        for zone, rows in game.layout(state.position).items()
+        if zone in game.tracker.watched
     }
     started = set_up(state, {**sight.sure, **laid})
     if started is None or not started.ready:
@@ -47,8 +49,8 @@ def before_play(state: State, sight: Sight, budget: Budget) -> State:
     if caught_up := _catch_up(_with_early(started, ()), early, budget):
         return caught_up
     state = _with_early(state, ())
-    misplaced = sight.guess.count(EMPTY) <= game.looks(state.position).count(EMPTY)
-    amiss = misplaced and game.unready(state.position, sight.guess)
+    misplaced = sight.guess.count(EMPTY) <= game.tracker.looks(state.position).count(EMPTY)
+    amiss = misplaced and game.tracker.unready(state.position, sight.guess)
     return worried(state, Worry.UNREADY) if amiss else agreed(state)
 
 
@@ -73,7 +75,10 @@ def _start_in_doubt(state: State, sight: Sight) -> State | None:
     if not sight.boards:
         return None
     (board, likelihood), game = sight.boards[0], state.game
-    labels, zones = iter(board), (game.scene.part(name).zone for name in game.watched)
+    labels, zones = (
+        iter(board),
+        (game.equipment.scene.part(name).zone for name in game.tracker.watched),
+    )
     best = {z.name: tuple(tuple(islice(labels, z.cols)) for _ in range(z.rows)) for z in zones}
     started = set_up(state, {**sight.sure, **best})
     if started is None or not started.ready:
@@ -84,8 +89,10 @@ def _start_in_doubt(state: State, sight: Sight) -> State | None:
 def next_opening(state: State, sight: Sight) -> Opening[object] | None:
     """The start of the next game, if the table shows one."""
     game = lifecycle.next_rules(state)
-    opening = game.set_up([game.opening()], sight.sure, False)
-    return opening if opening and opening.game.looks(opening.position) == sight.guess else None
+    opening = game.tracker.set_up([game.opening()], sight.sure, False)
+    return (
+        opening if opening and opening.game.tracker.looks(opening.position) == sight.guess else None
+    )
 
 
 def begin_anew(state: State) -> State:

@@ -10,7 +10,7 @@ from companion.referee.camera import starting
 from companion.referee.camera.following import carry_on, follow, taken_back_to, under_way
 from companion.referee.camera.mismatches import agreed, changed_cells, followed, worried
 from companion.referee.camera.sight import CONVINCING, camera_of, sight_of, still_needed
-from companion.referee.state import Camera, Eyes, Focus, Sight, State, Worry
+from companion.referee.state import CameraState, Eyes, Focus, Sight, State, Worry
 from companion.table import EMPTY, STRANGE, SURE, Reading
 
 NUDGE_SECONDS = 3.0
@@ -31,10 +31,10 @@ def see(state: State, reading: Reading | None, budget: Budget) -> State:
     camera = camera_of(game, reading)
     if reading is None:
         return replace(state, eyes=Eyes(early=eyes.early), trouble=None)
-    if camera is Camera.HAND:
+    if camera is CameraState.HAND:
         return replace(state, eyes=replace(eyes, camera=camera))
     corrections = still_needed(eyes.corrections, reading)
-    sight = sight_of(game, reading, corrections, game.looks(state.position))
+    sight = sight_of(game, reading, corrections, game.tracker.looks(state.position))
     eyes = replace(eyes, camera=camera, corrections=corrections)
     if sight == eyes.sight and eyes.weighed:
         return replace(state, eyes=eyes)
@@ -66,7 +66,10 @@ def weigh(state: State, sight: Sight, budget: Budget) -> State:
 def let_stand(state: State) -> State:
     """What might have been a knock has not been put back, so it was an action."""
     eyes = state.eyes
-    clear = eyes.camera not in (Camera.OFF, Camera.HAND) and eyes.worry in (None, Worry.HALFWAY)
+    clear = eyes.camera not in (CameraState.OFF, CameraState.HAND) and eyes.worry in (
+        None,
+        Worry.HALFWAY,
+    )
     due = clear and state.now - eyes.since >= NUDGE_SECONDS
     return _stop_waiting(state, Passing.NUDGED) if due else state
 
@@ -95,7 +98,7 @@ def _stop_waiting(state: State, *reasons: Passing) -> State:
 
 
 def _meet(state: State, sight: Sight, board: Board, budget: Budget) -> State:
-    expected, stale = state.game.looks(state.position), state.eyes.stale
+    expected, stale = state.game.tracker.looks(state.position), state.eyes.stale
     if board == expected and not state.shown.passing:
         return agreed(state)
     changed = [index for index, label in enumerate(board) if label != expected[index]]
@@ -130,32 +133,30 @@ def _too_good(state: State, account: Account, board: Board, budget: Budget) -> W
     game, corrections = state.game, state.eyes.corrections
     # A piece may really have come to a cell where the camera was told that it only imagines one.
     said = {cell: seen for cell, (seen, _) in corrections.items() if seen != STRANGE}
-    raw = tuple(said.get(cell, label) for cell, label in zip(game.cells, board, strict=True))
-    rivals = follow(state, raw, budget, far=False) if raw != board else ()
-    if rivals and len(rivals[0].steps) <= len(account.steps):
-        return Worry.UNCLEAR
-    changes = [
-        pair for pair in zip(game.looks(state.position), board, strict=True) if len({*pair}) > 1
-    ]
-    only_gone = len(changes) == 1 and set(changes[0][1]) <= {EMPTY, *changes[0][0]}
-    return (
-        Worry.FINAL if only_gone and game.result(account.head) and not game.leaving_wins else None
+    raw = tuple(
+        said.get(cell, label) for cell, label in zip(game.tracker.cells, board, strict=True)
     )
+    rivals = follow(state, raw, budget, far=False) if raw != board else ()
+    return Worry.UNCLEAR if rivals and len(rivals[0].steps) <= len(account.steps) else None
 
 
 def _held(state: State, board: Board, changed: list[int], budget: Budget) -> State | None:
     """Pieces in a player's hand, for as long as they like. Lifting one chooses it."""
     game = state.game
-    lifted = len(changed) == 1 and board[changed[0]] == EMPTY and game.may_be_lifted(state.position)
-    if not (lifted or game.passing(state.position, board) is Passing.HALF_DONE):
+    lifted = (
+        len(changed) == 1
+        and board[changed[0]] == EMPTY
+        and game.tracker.may_be_lifted(state.position)
+    )
+    if not (lifted or game.tracker.passing(state.position, board) is Passing.HALF_DONE):
         return None
     accounts = follow(state, board, budget, far=False)
     if any(account.live and game.result(account.head) for account in accounts):
         return worried(state, Worry.FINAL)
     if not lifted:
         return worried(state, Worry.HALFWAY)
-    cell = game.cells[changed[0]]
-    chosen = (s.name for s in game.subjects(state.position) if s.cells == (cell,))
+    cell = game.tracker.cells[changed[0]]
+    chosen = (s.name for s in game.controls.subjects(state.position) if s.cells == (cell,))
     return replace(agreed(state), focus=Focus(next(chosen, None), hints=state.focus.hints))
 
 
@@ -163,7 +164,7 @@ def _likeliest(state: State, sight: Sight, budget: Budget) -> Board | None:
     """The board to go by. None if the picture and the rules together leave it open."""
     if not sight.doubts:
         return sight.guess
-    expected, steps = state.game.looks(state.position), len(state.shown.steps)
+    expected, steps = state.game.tracker.looks(state.position), len(state.shown.steps)
     priors, final = {}, set()
     for board, _ in sight.boards:
         if board == expected or board in state.eyes.stale:
@@ -183,7 +184,7 @@ def _likeliest(state: State, sight: Sight, budget: Budget) -> Board | None:
 
 
 def _remark(state: State, sight: Sight) -> State:
-    remark = "" if state.over else state.game.remark(History(state.shown), sight.sure)
+    remark = "" if state.over else state.game.tracker.remark(History(state.shown), sight.sure)
     if not remark or remark in state.remarks:
         return state
     once = (remark,) if len(state.shown.steps) > 1 else ()
@@ -197,10 +198,12 @@ def _put_down(state: State, board: Board, budget: Budget) -> tuple[Account, ...]
         return sum(len(label) for label in board if label != EMPTY)
 
     game, account = state.game, state.shown.back_to(state.shown.last_action() - 1)
-    if pieces(board) <= pieces(game.looks(state.position)):
+    if pieces(board) <= pieces(game.tracker.looks(state.position)):
         return ()  # the table is being cleared
     try:
-        routes = [r for r in game.explain(account.head, board, 1, budget) if len(r.actions) == 1]
+        routes = [
+            r for r in game.tracker.explain(account.head, board, 1, budget) if len(r.actions) == 1
+        ]
     except OutOfBudget:
         return ()
     return ranked(account.then(game, r.actions, Kind.SEEN, state.now) for r in routes)
@@ -212,7 +215,7 @@ def _after_the_end(state: State, sight: Sight, before: Sight | None, budget: Bud
     quick = state.eyes.clear_at <= account.steps[-1].at + REOPEN_SECONDS
     if quick and not (state.conceded or state.abandoned or state.eyes.stale or sight.doubts):
         floor = max(account.floor(game), account.last_action() - 1)
-        moved = sight.guess != game.looks(account.head)
+        moved = sight.guess != game.tracker.looks(account.head)
         if moved and (accounts := taken_back_to(state, account, sight.guess, floor)):
             return replace(state, accounts=ranked(accounts))
         if floor < account.last_action() and (others := _put_down(state, sight.guess, budget)):

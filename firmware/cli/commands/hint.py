@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     def answer(game: AnyGame, position: Hashable) -> stdin.Answer:
         deadline = time.monotonic() + seconds * THINKING_SHARE
         effort = Effort(args.level, args.seed, args.nodes, lambda: time.monotonic() > deadline)
-        return game.advise(position, effort)._asdict()
+        return game.opponent.advise(position, effort)._asdict()
 
     return stdin.serve(args, answer, _in_words)
 

@@ -30,7 +30,7 @@ SLOP = 0.1
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR")
     parser.add_argument(
-        "--game", default=registry.DEFAULT, metavar="NAME", help=", ".join(registry.GAMES)
+        "--game", default=registry.DEFAULT, metavar="NAME", help=", ".join(registry.names())
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="picks another game")
     parser.add_argument(
@@ -46,10 +46,13 @@ def run(args: argparse.Namespace) -> int:
         play = sample.plain_game(usual, args.seed)
         game = play.game
         table = SimulatedTable(
-            restyle(game.scene, args.seed) if args.invent else game.scene, args.seed
+            restyle(game.equipment.scene, args.seed) if args.invent else game.equipment.scene,
+            args.seed,
         )
         options = {key: value for key, value in game.options.items() if value != usual.options[key]}
-        write_lesson(table, game.lesson(), folder, game.name, SLOP, options=options, sample=True)
+        write_lesson(
+            table, game.equipment.lesson(), folder, game.name, SLOP, options=options, sample=True
+        )
 
         def gestures() -> Iterator[float]:
             whole = 3 * len(play.moves) + 2  # a move is a reach, a touch and a pause

@@ -34,7 +34,7 @@ def test_a_glance_tells_of_a_win_or_a_threat_and_gives_no_actions(text, outlook)
 def test_the_advice_meets_a_threat_or_says_that_it_cannot():
     position = FYSH.parse(positions.BLACK_THREATENS)
     after = advice.after(FYSH, position, advice.counsel(FYSH, position, EFFORT).actions)
-    assert not FYSH.winning_turn(after)
+    assert not FYSH.opponent.winning_turn(after)
     assert "no defence" in advice.counsel(FYSH, FYSH.parse(positions.HOPELESS), EFFORT).outlook
 
 

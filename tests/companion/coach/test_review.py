@@ -23,7 +23,7 @@ def test_a_losing_turn_and_the_win_that_was_then_missed_both_get_a_better_line()
     losing, missed = review(FYSH, game, EFFORT)
     assert (losing.kind, losing.turn, losing.step, losing.seat) == (LOSING_TURN, 1, 0, 0)
     assert losing.played == ("a1L", "b1L", "c1L")
-    assert not FYSH.winning_turn(after(FYSH, losing.position, losing.better))
+    assert not FYSH.opponent.winning_turn(after(FYSH, losing.position, losing.better))
     assert (missed.kind, missed.step, missed.text) == (
         MISSED_WIN,
         3,

@@ -24,7 +24,7 @@ ACTIONS = 40
 
 def fish(state):
     told = (describe(state.game, state.shown, n) for n in range(1, len(state.shown.steps)))
-    on_board = sum(label != EMPTY for label in state.game.looks(state.position))
+    on_board = sum(label != EMPTY for label in state.game.tracker.looks(state.position))
     return on_board + sum("out of the Pool" in sentence for sentence in told)
 
 
@@ -46,13 +46,13 @@ CONSERVED = {
     "fysh": fish,
     "nomnom": flags_and_cards,
     "hide-and-reef": tiles,
-    "dash": lambda state: sorted(state.game.looks(state.position)),
+    "dash": lambda state: sorted(state.game.tracker.looks(state.position)),
 }
 
 
 def variants():
     """Each answer to each option by itself, and then every mix of a game's switches."""
-    for name in registry.GAMES:
+    for name in registry.names():
         declared = registry.game_class(name).declared
         single = [{o.name: value} for o in declared for value, _ in o.answers if value != o.default]
         switches = [o.name for o in declared if isinstance(o.default, bool)]
@@ -94,12 +94,12 @@ def test_random_play_obeys_the_interface_and_survives_the_journal(name, options,
         assert game.parse(game.save(position)) == position
         at_first = at_first or CONSERVED[name](state)
         assert CONSERVED[name](state) == at_first
-        offers = [offer for subject in game.subjects(position) for offer in subject.offers]
+        offers = [offer for subject in game.controls.subjects(position) for offer in subject.offers]
         assert {offer.action for offer in offers if not offer.refusal} == listed
         ever |= {offer.action for offer in offers}
         for action in listed if count % 10 == 0 else lots.sample(sorted(listed), 1):
             assert game.text(game.play(position, action)) != game.text(position)
-            assert game.describe(position, action)
+            assert game.controls.describe(position, action)
         for action in lots.sample(sorted(ever - listed), min(5, len(ever - listed))):
             with pytest.raises(BadInput):
                 game.play(position, action)
@@ -112,7 +112,7 @@ def test_random_play_obeys_the_interface_and_survives_the_journal(name, options,
     reopened.close(state)
 
 
-@pytest.mark.parametrize("name", [*registry.GAMES, "dash"])
+@pytest.mark.parametrize("name", [*registry.names(), "dash"])
 def test_every_action_can_be_recorded_by_the_buttons(name):
     game = registry.create(name)
     for state in random_play(game, seed=3):
@@ -123,35 +123,37 @@ def test_every_action_can_be_recorded_by_the_buttons(name):
         assert pressed.position == referee.step(state, events.Play(action))[0].position
 
 
-@pytest.mark.parametrize("name", [*registry.GAMES, "dash"])
+@pytest.mark.parametrize("name", [*registry.names(), "dash"])
 def test_the_computer_plays_legally_and_the_view_lights_only_the_board(name):
     game = registry.create(name)
-    rows, cols = game.scene.grid
+    rows, cols = game.equipment.scene.grid
     for state in itertools.islice(random_play(game, seed=4), 0, None, 12):
         position = state.position
-        for action in game.advise(position, Effort(level=2, nodes=500)).actions:
+        for action in game.opponent.advise(position, Effort(level=2, nodes=500)).actions:
             assert action in game.actions(position)
             position = game.play(position, action)
         assert position != state.position
         assert all(spot.row < rows and spot.col < cols for spot in view_of(state).lights.spots)
 
 
-@pytest.mark.parametrize("name", [*registry.GAMES, "dash"])
+@pytest.mark.parametrize("name", [*registry.names(), "dash"])
 def test_a_table_that_matches_the_game_raises_nothing(name):
     game = registry.create(name)
     for state in itertools.islice(random_play(game, seed=5), 8, None, 6):
         seen = referee.step(state, events.Seen(Reading.of(game.layout(state.position))))[0]
         later, rulings = referee.step(seen, events.Tick(60))
-        assert (later.lines, rulings) == (state.accounts, [])
+        assert (later.accounts, rulings) == (state.accounts, [])
 
 
-@pytest.mark.parametrize("name", [*registry.GAMES, "dash"])
+@pytest.mark.parametrize("name", [*registry.names(), "dash"])
 def test_three_photos_show_every_piece(name):
     game = registry.create(name)
-    rows = (row for layout in game.lesson() for zone in layout.values() for row in zone or ())
+    rows = (
+        row for layout in game.equipment.lesson() for zone in layout.values() for row in zone or ()
+    )
     shown = Counter("".join(label for row in rows for label in row))
-    assert len(game.lesson()) <= 3
-    assert all(shown[letter] for piece in game.scene.pieces for letter in piece.letters)
+    assert len(game.equipment.lesson()) <= 3
+    assert all(shown[letter] for piece in game.equipment.scene.pieces for letter in piece.letters)
 
 
 def test_the_registry_names_the_games_when_it_lacks_one():

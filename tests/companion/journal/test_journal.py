@@ -58,7 +58,7 @@ def set_aside(folder):
     return [path.read_bytes() for path in sorted(folder.glob("journal-damaged-*.sqlite"))]
 
 
-@pytest.mark.parametrize("name", registry.GAMES)
+@pytest.mark.parametrize("name", registry.names())
 def test_each_state_is_on_the_disk_once_it_is_kept(name, journal, tmp_path):
     for _, state, rulings in random_play(name, seed=3, actions=25):
         journal.keep(state, rulings)

@@ -39,7 +39,7 @@ def finished(name, seed=5):
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("name", registry.GAMES)
+@pytest.mark.parametrize("name", registry.names())
 def test_a_game_of_any_kind_comes_back_as_it_was(name, form):
     state = finished(name)
     assert gist(records.read(form(state))) == gist(state)
@@ -196,7 +196,7 @@ def test_replay_gives_each_step_with_its_time_words_and_table():
     assert (moments[-1].layout, moments[-1].quarter_turns) == (state.game.layout(state.position), 1)
 
 
-@pytest.mark.parametrize("name", registry.GAMES)
+@pytest.mark.parametrize("name", registry.names())
 def test_a_spoilt_record_is_refused_in_one_line_or_is_a_game(name):
     lots, state = random.Random(6), finished(name)
     state = after(replace(state, lines=(state.shown.back_to(8),), conceded=None), events.Abandon())

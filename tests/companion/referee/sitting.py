@@ -75,7 +75,11 @@ class Sitting:
         return Reading(zones)
 
     def cell(self, square):
-        return next(cell for cell in self.game.cells if self.game.cell_name(cell) == square)
+        return next(
+            cell
+            for cell in self.game.tracker.cells
+            if self.game.equipment.cell_name(cell) == square
+        )
 
     def play(self, *actions, seen=True):
         for action in actions:
@@ -100,4 +104,6 @@ class Sitting:
         self.look()
 
     def marked(self, meaning):
-        return {self.game.cell_name(cell) for cell, why in self.view.marks if why == meaning}
+        return {
+            self.game.equipment.cell_name(cell) for cell, why in self.view.marks if why == meaning
+        }

@@ -1,7 +1,7 @@
 import pytest
 
 from companion import referee
-from companion.referee import events, stepping
+from companion.referee import events
 from companion.table import STRANGE, Meaning, Reading, Status, ZoneReading
 from tests.companion.referee.sitting import MIDDLE, SHOAL, START, Sitting
 
@@ -111,9 +111,9 @@ def test_a_board_that_no_set_could_show_is_not_accepted():
     assert table.state == before
 
 
-def test_when_the_search_runs_out_it_asks_and_never_guesses(monkeypatch):
-    monkeypatch.setattr(stepping, "SEARCH_NODES", 20)
+def test_when_the_search_runs_out_it_asks_and_never_guesses():
     table = Sitting()
+    table.game.tracker.explain = lambda position, board, turns, budget: budget.spend(10**6)
     table.play("b4F", "CW", "a2F", "a9F", "b9L")
     table.wait(3)
     assert (table.kinds(), table.shown) == (["ask"], [])
@@ -121,7 +121,7 @@ def test_when_the_search_runs_out_it_asks_and_never_guesses(monkeypatch):
 
 def test_a_confident_cell_is_never_outweighed_by_a_legal_move():
     table = Sitting()
-    table.board[table.game.cells.index(table.cell("b4"))] = "."
+    table.board[table.game.tracker.cells.index(table.cell("b4"))] = "."
     table.look(table.doubtful(b5={"s": 0.995, "N": 0.005}))
     table.wait(3)
     assert (table.kinds(), table.shown) == (["mismatch"], [])
@@ -179,7 +179,7 @@ def test_a_lost_board_is_asked_about_and_play_catches_up_when_it_is_found():
     table = Sitting()
     table.look(Reading({**table.reading().zones, "pool": ZoneReading(Status.LOST)}))
     table.wait(3)
-    assert (table.view.camera, table.view.lights.fault) == (referee.Camera.LOST, True)
+    assert (table.view.camera, table.view.lights.fault) == (referee.CameraState.LOST, True)
     assert table.kinds() == ["ask"]
     table.play("b4F", "e4L")
     assert (table.view.trouble, table.state.position) == (None, table.truth)

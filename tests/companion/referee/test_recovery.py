@@ -1,5 +1,7 @@
 """Whatever the camera missed, and whatever fails, a tap or two leads back to the table."""
 
+from dataclasses import replace
+
 import pytest
 
 from companion.games.fysh.game import Fysh
@@ -13,6 +15,14 @@ TWO_TURNS = ("c2F", "d2F", "b9F", "e9F", "a9F")
 
 def broken(*_):
     raise ZeroDivisionError
+
+
+def faulty(state, **parts):
+    """The same state, in a Fysh of its own whose parts each have a method that fails."""
+    game = Fysh(state.game.options)
+    for part, method in parts.items():
+        setattr(getattr(game, part, game), method, broken)
+    return replace(state, game=game)
 
 
 def safely(state, *happenings):
@@ -58,30 +68,28 @@ def test_a_corrected_square_that_comes_true_is_corrected_back_in_one_tap():
     assert state.history == fysh("c2F").history
 
 
-def test_a_search_that_fails_ends_in_an_offer_of_the_board(monkeypatch):
-    monkeypatch.setattr(Fysh, "explain", broken)
-    state, _, error = step_safely(fysh(), moved := seen(fysh(), "c2F"))
+def test_a_search_that_fails_ends_in_an_offer_of_the_board():
+    state, _, error = step_safely(faulty(fysh(), tracker="explain"), moved := seen(fysh(), "c2F"))
     assert isinstance(error, ZeroDivisionError)
     assert step_safely(state, moved)[2] is None  # it is not tried again at every frame
     state = safely(state, events.Tick(9.0))
     assert state.trouble.fix == "If the board is right as it stands, say so."
     state = safely(state, events.Pressed(Button.END_TURN, held=True))
-    assert state.game.looks(state.position) == state.game.looks(fysh("c2F").position)
+    assert state.game.tracker.looks(state.position) == state.game.tracker.looks(
+        fysh("c2F").position
+    )
     assert state.trouble is None
 
 
-def test_a_failure_to_name_the_rule_stops_neither_time_nor_the_warning(monkeypatch):
-    monkeypatch.setattr(Fysh, "diagnose", broken)
+def test_a_failure_to_name_the_rule_stops_neither_time_nor_the_warning():
     illegal = seen(fysh("c2F", "d2F"), "b9F", "e9F", "a9F", "a2F", "b2F", "e2F", "c9F")
-    state = safely(fysh(), illegal, events.Tick(9.0), events.Tick(9.1))
+    state = safely(faulty(fysh(), tracker="diagnose"), illegal, events.Tick(9.0), events.Tick(9.1))
     assert (state.now, state.trouble.kind) == (9.1, "ask")
 
 
 @pytest.mark.parametrize("event", [events.Play("c2F"), events.Pressed(Button.NEXT)])
-def test_a_command_that_fails_is_refused_and_changes_nothing(event, monkeypatch):
-    before = fysh()
-    monkeypatch.setattr(Fysh, "play", broken)
-    monkeypatch.setattr(Fysh, "subjects", broken)
+def test_a_command_that_fails_is_refused_and_changes_nothing(event):
+    before = faulty(fysh(), itself="play", controls="subjects")
     state, rulings, _ = step_safely(before, event)
     assert [(ruling.kind, ruling.text) for ruling in rulings] == [("refused", SORRY)]
     assert state.accounts == before.accounts

@@ -67,7 +67,7 @@ def test_every_kind_of_event_comes_back_equal():
     assert [event_from_json(through_text(event_to_json(event))) for event in EVENTS] == EVENTS
 
 
-@pytest.mark.parametrize("name", registry.GAMES)
+@pytest.mark.parametrize("name", registry.names())
 def test_every_state_and_reading_of_random_play_comes_back_equal(name):
     for event, state, _ in random_play(name, seed=1, actions=25):
         assert event_from_json(through_text(event_to_json(event))) == event
@@ -154,7 +154,7 @@ def test_a_spoilt_event_is_refused_or_can_be_ruled_on():
     assert opened > 50
 
 
-@pytest.mark.parametrize("name", registry.GAMES)
+@pytest.mark.parametrize("name", registry.names())
 def test_a_spoilt_position_or_action_is_refused_or_can_be_played(name):
     lots, opened = random.Random(3), 0
     states = [state for _, state, _ in random_play(name, seed=2) if not state.over]
@@ -167,5 +167,5 @@ def test_a_spoilt_position_or_action_is_refused_or_can_be_played(name):
             position = game.parse(spoil_text(game.save(position), lots))
             opened += 1
             assert game.parse(game.save(position)) == position
-            game.layout(position), game.subjects(position), game.prompt(position)
+            game.layout(position), game.controls.subjects(position), game.controls.prompt(position)
     assert opened > 5

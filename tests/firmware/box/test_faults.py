@@ -2,9 +2,10 @@
 
 import pytest
 
-from companion.games.fysh.game import Fysh
+from companion.games.fysh.controls import FyshControls
+from companion.games.fysh.tracker import FyshTracker
 from companion.journal import COPY_NAME, FILE_NAME, Journal
-from companion.referee import Camera, events
+from companion.referee import CameraState, events
 from companion.referee.recovery import SORRY
 from companion.table import Button
 from hardware.strip.palette import UNSAVED
@@ -44,7 +45,7 @@ def test_without_the_camera_buttons_go_on_and_what_it_missed_is_caught_up(table,
     assert table.view.position == after("c2F")
     table.play("d2F", "b9F")
     table.plug_in("camera")
-    assert (told(table, "camera"), table.view.camera) == ("", Camera.WATCHING)
+    assert (told(table, "camera"), table.view.camera) == ("", CameraState.WATCHING)
     assert (table.view.position, table.view.trouble) == (after("c2F", "d2F", "b9F"), None)
 
 
@@ -148,7 +149,7 @@ def test_nothing_is_shown_or_heard_before_it_is_on_the_disk(table, monkeypatch):
 
 def test_an_error_in_a_game_is_logged_and_play_goes_on(table, monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr(Fysh, "explain", lambda *_: 1 / 0)
+        patch.setattr(FyshTracker, "explain", lambda *_: 1 / 0)
         table.play("c2F")
         table.advance(3.5)
         assert "say so" in table.view.trouble.fix
@@ -161,7 +162,9 @@ def test_a_position_that_cannot_be_shown_is_not_kept(shoalwatch_table, monkeypat
     table = shoalwatch_table(camera=None)
     table.send(events.NewGame(position=START))
     table.record("c2F")
-    monkeypatch.setattr(Fysh, "facts", lambda game, position: [] if position.left < 3 else 1 / 0)
+    monkeypatch.setattr(
+        FyshControls, "facts", lambda controls, position: [] if position.left < 3 else 1 / 0
+    )
     table.send(events.Play("d2F"))
     assert (table.view.position, table.view.notice) == (after("c2F"), SORRY)
     table.restart()

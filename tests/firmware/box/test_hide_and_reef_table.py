@@ -45,7 +45,7 @@ def complaints(table):
 def next_action(table, lots):
     """The computer's choice, or whatever a real deck turns up."""
     game, position = table.game, table.box.state.position
-    if advice := game.advise(position, Effort(3, lots.getrandbits(32), nodes=20)).actions:
+    if advice := game.opponent.advise(position, Effort(3, lots.getrandbits(32), nodes=20)).actions:
         return advice[0]
     return f"lay:{game.rules.grid.names[position.fills[0]]}-{lots.choice(position.deck[0])}"
 
@@ -70,7 +70,7 @@ def play_by_hand(table, seed):
         before = table.box.state.position
         after = game.play(before, action := next_action(table, lots))
         lay(table, game.layout(after))
-        if game.looks(after) == game.looks(before):
+        if game.tracker.looks(after) == game.tracker.looks(before):
             table.record(action)
         elif table.box.state.position.fills and not after.fills:
             table.press("end_turn")  # the tile was hidden, and not taken

@@ -12,7 +12,7 @@ from hardware.strip import Kind, cycle, even_layout, lit_meanings, lit_spots
 from hardware.strip.palette import TICKS
 
 GAME = create("fysh")
-ROWS, COLS = GAME.scene.grid
+ROWS, COLS = GAME.equipment.scene.grid
 RING, GRID, BAR = (even_layout(kind, 60 if kind != Kind.BAR else 16, ROWS, COLS) for kind in Kind)
 AHEAD = {"n": (-1, 0), "e": (0, 1), "s": (1, 0), "w": (0, -1)}
 

@@ -19,7 +19,7 @@ def play_on(table, by_hand, actions=300):
         effort = Effort(level=(3, 1)[position.seat])
         action = advised(game, position, effort, lots)[0]
         after = game.play(position, action)
-        if by_hand and game.looks(after) != game.looks(position):
+        if by_hand and game.tracker.looks(after) != game.tracker.looks(position):
             table.play(action)
         else:
             table.record(action)

@@ -98,7 +98,7 @@ def test_a_result_stays_up_and_can_still_be_undone(tmp_path):
         assert (box.view.result, box.view.position) == (None, after("c2F"))
 
 
-@pytest.mark.parametrize("name", registry.GAMES)
+@pytest.mark.parametrize("name", registry.names())
 def test_run_goes_on_with_what_the_simulator_began(name, shoalwatch_table):
     table = shoalwatch_table(name, seed=2)
     table.autoplay(6)

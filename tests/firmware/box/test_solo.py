@@ -41,10 +41,12 @@ def test_a_whole_solo_game_is_played_through_the_simulated_camera(shoalwatch_tab
         if table.view.result:
             break
         if not (actions := planned(table)):
-            table.play(*table.game.advise(table.box.state.position, Effort(1, turn)).actions)
+            table.play(
+                *table.game.opponent.advise(table.box.state.position, Effort(1, turn)).actions
+            )
         elif turn == 1:
             for action in actions:
-                words = table.game.describe(table.box.state.position, action)
+                words = table.game.controls.describe(table.box.state.position, action)
                 assert table.view.guidance == said(table, "request")[-1]
                 assert table.view.guidance == f"Play for the computer: {words}"
                 table.play(action)

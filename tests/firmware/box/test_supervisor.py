@@ -4,7 +4,7 @@ from queue import Queue
 
 import pytest
 
-from companion.referee import Camera, events
+from companion.referee import CameraState, events
 from firmware.box.supervisor import CAMERA, GAME, HUNG_SECONDS, RESTART_SECONDS, Supervisor
 from tests.companion.journal.disk import Disk
 
@@ -83,7 +83,7 @@ def test_a_thread_whose_work_raises_is_named_and_goes_on(table, supervisor, came
 def test_a_hung_camera_is_named_and_the_referee_stops_relying_on_it(table, supervisor, camera):
     assert faults_after(table, supervisor, HUNG_SECONDS - 1) == {}
     assert "camera thread has stopped" in faults_after(table, supervisor, 1)[CAMERA]
-    assert table.view.camera is Camera.OFF
+    assert table.view.camera is CameraState.OFF
     camera.give()
     camera.wait()
     assert faults_after(table, supervisor) == {}

@@ -51,7 +51,7 @@ class PrintedSet:
     """Every pixel of its photos but the tablecloth comes from the PDF."""
 
     def __init__(self, game, paper, seed=0):
-        self.game, self.scene, self.lots = game, game.scene, np.random.default_rng(seed)
+        self.game, self.scene, self.lots = game, game.equipment.scene, np.random.default_rng(seed)
         booklet, self.pieces = plan(game, paper), {}
         size = [round((length + 2 * CLOTH) * DOTS) for length in self.scene.size]
         self.bare = Image.new("RGBA", size, "#8a6f52")
@@ -105,7 +105,7 @@ class PrintedSet:
 
     def write_lesson(self, folder, view):
         photos, zones = [], {}
-        for number, layout in enumerate(self.game.lesson()):
+        for number, layout in enumerate(self.game.equipment.lesson()):
             cv2.imwrite(str(folder / f"{number}.jpg"), self.photo(layout, view))
             photos.append({"file": f"{number}.jpg", "cells": layout_to_json(layout)})
         for part in self.scene.parts:

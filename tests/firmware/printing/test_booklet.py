@@ -43,12 +43,12 @@ def named(booklet):
 
 def test_every_piece_is_printed_in_its_count_and_at_true_size(game, booklet):
     counts = Counter(stamp.name for stamp in named(booklet) if not stamp.window)
-    assert counts == {item.piece.letters: item.copies for item in game.stock()}
+    assert counts == {item.piece.letters: item.copies for item in game.equipment.stock()}
     assert {stamp.scale for stamp in named(booklet)} == {1}
 
 
 def test_the_portions_of_a_board_cover_it_exactly(game, booklet):
-    for part in game.scene.parts:
+    for part in game.equipment.scene.parts:
         windows = np.array([s.window for s in named(booklet) if s.name == part.zone.name])
         left, top, right, bottom = bounds(part.art)
         assert (*windows[:, :2].min(0), *windows[:, 2:].max(0)) == (left, top, right, bottom)
@@ -84,7 +84,9 @@ def test_the_two_edges_of_each_seam_bear_the_same_number_and_it_runs_between_til
                 seams.setdefault(mark.text, []).append(tuple(edge))
     assert len(seams) > 20
     assert all(len(edges) == 2 and edges[0] == edges[1] for edges in seams.values())
-    assert all(0 in np.mod(edges[0], game.scene.parts[0].pitch) for edges in seams.values())
+    assert all(
+        0 in np.mod(edges[0], game.equipment.scene.parts[0].pitch) for edges in seams.values()
+    )
 
 
 @pytest.mark.parametrize("paper", PAPERS.values())

@@ -37,7 +37,7 @@ def test_a_printed_set_is_taught_from_three_photos_and_never_read_wrongly(
     game, lots = registry.create(name, options), random.Random(0)
     printed = PrintedSet(game, PAPERS[paper])
     lesson = printed.write_lesson(tmp_path, printed.view(slant=25, turn=5))
-    assert len(game.lesson()) <= 3
+    assert len(game.equipment.lesson()) <= 3
     assert shoalwatch("teach", lesson, "--out", tmp_path / "table").status == 0
     truths = {}
     for number, layout in zip(range(PHOTOS), layouts(game, lots), strict=False):

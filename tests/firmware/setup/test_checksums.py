@@ -32,7 +32,7 @@ def test_harm_to_a_deleted_table_is_named(site):
 
 def test_a_set_up_does_not_go_on_from_a_harmed_photo(site):
     begin(page := site(), "photos")
-    photo = encode_jpeg(SimulatedTable(page.table.game.scene).frame())
+    photo = encode_jpeg(SimulatedTable(page.table.game.equipment.scene).frame())
     page.client.post("/api/setup/photo", data=photo)
     zero_a_sector(page.table.data / "setup/lesson-1.jpg")
     with page_for(page.table.box):

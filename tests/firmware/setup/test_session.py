@@ -32,8 +32,8 @@ def settle(page):
 def marking(site):
     """A page at the grid of one photo, with that photo's true corners."""
     begin(page := site(), "one_photo")
-    table = SimulatedTable(page.table.game.scene)
-    table.lay(page.table.game.lesson()[1])
+    table = SimulatedTable(page.table.game.equipment.scene)
+    table.lay(page.table.game.equipment.lesson()[1])
     table.light("dim")
     page.client.post("/api/setup/photo", data=encode_jpeg(table.frame() // 3))
     return page, table.corners()

@@ -97,7 +97,7 @@ def test_the_camera_finds_two_sides_of_an_anticlockwise_ring_and_names_a_gap():
 
 
 def test_the_camera_maps_the_simulated_tables_ring():
-    scene = create("fysh").scene
+    scene = create("fysh").equipment.scene
     table = SimulatedTable(scene, seed=2, size=(480, 360))
     cells = [cell for name in scene.board for cell in scene.part(name).zone.cells]
     on_grid = np.float32([scene.on_grid(cell)[::-1] for cell in cells])

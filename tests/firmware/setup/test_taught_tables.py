@@ -39,7 +39,7 @@ def test_realigning_in_mid_game_keeps_the_game(site):
 
 def test_a_realignment_outlasts_a_restart_and_its_loss_is_named(site):
     table = (page := site(camera="pictures")).table
-    table.lay(table.game.lesson()[0])
+    table.lay(table.game.equipment.lesson()[0])
     page.post("tables/freeze")
     page.post("tables/north", point=table.physical.corners()["pool"][2])
     table.advance(1)

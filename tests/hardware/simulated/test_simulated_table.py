@@ -11,7 +11,7 @@ from companion.table import Cell, Circle, Part, Piece, Polygon, Scene, Shape, Zo
 from hardware.simulated import LIGHTS, Light, Room, SimulatedTable, restyle
 
 FYSH = registry.create("fysh")
-BARE, SPREAD, START = FYSH.lesson()
+BARE, SPREAD, START = FYSH.equipment.lesson()
 SIZE = (480, 360)
 QUIET = Light(noise=0)
 CORNER = Cell("pool", 0, 0)
@@ -19,7 +19,7 @@ CORNER = Cell("pool", 0, 0)
 
 @pytest.fixture
 def table():
-    table = SimulatedTable(FYSH.scene, 1, SIZE)
+    table = SimulatedTable(FYSH.equipment.scene, 1, SIZE)
     table.light(QUIET)
     table.lay(START)
     return table
@@ -34,11 +34,11 @@ def colour_at(table, cell):
     return table.frame()[y, x].astype(int)
 
 
-@pytest.mark.parametrize("name", registry.GAMES)
+@pytest.mark.parametrize("name", registry.names())
 def test_the_table_holds_whatever_is_laid_on_it(name):
     game = registry.create(name)
-    table = SimulatedTable(game.scene, size=SIZE)
-    for layout in game.lesson():
+    table = SimulatedTable(game.equipment.scene, size=SIZE)
+    for layout in game.equipment.lesson():
         table.lay(layout)
         assert table.layout() == layout
     assert table.frame().shape == (360, 480, 3)
@@ -100,7 +100,7 @@ def test_an_impossible_act_is_refused_and_changes_nothing(table, act):
 
 @pytest.mark.parametrize("side", [0, 100, 215])
 def test_corners_are_where_the_picture_shows_the_corner_cells(side):
-    table = SimulatedTable(FYSH.scene, 1, SIZE, Room(side=side, tilt=35, barrel=0.1))
+    table = SimulatedTable(FYSH.equipment.scene, 1, SIZE, Room(side=side, tilt=35, barrel=0.1))
     table.light(QUIET)
     table.knock()
     table.shift("shoal")
@@ -158,7 +158,7 @@ def test_every_frame_has_fresh_noise_of_the_lights_strength(table):
 
 def test_a_seed_gives_one_set_and_another_seed_another():
     def photo(seed):
-        table = SimulatedTable(restyle(FYSH.scene, seed), seed, SIZE)
+        table = SimulatedTable(restyle(FYSH.equipment.scene, seed), seed, SIZE)
         table.lay(SPREAD)
         assert table.layout() == SPREAD
         return table.frame()
@@ -169,7 +169,7 @@ def test_a_seed_gives_one_set_and_another_seed_another():
 
 def test_every_invented_set_is_wholly_in_view():
     for seed in range(60):
-        table = SimulatedTable(restyle(FYSH.scene, seed), seed, SIZE)
+        table = SimulatedTable(restyle(FYSH.equipment.scene, seed), seed, SIZE)
         corners = np.vstack(list(table.corners().values()))
         assert ((corners > 10) & (corners < np.subtract(SIZE, 10))).all(), seed
 

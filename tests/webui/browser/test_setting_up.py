@@ -33,7 +33,7 @@ def teaching(screen, monkeypatch, shoalwatch_taught):
 
 def cell_named(table, name):
     game = table.box.view.game
-    return next(cell for cell in game.cells if game.cell_name(cell) == name)
+    return next(cell for cell in game.tracker.cells if game.equipment.cell_name(cell) == name)
 
 
 @pytest.mark.usefixtures("teaching")
@@ -42,7 +42,7 @@ def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit):
     expect(visitor.page.locator(".cameras img")).to_be_visible()
     visitor.audits()
     visitor.tap("Start")
-    for number, layout in enumerate(table.box.view.game.lesson(), 1):
+    for number, layout in enumerate(table.box.view.game.equipment.lesson(), 1):
         visitor.sees(f"Photo {number} of 3")
         if number == 2:
             visitor.page.reload()
@@ -102,7 +102,7 @@ def mark(visitor, corners):
 def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, tmp_path):
     game = registry.create("fysh")
     first, second = (game.layout(game.parse(text)) for text in (MIDGAME, WON))
-    (physical := SimulatedTable(game.scene, seed=3)).lay(first)
+    (physical := SimulatedTable(game.equipment.scene, seed=3)).lay(first)
     save_photo(physical, tmp_path / "first.jpg")
     corners = physical.corners(slop=0.1)
     physical.lay(second)
@@ -147,11 +147,14 @@ def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, t
 def words_for(game, layout):
     """What stands on each cell, by the cell's name."""
     names = {
-        game.cell_name(cell): layout[cell.zone][cell.row][cell.col]
-        for part in game.scene.parts
+        game.equipment.cell_name(cell): layout[cell.zone][cell.row][cell.col]
+        for part in game.equipment.scene.parts
         for cell in part.zone.cells
     }
-    return {n: "empty" if label == "." else game.label_name(label) for n, label in names.items()}
+    return {
+        n: "empty" if label == "." else game.equipment.label_name(label)
+        for n, label in names.items()
+    }
 
 
 def name_the_pieces(visitor, game, layout):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games import registry
-from companion.referee import Camera, events
+from companion.referee import CameraState, events
 from companion.table import Button
 from hardware.simulated import SimulatedTable, write_lesson
 from hardware.simulated.lessons import save_photo
@@ -31,7 +31,7 @@ def play_one(table):
 
 
 def photograph(path, layout):
-    (physical := SimulatedTable(FYSH.scene)).lay(layout)
+    (physical := SimulatedTable(FYSH.equipment.scene)).lay(layout)
     save_photo(physical, path)
     return physical
 
@@ -45,7 +45,7 @@ def test_a_table_and_its_rules_outlast_a_sleeping_phone_and_a_restart(rig, visit
     visitor.page.get_by_label("Name of this table").fill("रसोई")
     visitor.page.get_by_role("button", name="Three photos from a phone").click()
     visitor.tap("Start")
-    for photo, layout in enumerate(FYSH.lesson(), 1):
+    for photo, layout in enumerate(FYSH.equipment.lesson(), 1):
         visitor.sees(f"Photo {photo} of 3")
         photograph(tmp_path / "photo.jpg", layout)
         visitor.upload("Take or choose the photo", tmp_path / "photo.jpg")
@@ -78,7 +78,7 @@ def test_a_damaged_table_is_named_and_taught_again_from_its_photos(rig, visit, t
     table.stop()
     folder = table.data / "tables" / table.box.table_name
     shutil.copytree(folder, folder.with_name("Attic"))
-    write_lesson(SimulatedTable(FYSH.scene), FYSH.lesson(), folder, "fysh")
+    write_lesson(SimulatedTable(FYSH.equipment.scene), FYSH.equipment.lesson(), folder, "fysh")
     (folder / "table.bin").write_bytes(bytes(4096))
     table.start()
     assert table.box.table_name is None
@@ -157,9 +157,9 @@ def test_realigning_and_one_tap_for_the_top_end_outlast_a_restart(rig, visit, ta
         visitor.tap(words)
     visitor.catches_up()
     assert alignment()
-    table.wait(lambda view: view.camera is Camera.WATCHING)
+    table.wait(lambda view: view.camera is CameraState.WATCHING)
 
-    table.simulator.table.lay(FYSH.lesson()[0])
+    table.simulator.table.lay(FYSH.equipment.lesson()[0])
     upright = alignment()
     visitor.tap("Set-up", "link")
     visitor.tap("Which way round", "link")
@@ -210,7 +210,7 @@ def test_each_browser_starts_from_its_own_photo_and_is_asked_first(rig, visit, t
 
 
 def test_back_and_look_again_keep_what_was_entered(rig, visit, tmp_path):
-    physical = photograph(tmp_path / "photo.jpg", FYSH.lesson()[-1])
+    physical = photograph(tmp_path / "photo.jpg", FYSH.equipment.lesson()[-1])
     visitor = visit(table := rig(), "/setup")
     page = visitor.page
     name, push = page.get_by_label("Name of this"), page.get_by_label("How many fish can one Swim")

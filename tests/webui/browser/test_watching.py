@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games import registry
-from companion.referee import Camera, events
+from companion.referee import CameraState, events
 from tests.webui.positions import FACE_TO_FACE
 
 
@@ -13,7 +13,7 @@ def watched(rig, shoalwatch_taught):
     table = rig(camera=True, table=shoalwatch_taught(registry.create("fysh")))
     table.box.send(events.NewGame(position=FACE_TO_FACE))
     table.simulator.table.lay(table.box.view.layout)
-    table.wait(lambda view: view.camera is Camera.WATCHING and not view.guidance)
+    table.wait(lambda view: view.camera is CameraState.WATCHING and not view.guidance)
     return table
 
 

@@ -95,11 +95,13 @@ class Play:
 
     def board(self, changes=""):
         """How the table looks, with changes such as "c3=. d4=1C"."""
-        labels = dict(zip(self.rules.grid.names, self.game.looks(self.position), strict=True))
+        labels = dict(
+            zip(self.rules.grid.names, self.game.tracker.looks(self.position), strict=True)
+        )
         return tuple((labels | dict(word.split("=") for word in changes.split())).values())
 
     def routes(self, changes="", turns=1):
-        found = self.game.explain(self.position, self.board(changes), turns, Budget(60_000))
+        found = self.game.tracker.explain(self.position, self.board(changes), turns, Budget(60_000))
         return {" ".join(route.actions): route.padded for route in found}
 
     @property

@@ -7,7 +7,7 @@ from tests.companion.games.hide_and_reef.seas import VARIANTS, Play
 
 
 def advice(play, **effort):
-    return play.game.advise(play.position, Effort(**effort))
+    return play.game.opponent.advise(play.position, Effort(**effort))
 
 
 def test_the_fisher_passes_up_a_small_fish_for_a_richer_path():

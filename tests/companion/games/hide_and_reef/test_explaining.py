@@ -74,12 +74,14 @@ def test_a_trap_counts_while_the_stuck_hook_is_still_in_the_sea():
 def test_two_turns_of_double_swaps_are_searched_within_a_small_budget():
     play = Play("a1=C c3=H e5=P c6=R", seat=1, players=3, piles=["", "ZA", "ZA"])
     board = play.board("a1=W a2=C c3=W c4=H e5=W e4=P c6=W b6=R")
-    assert list(play.game.explain(play.position, board, 2, Budget(5000)))
+    assert list(play.game.tracker.explain(play.position, board, 2, Budget(5000)))
 
 
 def test_players_are_asked_only_when_it_matters():
     def must_ask(play, *actions):
-        return play.game.must_ask([play.game.play(play.position, action) for action in actions])
+        return play.game.tracker.must_ask(
+            [play.game.play(play.position, action) for action in actions]
+        )
 
     assert not must_ask(Play("c2=K c3=C c4=K", seat=1), "swap:c2-c3", "swap:c3-c4")
     assert must_ask(Play("c2=K c3=C c4=.", seat=1), "swap:c2-c3", "swap:c3-c4")
@@ -114,14 +116,14 @@ def test_an_illegal_board_is_told_its_rule_and_the_nearest_legal_one(
 ):
     play = Play(sea, hook="c2", seat=seat)
     assert play.routes(changes) == {}
-    foul = play.game.diagnose(play.position, play.board(changes), Budget(1000))
+    foul = play.game.tracker.diagnose(play.position, play.board(changes), Budget(1000))
     assert rule in foul.rule
     assert foul.put_right == play.board(put_right)
 
 
 def accepted(play, changes, seat):
     board = play.board(changes)
-    play.position = play.game.accept(play.position, board, seat, 1)
+    play.position = play.game.tracker.accept(play.position, board, seat, 1)
     assert play.board() == board
     return play
 
@@ -151,7 +153,7 @@ def test_a_board_that_the_deck_cannot_make_is_not_accepted():
 def start(play, history, changes="", stuck=False):
     board = play.board(changes)
     seen = {"sea": tuple(board[n : n + 6] for n in range(0, 36, 6))}
-    opening = play.game.set_up(history, seen, stuck)
+    opening = play.game.tracker.set_up(history, seen, stuck)
     return opening and opening.position
 
 

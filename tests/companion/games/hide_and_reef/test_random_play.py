@@ -31,7 +31,7 @@ def played(number):
     return [
         (game, position, action)
         for game in games
-        for position, action in random_game(game, number, most=len(game.cells) + 90)
+        for position, action in random_game(game, number, most=len(game.tracker.cells) + 90)
         if game.ready(position)
     ]
 
@@ -48,7 +48,7 @@ def test_each_action_is_on_offer_and_any_other_is_refused_with_a_rule(number):
     chance, steps = random.Random(number), played(number)
     for game, position, _ in steps[::3]:
         legal = game.actions(position)
-        subjects = game.subjects(position)
+        subjects = game.controls.subjects(position)
         assert {offer.action for subject in subjects for offer in subject.offers} == set(legal)
         assert len({subject.name for subject in subjects}) == len(subjects)
         for other, _, action in chance.sample(steps, 12):
@@ -63,9 +63,22 @@ def public(game, position, action, other_action):
     except BadInput as error:
         refusal = str(error)
     return (
-        *(game.text(position), game.prompt(position), game.facts(position), game.marks(position)),
-        *(game.subjects(position), game.layout(position), game.describe(position, action)),
-        *(game.binding(position, action), game.advise(position, Effort(3, nodes=8)), refusal),
+        *(
+            game.text(position),
+            game.controls.prompt(position),
+            game.controls.facts(position),
+            game.controls.marks(position),
+        ),
+        *(
+            game.controls.subjects(position),
+            game.layout(position),
+            game.controls.describe(position, action),
+        ),
+        *(
+            game.binding(position, action),
+            game.opponent.advise(position, Effort(3, nodes=8)),
+            refusal,
+        ),
     )
 
 
@@ -86,11 +99,11 @@ def test_whatever_is_played_is_explained_from_the_board_that_it_leaves(number):
     for game, position, action in played(number)[::2]:
         if not game.chances(position):
             after, reached = game.play(position, action), []
-            for route in game.explain(position, game.looks(after), 1, Budget(5000)):
+            for route in game.tracker.explain(position, game.tracker.looks(after), 1, Budget(5000)):
                 reached.append(position)
                 for step in route.actions:
                     reached[-1] = game.play(reached[-1], step)
-            unseen = game.looks(after) == game.looks(position)
+            unseen = game.tracker.looks(after) == game.tracker.looks(position)
             assert after in reached or unseen, (game.save(position), action)
 
 
@@ -98,17 +111,17 @@ def test_whatever_is_played_is_explained_from_the_board_that_it_leaves(number):
 def test_any_board_gets_a_rule_and_can_be_accepted_or_is_refused(number):
     chance = random.Random(number)
     for game, position, _ in played(number)[::2]:
-        board = list(game.looks(position))
+        board = list(game.tracker.looks(position))
         for _ in range(chance.randint(1, 2)):
             a, b = chance.sample(range(len(board)), 2)
             board[a], board[b] = board[b], chance.choice([board[a], ".", "S", "1", "2S", "SS"])
-        if (board := tuple(board)) == game.looks(position):
+        if (board := tuple(board)) == game.tracker.looks(position):
             continue
-        foul = game.diagnose(position, board, Budget(5000))
+        foul = game.tracker.diagnose(position, board, Budget(5000))
         assert foul.rule.endswith(".")
         assert len(foul.put_right) == len(board)
         try:
-            accepted = game.accept(position, board, chance.randrange(len(game.seats)), 1)
+            accepted = game.tracker.accept(position, board, chance.randrange(len(game.seats)), 1)
         except BadInput:
             continue
         assert game.parse(game.save(accepted)) == accepted
@@ -137,7 +150,7 @@ C Cod: count 2\nH Herring: count 2\nD Diver: count 1, power second dive"""
 def test_a_stored_position_opens_and_a_newer_one_is_refused():
     game = HideAndReef({"size": 4, "deck": STORED_DECK})
     assert game.save(game.parse(STORED)) == STORED
-    assert game.looks(game.parse(STORED))[:4] == ("K", "1", "C", "W")
+    assert game.tracker.looks(game.parse(STORED))[:4] == ("K", "1", "C", "W")
     with pytest.raises(BadInput, match="newer"):
         game.parse("2" + STORED[1:])
     with pytest.raises(BadInput, match="these options"):

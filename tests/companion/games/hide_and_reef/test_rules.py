@@ -21,8 +21,8 @@ def test_two_to_six_may_play():
 
 
 def test_the_sea_is_even_from_4_to_8_and_6_by_default():
-    assert HideAndReef().scene.grid == (6, 6)
-    assert [HideAndReef({"size": n}).scene.grid for n in (4, 8)] == [(4, 4), (8, 8)]
+    assert HideAndReef().equipment.scene.grid == (6, 6)
+    assert [HideAndReef({"size": n}).equipment.scene.grid for n in (4, 8)] == [(4, 4), (8, 8)]
     for size in (2, 5, 10):
         with pytest.raises(BadInput, match="size"):
             HideAndReef({"size": size})
@@ -60,7 +60,7 @@ def test_the_hook_wraps_left_and_right_only():
 
 def test_a_row_is_the_nth_cell_of_each_column_so_it_zigzags():
     assert Play(hook="b1", course="up").targets() == {"a1", "c1", "surface"}
-    part = HideAndReef().scene.parts[0]
+    part = HideAndReef().equipment.scene.parts[0]
     assert part.place(0, 0)[1] == part.place(0, 2)[1] < part.place(0, 1)[1]
 
 

@@ -17,13 +17,13 @@ def test_each_of_our_kinds_differs_from_the_rest_in_both_colour_and_picture():
 
 
 def test_a_tile_says_what_it_is_worth_and_when_it_bites():
-    art = HideAndReef({"deck": DECK}).scene.piece("R").art
+    art = HideAndReef({"deck": DECK}).equipment.scene.piece("R").art
     assert [figure.text for figure in art if isinstance(figure, Text)] == ["1 THREE+9", "BOTH"]
 
 
 def test_the_neighbours_of_the_rules_touch_on_the_board():
     game = HideAndReef()
-    part, grid = game.scene.parts[0], game.rules.grid
+    part, grid = game.equipment.scene.parts[0], game.rules.grid
     for other in grid.around[grid.number("d3")]:
         assert math.dist(part.place(2, 3), part.place(*grid.cell(other)[1:])) == pytest.approx(30)
 
@@ -32,8 +32,8 @@ def test_the_neighbours_of_the_rules_touch_on_the_board():
 @pytest.mark.parametrize("many", [False, True])
 def test_one_set_can_lay_a_lesson_of_three_photos_that_shows_every_piece_bare(size, many):
     game = HideAndReef({"size": size, "many_fishers": many})
-    stock = Counter({item.piece.letters: item.copies for item in game.stock()})
-    boards = [game.board(layout) for layout in game.lesson()]
+    stock = Counter({item.piece.letters: item.copies for item in game.equipment.stock()})
+    boards = [game.tracker.board(layout) for layout in game.equipment.lesson()]
     assert len(boards) == 3
     for board in boards:
         assert Counter("".join(board).replace(".", "")) <= stock
@@ -43,5 +43,5 @@ def test_one_set_can_lay_a_lesson_of_three_photos_that_shows_every_piece_bare(si
 
 
 def test_a_label_is_named_for_a_sentence():
-    assert HideAndReef().label_name("1O") == "an Oyster under the Hook"
-    assert HideAndReef({"many_fishers": True}).label_name("2") == "Blue's Hook"
+    assert HideAndReef().equipment.label_name("1O") == "an Oyster under the Hook"
+    assert HideAndReef({"many_fishers": True}).equipment.label_name("2") == "Blue's Hook"

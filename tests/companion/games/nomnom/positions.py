@@ -79,7 +79,11 @@ def advised(game, position, effort, lots):
     """The computer's actions or, where a card is due, one that is drawn by lot."""
     left = {action: game.rules.draw_pile(position)[card] for action, card in CARD_ACTIONS.items()}
     kept = ["keep"] * position.shark_showing
-    return game.advise(position, effort).actions or kept or lots.choices([*left], [*left.values()])
+    return (
+        game.opponent.advise(position, effort).actions
+        or kept
+        or lots.choices([*left], [*left.values()])
+    )
 
 
 VARIANTS = [

@@ -132,18 +132,18 @@ def test_the_discards_are_shuffled_into_a_new_deck_without_held_sharks_or_the_tu
 
 
 def test_the_odds_are_off_by_default():
-    assert "Higher" not in dict(GAME.facts(play(GAME, START, "flip 2")))
+    assert "Higher" not in dict(GAME.controls.facts(play(GAME, START, "flip 2")))
 
 
 def test_the_odds_are_shown_exactly_while_a_call_may_be_made():
     game = NomNom({"odds": True})
-    facts = dict(game.facts(play(game, START, "flip 2")))
+    facts = dict(game.controls.facts(play(game, START, "flip 2")))
     assert [facts[key] for key in ("Lower", "Equal", "Higher")] == [
         "17% (12/71)",
         "15% (11/71)",
         "68% (48/71)",
     ]
-    assert "Higher" not in dict(game.facts(play(game, START, "flip 2 higher 4")))
+    assert "Higher" not in dict(game.controls.facts(play(game, START, "flip 2 higher 4")))
 
 
 def counted_odds(last, deck, discards):
@@ -197,7 +197,7 @@ def test_a_fourth_shark_from_a_deck_of_three_is_questioned():
     position = play(REAL, REAL.opening(), "shark shark shark")
     with pytest.raises(IllegalAction, match=r"Another Shark\? The deck has 3"):
         play(REAL, position, "shark")
-    offers = {o.action: o for subject in REAL.subjects(position) for o in subject.offers}
+    offers = {o.action: o for subject in REAL.controls.subjects(position) for o in subject.offers}
     assert offers["card:shark"].refusal.startswith("Another Shark?")
 
 
@@ -230,4 +230,4 @@ def test_board_only_mode_ignores_the_cards():
     start = game.opening()
     assert steps(start, game) == list(range(1, 19))
     assert set(game.actions(start)) - moves(game, start) == {"pass"}
-    assert [value for _, value in game.facts(start)] == ["0 of 3 flags"] * 2
+    assert [value for _, value in game.controls.facts(start)] == ["0 of 3 flags"] * 2

@@ -32,14 +32,14 @@ def test_random_play_keeps_every_card_and_flag_and_survives_saving(game):
         after = game.play(position, action)
         assert game.parse(game.save(after)) == after  # which counts the cards and flags
         assert game.text(after) != game.text(position)
-        assert game.describe(position, action).endswith(".")
+        assert game.controls.describe(position, action).endswith(".")
 
 
 def test_every_legal_action_is_offered_once(game):
     for position, _ in random_game(game, random.Random(1), limit=50):
-        offers = [o for subject in game.subjects(position) for o in subject.offers]
+        offers = [o for subject in game.controls.subjects(position) for o in subject.offers]
         assert sorted(o.action for o in offers if not o.refusal) == sorted(game.actions(position))
-        assert game.looks(position) == game.board(game.layout(position))
+        assert game.tracker.looks(position) == game.tracker.board(game.layout(position))
 
 
 def test_an_action_that_is_not_listed_is_refused_with_a_rule(game):
@@ -54,8 +54,8 @@ def test_an_action_that_is_not_listed_is_refused_with_a_rule(game):
 def test_every_action_that_can_be_seen_is_explained(game):
     for position, action in random_game(game, random.Random(3), limit=100):
         after = game.play(position, action)
-        if game.looks(after) != game.looks(position) and not game.chances(position):
-            routes = game.explain(position, game.looks(after), 1, Budget(5000))
+        if game.tracker.looks(after) != game.tracker.looks(position) and not game.chances(position):
+            routes = game.tracker.explain(position, game.tracker.looks(after), 1, Budget(5000))
             assert after in [play(game, position, " ".join(route.actions)) for route in routes]
 
 
@@ -63,31 +63,34 @@ def test_the_board_after_any_turn_may_be_accepted(game):
     played = [position for position, _ in random_game(game, random.Random(4), limit=100)]
     for position, later in pairwise(played):
         if later.seat != position.seat and later.banked == position.banked:
-            found = game.accept(position, game.looks(later), later.seat, 1)
-            assert (game.looks(found), found.seat) == (game.looks(later), later.seat)
+            found = game.tracker.accept(position, game.tracker.looks(later), later.seat, 1)
+            assert (game.tracker.looks(found), found.seat) == (
+                game.tracker.looks(later),
+                later.seat,
+            )
 
 
 def test_any_board_is_diagnosed_with_a_sentence_and_a_board(game):
     played = [position for position, _ in random_game(game, random.Random(4), limit=60)]
     for position, other in zip(played, reversed(played), strict=True):
-        foul = game.diagnose(position, game.looks(other), Budget(5000))
+        foul = game.tracker.diagnose(position, game.tracker.looks(other), Budget(5000))
         assert foul.rule.endswith(".")
-        assert len(foul.put_right) == len(game.cells)
+        assert len(foul.put_right) == len(game.tracker.cells)
 
 
 def test_the_lesson_takes_three_photos_shows_every_piece_and_needs_no_more_than_a_set(game):
-    owned = Counter({item.piece.letters: item.copies for item in game.stock()})
+    owned = Counter({item.piece.letters: item.copies for item in game.equipment.stock()})
     photos = [
         Counter(letter for rows in photo.values() for row in rows for letter in "".join(row))
-        for photo in game.lesson()
+        for photo in game.equipment.lesson()
     ]
     assert len(photos) == 3
     assert all(set(used - owned) == {"."} for used in photos)
-    assert set().union(*photos) == {".", *(piece.letters for piece in game.scene.pieces)}
+    assert set().union(*photos) == {".", *(piece.letters for piece in game.equipment.scene.pieces)}
 
 
 def test_a_printed_set_holds_four_pawns_six_flags_and_78_cards_with_backs():
-    stock = NomNom().stock()
+    stock = NomNom().equipment.stock()
     assert [item.copies for item in stock if not item.back] == [2, 2, 6]
     assert sum(item.copies for item in stock if item.back) == 78
 
@@ -140,20 +143,20 @@ def test_an_unreadable_action_is_not_called_illegal():
     ],
 )
 def test_an_illegal_board_is_told_the_rule_that_it_breaks(before, seen, rule):
-    position, board = standing(GAME, **before), GAME.looks(standing(GAME, **seen))
-    assert not list(GAME.explain(position, board, 2, Budget(1000)))
-    assert rule in GAME.diagnose(position, board, Budget(1000)).rule
+    position, board = standing(GAME, **before), GAME.tracker.looks(standing(GAME, **seen))
+    assert not list(GAME.tracker.explain(position, board, 2, Budget(1000)))
+    assert rule in GAME.tracker.diagnose(position, board, Budget(1000)).rule
 
 
 def test_a_victim_that_was_left_standing_is_to_be_sent_home():
     position = standing(GAME, c="a2 home", steps=1)
-    right = GAME.looks(play(GAME, position, "home-a2"))
-    foul = GAME.diagnose(position, tuple(x.replace("A", "AC") for x in right), Budget(100))
+    right = GAME.tracker.looks(play(GAME, position, "home-a2"))
+    foul = GAME.tracker.diagnose(position, tuple(x.replace("A", "AC") for x in right), Budget(100))
     assert foul[:2] == ("Ending on an opposing pawn sends it to its base.", right)
 
 
 def accepted(position, seat=1, **seen):
-    return GAME.accept(position, GAME.looks(standing(GAME, **seen)), seat, 1)
+    return GAME.tracker.accept(position, GAME.tracker.looks(standing(GAME, **seen)), seat, 1)
 
 
 def test_accepting_a_board_discards_the_turns_cards_and_keeps_the_sharks():
@@ -200,26 +203,28 @@ def test_the_computer_plays_every_variant_to_a_result_soon(game):
 @pytest.mark.parametrize("level", [3, 4, 5])
 def test_the_computer_takes_a_win_and_says_so(level):
     position = standing(GAME, "d1 home", banked=(2, 0), flags="c1 e4", steps=3)
-    assert GAME.advise(position, Effort(level)) == (("d1-home+c1",), True)
+    assert GAME.opponent.advise(position, Effort(level)) == (("d1-home+c1",), True)
 
 
 def test_the_computer_gambles_by_the_cards_that_are_left():
     far = {"a": "e2* home", "banked": (2, 0), "steps": 2}
-    assert GAME.advise(standing(GAME, **far, deck=(0, 0, 1, 9, 9, 9, 9)), Effort(3)).actions == (
-        "higher",
-    )
+    assert GAME.opponent.advise(
+        standing(GAME, **far, deck=(0, 0, 1, 9, 9, 9, 9)), Effort(3)
+    ).actions == ("higher",)
     sure_loss = standing(GAME, **far, deck=(0, 0, 9, 0, 0, 0, 0))
-    assert GAME.advise(sure_loss, Effort(3)).actions[0].startswith(("e2*-", "home-"))
+    assert GAME.opponent.advise(sure_loss, Effort(3)).actions[0].startswith(("e2*-", "home-"))
 
 
 def test_the_computer_leaves_a_real_card_to_the_players():
     game = game_on(cards="entered")
-    assert game.advise(game.opening(), Effort()).actions == ()
+    assert game.opponent.advise(game.opening(), Effort()).actions == ()
 
 
 def test_advice_is_repeatable_and_still_legal_when_time_is_up():
     for position, _ in islice(random_game(GAME, random.Random(5)), 30):
         if not GAME.chances(position):
-            assert GAME.advise(position, Effort(1, 7)) == GAME.advise(position, Effort(1, 7))
-            hurried = GAME.advise(position, Effort(5, stop=lambda: True))
+            assert GAME.opponent.advise(position, Effort(1, 7)) == GAME.opponent.advise(
+                position, Effort(1, 7)
+            )
+            hurried = GAME.opponent.advise(position, Effort(5, stop=lambda: True))
             assert hurried.actions[0] in GAME.actions(position)

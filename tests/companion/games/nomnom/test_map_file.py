@@ -116,8 +116,8 @@ def test_any_damaged_map_is_refused_in_one_line_or_can_be_drawn_taught_and_playe
         assert "\n" not in refusal
         if game:
             played += 1
-            assert len(game.lesson()) == 3
-            assert game.scene.parts[0].art
+            assert len(game.equipment.lesson()) == 3
+            assert game.equipment.scene.parts[0].art
             for position, _ in random_game(game, lots, limit=20):
                 assert game.parse(game.save(position)) == position
     assert played > 20

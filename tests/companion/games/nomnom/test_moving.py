@@ -186,7 +186,7 @@ def test_the_first_to_bring_three_flags_home_wins():
     after = play(GAME, standing(GAME, "b1* home", banked=(2, 0), steps=1), "b1*-home")
     assert GAME.result(after).winners == (0,)
     assert not GAME.actions(after)
-    assert not GAME.subjects(after)
+    assert not GAME.controls.subjects(after)
 
 
 def test_if_no_flag_is_left_the_side_with_more_wins():
@@ -227,8 +227,8 @@ def test_with_flags_opponent_a_flag_with_no_colour_stays_in_the_box():
 
 
 def test_every_tile_where_the_move_may_end_is_lit():
-    marks = GAME.marks(standing(GAME, "a2 home", steps=2))
-    lit = {GAME.cell_name(cell) for cell, meaning in marks if meaning is Meaning.TARGET}
+    marks = GAME.controls.marks(standing(GAME, "a2 home", steps=2))
+    lit = {GAME.equipment.cell_name(cell) for cell, meaning in marks if meaning is Meaning.TARGET}
     assert lit == {"a1", "b3", "a3", "c1"}
 
 

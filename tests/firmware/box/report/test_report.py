@@ -36,7 +36,7 @@ def replayed(path):
     return [ruling for outcome in outcomes for ruling in outcome.rulings]
 
 
-@pytest.mark.parametrize("name", registry.GAMES)
+@pytest.mark.parametrize("name", registry.names())
 def test_a_report_replays_to_the_same_rulings(name, shoalwatch_table):
     table = shoalwatch_table(name, seed=2)
     table.autoplay(3)

@@ -3,14 +3,22 @@
 import random
 from collections.abc import Callable
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
-from companion.game import Advice, Effort
+from companion.game import (
+    Advice,
+    Effort,
+    Opponent,
+)
 from companion.games.nomnom import cards
 from companion.games.nomnom.cards import CALLS, NUMBERS, Card
 from companion.games.nomnom.map import HOME, Map, Tile
 from companion.games.nomnom.notation import write
 from companion.games.nomnom.position import Position, Stage
 from companion.games.nomnom.rules import FLIP, KEEP, PASS, Rules
+
+if TYPE_CHECKING:
+    from companion.games.nomnom.game import NomNom
 
 # Worths are in steps.
 WIN = 1000.0
@@ -155,3 +163,10 @@ def _distances(map_: Map, seat: int) -> dict[Tile, dict[Tile, int]]:
     """Between the places that this side can reach from home."""
     reach = map_.distances(seat, HOME)
     return {tile: map_.distances(seat, tile) if tile in reach else {} for tile in map_.ways[seat]}
+
+
+class NomNomOpponent(Opponent[Position]):
+    game: "NomNom"
+
+    def advise(self, position: Position, effort: Effort) -> Advice:
+        return advise(self.game.rules, position, effort)

@@ -2,17 +2,27 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import cycle
+from typing import TYPE_CHECKING
 
-from companion.game import Stock
+from companion.game import (
+    Equipment,
+    Stock,
+)
+from companion.games.hide_and_reef import (
+    wording,
+)
 from companion.games.hide_and_reef.deck import Bite, Kind, Obstacle, Power
 from companion.games.hide_and_reef.grid import ZONE
 from companion.games.hide_and_reef.pictures import PICTURES, arc, polar, scaled
+from companion.games.hide_and_reef.position import Position
 from companion.games.hide_and_reef.rules import SEATS, Rules
 from companion.games.hide_and_reef.sightings import HOOKS, as_layout
 from companion.table import (
     Art,
+    Cell,
     Circle,
     Figure,
     Layout,
@@ -27,6 +37,9 @@ from companion.table import (
     Zone,
     label_of,
 )
+
+if TYPE_CHECKING:
+    from companion.games.hide_and_reef.game import HideAndReef
 
 PITCH = 30.0
 """Millimetres between cells, at which the usual sea just fits on A4 or Letter paper."""
@@ -170,3 +183,23 @@ def lesson(rules: Rules) -> list[Layout]:
             elif showing == 0:
                 tops[tops.index("")] = hook.letters
     return [as_layout(rules, tuple(map(label_of, tops))) for tops in boards]
+
+
+class HideAndReefEquipment(Equipment[Position]):
+    game: "HideAndReef"
+
+    @cached_property
+    def scene(self) -> Scene:
+        return scene(self.game.rules)
+
+    def lesson(self) -> Sequence[Layout]:
+        return lesson(self.game.rules)
+
+    def stock(self) -> Sequence[Stock]:
+        return stock(self.game.rules)
+
+    def cell_name(self, cell: Cell) -> str:
+        return self.game.rules.grid.names[cell.row * self.game.rules.grid.size + cell.col]
+
+    def label_name(self, label: str) -> str:
+        return wording.label_name(self.game.rules, label)

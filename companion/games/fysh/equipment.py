@@ -1,12 +1,32 @@
 """Our own drawing of a Fysh table, and the arrangements that teach a real one."""
 
 import random
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from companion.games.fysh.board import FISH_A_SIDE, Grid
-from companion.games.fysh.shoal import BALL, BALLS, Shoal
+from companion.game import (
+    Equipment,
+)
+from companion.games.fysh.board import (
+    FISH_A_SIDE,
+    HEADING,
+    HEADINGS,
+    Grid,
+    Side,
+)
+from companion.games.fysh.set_up import (
+    Stage,
+)
+from companion.games.fysh.shoal import (
+    BALL,
+    BALLS,
+    Shoal,
+)
 from companion.table import (
     EMPTY,
     Art,
+    Cell,
     Circle,
     Figure,
     Layout,
@@ -19,6 +39,9 @@ from companion.table import (
     Scene,
     Zone,
 )
+
+if TYPE_CHECKING:
+    from companion.games.fysh.game import Fysh
 
 BLACK_REEF, POOL, WHITE_REEF = BOARD = ("black_reef", "pool", "white_reef")
 SHOAL = "shoal"
@@ -110,3 +133,28 @@ def lesson(grid: Grid, shoal_rows: int, shoal_cols: int) -> list[Layout]:
         lay_out(grid, "".join(squares), shaken()),
         lay_out(grid, grid.start(), shaken()),
     ]
+
+
+class FyshEquipment(Equipment[Stage]):
+    game: "Fysh"
+
+    @cached_property
+    def scene(self) -> Scene:
+        return draw(self.game.grid, *self.game.holes)
+
+    def lesson(self) -> Sequence[Layout]:
+        return lesson(self.game.grid, *self.game.holes)
+
+    @property
+    def first_seat_is_far(self) -> bool:
+        return self.game.swapped
+
+    def cell_name(self, cell: Cell) -> str:
+        if cell.zone == SHOAL:
+            return f"row {cell.row + 1}, hole {cell.col + 1} of the Shoal"
+        return str(self.game.grid.squares[self.game.places.index(cell)])
+
+    def label_name(self, label: str) -> str:
+        if label not in HEADING:
+            return super().label_name(label)
+        return f"a {Side.of(label)} fish facing {HEADINGS[HEADING[self.game.other_end(label)]]}"

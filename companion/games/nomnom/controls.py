@@ -1,6 +1,14 @@
 """The legal actions as players meet them: what to choose, what each button does, what to light."""
 
-from companion.game import Offer, Subject
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from companion.game import (
+    Controls,
+    Fact,
+    Offer,
+    Subject,
+)
 from companion.games.nomnom import words
 from companion.games.nomnom.cards import CARD_ACTIONS, HIGHER, LOWER, card_name
 from companion.games.nomnom.map import HOME
@@ -8,6 +16,9 @@ from companion.games.nomnom.paths import Move
 from companion.games.nomnom.position import Pawn, Position
 from companion.games.nomnom.rules import CEDE, CLEAR, FLIP, KEEP, PASS, SHUFFLE, Rules
 from companion.table import Button, Mark, Meaning
+
+if TYPE_CHECKING:
+    from companion.games.nomnom.game import NomNom
 
 CARDS = "cards"
 
@@ -106,3 +117,33 @@ def _entries(rules: Rules, position: Position, legal: list[str]) -> tuple[Offer,
     ]
     extras = {SHUFFLE: "Shuffled", CEDE: _ON_BUTTONS[CEDE][0]}
     return (*offers, *(Offer(action, text) for action, text in extras.items() if action in legal))
+
+
+class NomNomControls(Controls[Position]):
+    game: "NomNom"
+    buttons: ClassVar[Mapping[Button, str]] = {
+        Button.PREVIOUS: "Choose the cards or a pawn",
+        Button.NEXT: "Choose the cards or a pawn",
+        Button.LEFT: "Call lower, or show the previous choice",
+        Button.RIGHT: "Call higher, or show the next choice",
+        Button.SWIM: "Flip a card, or play the choice that is shown",
+    }
+
+    def subjects(self, position: Position) -> Sequence[Subject]:
+        return subjects(self.game.rules, position)
+
+    def describe(self, position: Position, action: str) -> str:
+        return words.describe(self.game.rules, position, action)
+
+    def prompt(self, position: Position) -> str:
+        return words.prompt(self.game.rules, position)
+
+    def facts(self, position: Position) -> Sequence[Fact]:
+        return words.facts(self.game.rules, position, show_odds=bool(self.game.options["odds"]))
+
+    def marks(self, position: Position) -> Sequence[Mark]:
+        return marks(self.game.rules, position)
+
+    def successor(self, position: Position, action: str) -> str | None:
+        """The cards stay chosen, so that a call is one press."""
+        return CARDS if action == FLIP or action in CARD_ACTIONS else None

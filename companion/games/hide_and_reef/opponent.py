@@ -6,8 +6,13 @@ haul along any path, which is worth less the further off it lies, since the fish
 
 import random
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from companion.game import Advice, Effort
+from companion.game import (
+    Advice,
+    Effort,
+    Opponent,
+)
 from companion.games.hide_and_reef.actions import SWAPS, Action, Verb
 from companion.games.hide_and_reef.deck import Deck, Power
 from companion.games.hide_and_reef.grid import SURFACE
@@ -16,6 +21,9 @@ from companion.games.hide_and_reef.position import Course, Phase, Position
 from companion.games.hide_and_reef.rules import Rules
 from companion.games.hide_and_reef.swaps import Outcome, swap_of
 from companion.games.hide_and_reef.turns import act, legal, scores
+
+if TYPE_CHECKING:
+    from companion.games.hide_and_reef.game import HideAndReef
 
 LEVELS = {1: (0, 12.0), 2: (0, 3.0), 3: (2, 1.5), 4: (3, 0.7), 5: (6, 0.01)}
 """The steps that each level looks ahead, and the points by which it may misjudge an action."""
@@ -156,3 +164,10 @@ def _prospects(rules: Rules, position: Position, seat: int, foresight: int) -> f
     if player.hook is None:
         return max(landing(cell, False, foresight) for cell in rules.grid.row(0))
     return best(player.hook, player.going_up, foresight)
+
+
+class HideAndReefOpponent(Opponent[Position]):
+    game: "HideAndReef"
+
+    def advise(self, position: Position, effort: Effort) -> Advice:
+        return advise(self.game.rules, position, effort)

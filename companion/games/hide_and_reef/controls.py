@@ -1,9 +1,27 @@
 """The legal actions as players choose among them, by buttons or by taps, and what to light."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar
 
-from companion.game import Offer, Subject
-from companion.games.hide_and_reef.actions import DEAL, DRIFT, PASS, SWAPS, Action, Verb
+from companion.game import (
+    Controls,
+    Fact,
+    Offer,
+    Subject,
+)
+from companion.games.hide_and_reef import (
+    wording,
+)
+from companion.games.hide_and_reef.actions import (
+    DEAL,
+    DRIFT,
+    PASS,
+    SWAPS,
+    Action,
+    Verb,
+    parse_action,
+)
 from companion.games.hide_and_reef.grid import SURFACE
 from companion.games.hide_and_reef.hooks import goes_up, tugged_seat
 from companion.games.hide_and_reef.position import Phase, Position
@@ -12,6 +30,9 @@ from companion.games.hide_and_reef.swaps import Outcome, swap_of
 from companion.games.hide_and_reef.turns import legal
 from companion.games.hide_and_reef.wording import traits
 from companion.table import Button, Mark, Meaning
+
+if TYPE_CHECKING:
+    from companion.games.hide_and_reef.game import HideAndReef
 
 
 def subjects(rules: Rules, position: Position) -> list[Subject]:
@@ -128,3 +149,29 @@ _SWAP_WORDS = {
     Outcome.TAKE: ("Take by", "Take by"),
 }
 """For a swap of tops, and of whole stacks."""
+
+
+class HideAndReefControls(Controls[Position]):
+    game: "HideAndReef"
+    buttons: ClassVar[Mapping[Button, str]] = {
+        Button.PREVIOUS: "Previous tile",
+        Button.NEXT: "Next tile",
+        Button.LEFT: "Previous move",
+        Button.RIGHT: "Next move",
+        Button.SWIM: "Play the move",
+    }
+
+    def subjects(self, position: Position) -> Sequence[Subject]:
+        return subjects(self.game.rules, position)
+
+    def describe(self, position: Position, action: str) -> str:
+        return wording.describe(self.game.rules, position, parse_action(self.game.rules, action))
+
+    def prompt(self, position: Position) -> str:
+        return wording.prompt(self.game.rules, position)
+
+    def facts(self, position: Position) -> Sequence[Fact]:
+        return list(wording.facts(self.game.rules, position))
+
+    def marks(self, position: Position) -> Sequence[Mark]:
+        return marks(self.game.rules, position)

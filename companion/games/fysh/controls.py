@@ -1,14 +1,46 @@
 """The actions of Fysh as players meet them: what can be chosen, what lights up, what is said."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar
 
-from companion.game import Offer, Subject
-from companion.games.fysh.actions import Action, Pivot, Rotate, Swim, Way
-from companion.games.fysh.position import NO_IDLE_ROTATE, Position
-from companion.games.fysh.scene import POOL, SHOAL
-from companion.games.fysh.shoal import BALL, BALLS, Shoal, count_balls
+from companion.game import (
+    Controls,
+    Fact,
+    Offer,
+    Subject,
+)
+from companion.games.fysh import equipment
+from companion.games.fysh.actions import Action, Pivot, Rotate, Swim, Way, parse_action
+from companion.games.fysh.board import (
+    FISH_A_SIDE,
+    Side,
+)
+from companion.games.fysh.equipment import POOL, SHOAL
+from companion.games.fysh.position import (
+    ACTIONS_IN_WORDS,
+    NO_IDLE_ROTATE,
+    Position,
+)
+from companion.games.fysh.set_up import (
+    Shaking,
+    Stage,
+)
+from companion.games.fysh.shoal import (
+    BALL,
+    BALLS,
+    Shoal,
+    count_balls,
+)
 from companion.games.fysh.swimming import LOST, Path, Stop
-from companion.table import Button, Cell, Mark, Meaning
+from companion.table import (
+    Button,
+    Cell,
+    Mark,
+    Meaning,
+)
+
+if TYPE_CHECKING:
+    from companion.games.fysh.game import Fysh
 
 BEGIN = "begin"
 
@@ -103,3 +135,53 @@ def ball_marks(shoal: Shoal) -> list[Mark]:
 
 def _hole_marks(row: int, col: int, meaning: Meaning) -> list[Mark]:
     return [Mark(Cell(zone, row, col), meaning) for zone in (SHOAL, POOL)]
+
+
+class FyshControls(Controls[Stage]):
+    game: "Fysh"
+    buttons: ClassVar[Mapping[Button, str]] = {
+        Button.PREVIOUS: "Choose the previous fish, or the Pool",
+        Button.NEXT: "Choose the next fish, or the Pool",
+        Button.LEFT: "Pivot left, or Rotate anticlockwise",
+        Button.RIGHT: "Pivot right, or Rotate clockwise",
+        Button.SWIM: "Swim. Before play, put a ball in the chosen hole of the Shoal",
+    }
+
+    def subjects(self, position: Stage) -> Sequence[Subject]:
+        if isinstance(position, Shaking):
+            return holes(self.game.other_way(position.shoal))
+        return subjects(position, self.game.places)
+
+    def describe(self, position: Stage, action: str) -> str:
+        if isinstance(position, Shaking):
+            return "The formation is set." if action == BEGIN else "The Shoal is changed."
+        return describe(position, parse_action(action))
+
+    def prompt(self, position: Stage) -> str:
+        if isinstance(position, Position):
+            actions = ACTIONS_IN_WORDS[position.left]
+            return f"{position.side.title()} to move, with {actions} left."
+        if count_balls(position.shoal) == BALLS:
+            return "Line up twelve fish on each Reef to begin."
+        return "Line up the fish. Black shakes the Shoal and opens it, or enters its four balls."
+
+    def facts(self, position: Stage) -> Sequence[Fact]:
+        lost = {side: FISH_A_SIDE - side.fish_in(position.board) for side in Side}
+        return [Fact(f"{side.title()} has lost", f"{count} fish") for side, count in lost.items()]
+
+    def marks(self, position: Stage) -> Sequence[Mark]:
+        if isinstance(position, Shaking):
+            return ball_marks(self.game.other_way(position.shoal))
+        return swimmers(position, self.game.places)
+
+    def quarter_turns(self, action: str) -> int:
+        return {"CW": 1, "CCW": -1}.get(action, 0)
+
+    def successor(self, position: Stage, action: str) -> str | None:
+        if isinstance(position, Shaking):
+            return action
+        if isinstance(played := parse_action(action), Rotate):
+            return equipment.POOL
+        path = position.swim_path(self.game.grid.index[played.square])
+        swam = isinstance(played, Swim) and not isinstance(path, Stop)
+        return str(self.game.grid.squares[int(path[1])] if swam else played.square)

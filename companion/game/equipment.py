@@ -1,0 +1,44 @@
+"""What a game is played with: its scene, the arrangements that teach it, and what to print."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Generic
+
+from companion.game.terms import (
+    P,
+    Stock,
+)
+from companion.table import EMPTY, Cell, Layout, Scene
+
+if TYPE_CHECKING:
+    from companion.game.rules import Game
+
+
+class Equipment(ABC, Generic[P]):
+    def __init__(self, game: "Game[P]") -> None:
+        self.game = game
+
+    @property
+    @abstractmethod
+    def scene(self) -> Scene: ...
+
+    @abstractmethod
+    def lesson(self) -> Sequence[Layout]:
+        """Arrangements to photograph that show every piece, and need no more than a set holds."""
+
+    @property
+    def first_seat_is_far(self) -> bool:
+        """Whether the first seat's player sits at the top of the scene."""
+        return False
+
+    def stock(self) -> Sequence[Stock]:
+        """The pieces to print beside the scene's parts. With none, the game has no printed set."""
+        return ()
+
+    @abstractmethod
+    def cell_name(self, cell: Cell) -> str: ...
+
+    def label_name(self, label: str) -> str:
+        """What a label is in a sentence, as in "put a white fish facing north on c3"."""
+        kinds = [self.scene.piece(letter).kind for letter in label if letter != EMPTY]
+        return " and ".join(f"a {kind}" for kind in kinds) or "nothing"

@@ -1,0 +1,54 @@
+"""The computer player, as the rest of the product asks for it."""
+
+from typing import TYPE_CHECKING
+
+from companion.game import (
+    Advice,
+    Effort,
+    Opponent,
+    Wish,
+)
+from companion.games.fysh import engine
+from companion.games.fysh.board import (
+    SIDES,
+    Side,
+)
+from companion.games.fysh.position import Position
+from companion.games.fysh.set_up import (
+    Shaking,
+    Stage,
+    still_open,
+)
+from companion.games.fysh.shoal import (
+    BALLS,
+    count_balls,
+    turned,
+)
+
+if TYPE_CHECKING:
+    from companion.games.fysh.game import Fysh
+
+
+class FyshOpponent(Opponent[Stage]):
+    game: "Fysh"
+
+    def advise(self, position: Stage, effort: Effort) -> Advice:
+        return engine.advise(position, effort) if isinstance(position, Position) else Advice(())
+
+    def winning_turn(self, position: Stage) -> tuple[str, ...]:
+        return engine.winning_turn(position) if isinstance(position, Position) else ()
+
+    def passed(self, position: Stage) -> Stage | None:
+        return engine.passed(position) if isinstance(position, Position) else None
+
+    def wish(self, start: Stage, seat: int) -> Wish[Stage] | None:
+        if SIDES[seat] is Side.WHITE:
+            return None
+        if isinstance(start, Shaking):
+            waiting = count_balls(start.shoal) != BALLS
+            return Wish("Shake the Shoal for the computer, and open it.") if waiting else None
+        if not still_open([start]) or not (quarters := engine.shoal_turn(start)):
+            return None
+        how = ("a quarter clockwise", "half round", "a quarter anticlockwise")[quarters - 1]
+        wanted = start._replace(shoal=turned(start.shoal, quarters))
+        return Wish(f"Turn the Shoal {how} for the computer.", wanted)
