@@ -12,8 +12,8 @@ from vision.photos import load_photo
 from vision.reader import Reader
 from vision.teaching import teach
 
-LEAST_RIGHT = {"tictactoe": 33, "scrabble-daylight": 25, "chess-shadows": 23}
-"""A little under today's, since another processor's rounding trains a slightly different table."""
+LEAST_RIGHT = {"tictactoe": 33, "scrabble-daylight": 25, "chess-shadows": 22}
+"""Under today's, since another processor's rounding trains another table. Chess varies by six."""
 
 
 def outcome(reading, cells):

@@ -96,11 +96,12 @@ def see_through(rng: Random, sheet: Array, pieces: Array) -> None:
     frame = cv2.morphologyEx(sheet, cv2.MORPH_OPEN, _HOLLOW)
     rise = cv2.log(cv2.cvtColor((sheet + BLACK) / (frame + BLACK), cv2.COLOR_BGR2GRAY))
     holes = np.clip(rise * 3 - 0.9, 0, 1) * (1 - pieces)
-    clear = in_colour(holes * shifted(holes, *np.multiply(heading(rng), rng.uniform(0, 8))))
-    mix = np.full((3, 3), rng.uniform(0, 0.9)) + np.eye(3) * 0.06
+    clear = in_colour(holes * shifted(holes, *np.multiply(heading(rng), rng.uniform(0, 12))))
+    mix = np.full((3, 4), rng.uniform(0, 0.9)) + np.eye(3, 4) * 0.06
+    mix[:, 3] *= -1.5
     behind = cv2.exp(np.minimum(cv2.transform(clouds(rng, sheet, between(rng, 6, 60)), mix), 0.1))
     walls = sheet + (frame - sheet) * in_colour(holes)
-    sheet[:] = sheet * np.maximum(behind, 0.05) * clear + walls * (1 - clear)
+    sheet[:] = sheet * np.maximum(behind, 0.03) * clear + walls * (1 - clear)
 
 
 def relief(rng: Random, sheet: Array, lamp: tuple[float, float]) -> None:
@@ -149,12 +150,14 @@ def _glow(rng: Random, sheet: Array) -> None:
 
 def sheen(rng: Random, sheet: Array) -> None:
     """A varnished board mirrors a window or the ceiling, which pieces that stand up do not."""
-    patchy = np.clip(0.6 + clouds(rng, sheet, PITCH * between(rng, 2, 6))[..., 0] / 2, 0, 1.3)
+    patchy = np.clip(0.6 + clouds(rng, sheet, PITCH * between(rng, 1, 6))[..., 0] / 2, 0, 1.3)
     patchy *= 1 + noise(rng, *size_of(sheet))[..., 0] * rng.uniform(0, 0.12)  # the grain glitters
-    if rng.random() < 0.5:
+    if rng.random() < 0.4:
         sheet += in_colour(patchy * (max(cv2.mean(sheet)) * rng.uniform(0, 0.8)))
     else:  # as a phone shows it, whose highlights pale before they burn out
-        sheet += (255 - sheet) * in_colour(np.minimum(patchy * rng.uniform(0.1, 0.8), 0.8))
+        veil = in_colour(np.minimum(patchy * rng.uniform(0.2, 1), 0.9))
+        sheet += (cv2.blur(sheet, (9, 9)) - sheet) * np.minimum(veil * 1.5, 1)  # ink shines too
+        sheet += (255 - sheet) * veil
 
 
 def _sparkle(rng: Random, sheet: Array) -> None:

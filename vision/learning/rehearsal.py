@@ -118,14 +118,14 @@ class Rehearsal:
             lighting.relief(rng, stage.sheet, lamp)
         if rng.random() < 0.15 and len(stage.at) > 1 and stage.beyond.any():
             intruders.other_surroundings(rng, stage.sheet, stage.beyond)
-        if not loose and plate in self._holed and rng.random() < 0.7:
+        if not loose and plate in self._holed and rng.random() < 0.85:
             lighting.see_through(rng, stage.sheet, stage.pieces)
         if LID not in stage.labels:
             self._lay_pieces(plate, stage, lamp)
         if loose and LID not in stage.labels and rng.random() < 0.12:
             self._slip(stage)
         else:
-            self._disturb(stage, loose)
+            self._disturb(stage, loose or plate in self._holed)
         keep = np.array([label != _UNKNOWN for label in stage.labels])
         flags = np.array([self._alphabet.flags(label) for label in stage.labels])[keep]
         allowed = np.tile(self._alphabet.allowed(plate), (len(flags), 1))
@@ -180,7 +180,7 @@ class Rehearsal:
     def _lay_pieces(self, plate: Plate, stage: _Stage, lamp: tuple[float, float]) -> None:
         # Pieces are not flat, so another light catches them differently, in one of three ways.
         rng = self._rng
-        way = rng.choices(("alike", "sheen", "gain", "shade"), (30, 15, 20, 35))[0]
+        way = rng.choices(("alike", "sheen", "gain", "shade"), (25, 20, 15, 40))[0]
         if way == "sheen" and not stage.pieces.any() and plate.zone.mount is not Mount.LOOSE:
             lighting.sheen(rng, stage.sheet)
         layer = np.zeros((*stage.pieces.shape, 4), np.float32)

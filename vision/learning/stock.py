@@ -144,7 +144,7 @@ class Stock:
         gain, sheen = rng.gauss(1, 0.08 * play), rng.triangular(-6, 18, 0) * play
         tint = np.diag([*(gain * rng.gauss(1, 0.05 * play) for _ in range(3)), 1])
         tint[:3, 3] = [sheen + rng.gauss(0, 2 * play) for _ in range(3)]  # blacks mirror the room
-        if self._colour_tells and cutout.area > _FILLS and rng.random() < 0.15:  # a blank tile
+        if self._colour_tells and cutout.area > _FILLS and rng.random() < 0.08:  # a blank tile
             tint[:3, 3] += tint.diagonal()[:3] * cutout.colour
             tint[:3, :3] = 0
         image = cv2.transform(image, tint)
