@@ -1,5 +1,6 @@
 """Opens the Pi's GPIO pins through the back end that the owner chose, and no other."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,9 @@ from hardware.errors import DeviceError, cause
 
 PinFactory = Any
 """A gpiozero pin factory. gpiozero ships no types."""
+
+FindModel = Callable[[], str | None]
+"""Says which Pi this is, as `pi_model` does."""
 
 
 class Backend(StrEnum):
@@ -32,8 +36,13 @@ def has_rp1(model: str) -> bool:
 class Pins:
     """One factory for the buttons and the buzzer, since closing any factory frees every pin."""
 
-    def __init__(self, backend: Backend = Backend.LGPIO, chip: int | None = None) -> None:
-        self._backend, self._chip = backend, chip
+    def __init__(
+        self,
+        backend: Backend = Backend.LGPIO,
+        chip: int | None = None,
+        find_model: FindModel = pi_model,
+    ) -> None:
+        self._backend, self._chip, self._find_model = backend, chip, find_model
         self._factory: PinFactory = None
 
     def factory(self) -> PinFactory:
@@ -60,7 +69,7 @@ class Pins:
         return LGPIOFactory(chip=self._chip)
 
     def _explain(self, error: Exception) -> str:
-        if pi_model() is None:
+        if self._find_model() is None:
             return "This computer has no GPIO pins: buttons and a buzzer need a Raspberry Pi."
         if self._backend is Backend.RPI_GPIO:
             return f'RPi.GPIO cannot start ({cause(error)}). Set gpio.backend = "lgpio".'

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from hardware.errors import DeviceError, cause
-from hardware.pins import has_rp1, pi_model
+from hardware.pins import FindModel, has_rp1, pi_model
 from hardware.strip.interface import OFF, Colour
 
 SPI_PIN = 10
@@ -43,8 +43,10 @@ def choose_driver(driver: Driver, pin: int, model: str) -> Driver:
 
 
 class NeoPixels:
-    def __init__(self, driver: Driver, pin: int, count: int, order: str) -> None:
-        if (model := pi_model()) is None:
+    def __init__(
+        self, driver: Driver, pin: int, count: int, order: str, find_model: FindModel = pi_model
+    ) -> None:
+        if (model := find_model()) is None:
             raise DeviceError("This computer has no GPIO pins: a light strip needs a Raspberry Pi.")
         # In a terminal, importing Blinka would stop and offer to run pip.
         os.environ.setdefault("BLINKA_SKIP_DEPENDENCY_CHECK", "1")

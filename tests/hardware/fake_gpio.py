@@ -142,6 +142,10 @@ class FakeRpiGpio:
             self.callbacks[gpio](gpio)
 
 
+def pi_4():
+    return PI_4
+
+
 @contextmanager
 def fake_pi(backend, clock):
     """A Pi 4 whose only pin library is the fake one that this gives."""
@@ -156,7 +160,6 @@ def fake_pi(backend, clock):
         with (
             patch("gpiozero.pins.local.get_pi_revision", return_value=PI_4_REVISION),
             patch("gpiozero.pins.local.monotonic", clock),
-            patch("hardware.pins.pi_model", return_value=PI_4),
         ):
             yield fake
     finally:

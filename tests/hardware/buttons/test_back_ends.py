@@ -13,7 +13,7 @@ from hardware.buttons import DEFAULT_PINS, Buttons, Press
 from hardware.clock import ManualClock
 from hardware.errors import DeviceError
 from hardware.pins import Backend, Pins
-from tests.hardware.fake_gpio import fake_pi
+from tests.hardware.fake_gpio import fake_pi, pi_4
 
 SWIM, UNDO = DEFAULT_PINS[Button.SWIM], DEFAULT_PINS[Button.UNDO]
 
@@ -21,7 +21,7 @@ SWIM, UNDO = DEFAULT_PINS[Button.SWIM], DEFAULT_PINS[Button.UNDO]
 @contextmanager
 def pi(backend=Backend.LGPIO, chip=None):
     clock, presses = ManualClock(), []
-    with fake_pi(backend, clock) as gpio, closing(Pins(backend, chip)) as pins:
+    with fake_pi(backend, clock) as gpio, closing(Pins(backend, chip, pi_4)) as pins:
 
         def buttons(on_press=presses.append):
             return closing(Buttons(pins.factory(), DEFAULT_PINS, clock, on_press))

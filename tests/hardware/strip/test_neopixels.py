@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from importlib.machinery import ModuleSpec
 from types import SimpleNamespace
 from unittest.mock import MagicMock, patch
 
@@ -11,8 +12,9 @@ import pytest
 from hardware.errors import DeviceError
 from hardware.strip import Driver, MockStrip, NeoPixels
 from hardware.strip.neopixels import choose_driver, spi_bytes
-from tests.hardware.fake_gpio import PI_4
+from tests.hardware.fake_gpio import PI_4, pi_4
 
+WS281X = SimpleNamespace(__spec__=ModuleSpec("_rpi_ws281x", None))
 COLOURS = [(255, 0, 0), (1, 2, 3), (9, 9, 9)]
 ON_THE_WIRE = {
     "GRB": [0, 255, 0, 2, 1, 3, 9, 9, 9],
@@ -37,18 +39,14 @@ def wire():
     board = MagicMock(spec=["SPI", "D10", "D18"], SPI=MagicMock(return_value=bus))
     blinka = {name: MagicMock() for name in ("busio", "digitalio", "microcontroller")}
     blinka |= {"board": board, "neopixel_write": SimpleNamespace(neopixel_write=write)}
-    with (
-        patch.dict(sys.modules, blinka),
-        patch.dict(os.environ),
-        patch("hardware.strip.neopixels.pi_model", return_value=PI_4),
-    ):
+    with patch.dict(sys.modules, blinka), patch.dict(os.environ):
         yield SimpleNamespace(frames=frames, bus=bus, write=write, **blinka)
 
 
 @pytest.mark.parametrize("order", ON_THE_WIRE)
 @pytest.mark.parametrize("driver", [Driver.NEOPIXEL, Driver.NEOPIXEL_SPI])
 def test_the_wire_gets_a_blank_then_the_colours_in_its_order_then_a_blank(wire, driver, order):
-    strip = NeoPixels(driver, 10, 3, order)
+    strip = NeoPixels(driver, 10, 3, order, pi_4)
     strip.show(COLOURS)
     strip.close()
     blank = [0] * 3 * len(order)
@@ -57,7 +55,7 @@ def test_the_wire_gets_a_blank_then_the_colours_in_its_order_then_a_blank(wire, 
 
 
 def test_the_pin_is_a_setting(wire):
-    NeoPixels(Driver.AUTO, 18, 3, "GRB")
+    NeoPixels(Driver.AUTO, 18, 3, "GRB", pi_4)
     wire.digitalio.DigitalInOut.assert_called_once_with(wire.board.D18)
 
 
@@ -72,39 +70,39 @@ def test_the_pin_is_a_setting(wire):
 def test_a_bus_that_will_not_open_is_explained_in_one_line(wire, error, fix):
     wire.board.SPI.side_effect = error
     with pytest.raises(DeviceError, match=fix) as raised:
-        NeoPixels(Driver.NEOPIXEL_SPI, 10, 3, "GRB")
+        NeoPixels(Driver.NEOPIXEL_SPI, 10, 3, "GRB", pi_4)
     assert "\n" not in str(raised.value)
 
 
 def test_a_pin_that_needs_root_fails_on_opening_and_not_in_mid_game(wire):
     wire.write.side_effect = RuntimeError("NeoPixel support requires running with sudo")
     with pytest.raises(DeviceError, match="GPIO18 needs root"):
-        NeoPixels(Driver.NEOPIXEL, 18, 3, "GRB")
+        NeoPixels(Driver.NEOPIXEL, 18, 3, "GRB", pi_4)
 
 
 def test_a_back_end_that_is_not_installed_points_to_the_setting(wire):
     wire.write.side_effect = error = RuntimeError("The platform library was not found")
     error.__cause__ = ModuleNotFoundError(name="_rpi_ws281x")
     with pytest.raises(DeviceError, match=r"see strip\.driver"):
-        NeoPixels(Driver.NEOPIXEL, 10, 3, "GRB")
+        NeoPixels(Driver.NEOPIXEL, 10, 3, "GRB", pi_4)
 
 
 def test_retries_share_one_bus(wire):
     for _ in range(3):
-        NeoPixels(Driver.NEOPIXEL_SPI, 10, 3, "GRB").close()
+        NeoPixels(Driver.NEOPIXEL_SPI, 10, 3, "GRB", pi_4).close()
     wire.board.SPI.assert_called_once()
 
 
 @pytest.mark.parametrize(
     ("model", "ws281x", "driver"),
     [
-        (PI_4, object(), Driver.NEOPIXEL),
+        (PI_4, WS281X, Driver.NEOPIXEL),
         (PI_4, None, Driver.NEOPIXEL_SPI),
-        ("Raspberry Pi 5 Model B Rev 1.0", object(), Driver.NEOPIXEL_SPI),
+        ("Raspberry Pi 5 Model B Rev 1.0", WS281X, Driver.NEOPIXEL_SPI),
     ],
 )
 def test_auto_picks_a_driver_that_the_board_can_run(model, ws281x, driver):
-    with patch("hardware.strip.neopixels.find_spec", return_value=ws281x):
+    with patch.dict(sys.modules, {"_rpi_ws281x": ws281x}):
         assert choose_driver(Driver.AUTO, 10, model) is driver
 
 
@@ -125,8 +123,8 @@ Board.any_raspberry_pi = True  # which forcing a board leaves false
 spi.ioctl, spi.SPI._ioctl = ioctl, lambda *_: (0,)
 there = SimpleNamespace(exists=lambda name: name == "/dev/spidev0.0")
 spi.os = SimpleNamespace(path=there, open=lambda *_: -1, O_RDWR=0, environ=os.environ)
-neopixels.pi_model = lambda: "Raspberry Pi"
-neopixels.NeoPixels(neopixels.Driver.NEOPIXEL_SPI, 10, 600, "GRB").show([(1, 2, 3)] * 600)
+strip = neopixels.NeoPixels(neopixels.Driver.NEOPIXEL_SPI, 10, 600, "GRB", lambda: "Raspberry Pi")
+strip.show([(1, 2, 3)] * 600)
 """
 
 
@@ -145,7 +143,7 @@ def test_real_blinka_hands_the_kernel_the_longest_strip_in_one_piece(board):
 
 @pytest.mark.parametrize("bad", [(256, 0, 0), (-1, 0, 0), (None, 0, 0), (1, 2)])
 def test_the_mock_refuses_what_the_real_strip_refuses(wire, bad):
-    for strip in (MockStrip(3), NeoPixels(Driver.NEOPIXEL_SPI, 10, 3, "GRB")):
+    for strip in (MockStrip(3), NeoPixels(Driver.NEOPIXEL_SPI, 10, 3, "GRB", pi_4)):
         for pixels in ([*COLOURS[:2], bad], COLOURS[:2]):
             with pytest.raises(DeviceError):
                 strip.show(pixels)
