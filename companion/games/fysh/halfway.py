@@ -23,31 +23,32 @@ def toward(position: Position, board: str) -> Iterator[Position]:
 
     A Swim need only come no further from it, since the next may move the same fish on.
     """
-    level = {position: sum(map(ne, position.board, board))}
+    goals = [(position.grid.rotated(board, -way), abs(way)) for way in (0, 1, -1, 2)]
+
+    def nearest(there: Position) -> tuple[int, str]:
+        """The squares and Rotates to go, and the board with those Rotates undone."""
+        return min((sum(map(ne, there.board, goal)) + turns, goal) for goal, turns in goals)
+
+    level = {position: nearest(position)}
     yield position
     for _ in range(0 if position.result() else position.left):
         nearer = {
             after: gap
-            for before, limit in level.items()
+            for before, (limit, goal) in level.items()
             if before.side is position.side
-            for after in _next_to_try(before, board)
-            if (gap := sum(map(ne, after.board, board)))
-            < limit + (len(after.swum) > len(before.swum))
+            for after in _next_to_try(before, goal)
+            if (gap := nearest(after))[0] < limit + (len(after.swum) > len(before.swum))
         }
-        level = {
-            after: nearer[after] for after in sorted(nearer, key=nearer.__getitem__)[:_NEAREST]
-        }
+        level = {at: nearer[at] for at in sorted(nearer, key=nearer.__getitem__)[:_NEAREST]}
         yield from level
 
 
-def _next_to_try(position: Position, board: str) -> Iterator[Position]:
-    """Turning alone may bring the board no nearer, so what can follow it is tried with it."""
-    now, side = position.board, position.side
-    changed = set(differences(now, board))
+def _next_to_try(position: Position, goal: str) -> Iterator[Position]:
+    """A Pivot alone may bring the board no nearer, so what can follow it is tried with it."""
+    now, side, ahead = position.board, position.side, position.grid.ahead
+    changed = set(differences(now, goal))
     for index in position.fish(side):
-        if index not in changed and changed.isdisjoint(
-            position.grid.ahead[index][HEADING[now[index]]][:1]
-        ):
+        if changed.isdisjoint((index, *ahead[index][HEADING[now[index]]][:1])):
             continue
         turned = [position, position.pivoted(index, -1), position.pivoted(index, 1)]
         turned += [turned[-1].pivoted(index, 1)] if position.left > 1 else []
@@ -55,10 +56,8 @@ def _next_to_try(position: Position, board: str) -> Iterator[Position]:
         for before in turned:
             if before.side is side and not isinstance(path := before.swim_path(index), Stop):
                 yield before.swum_along(path)
-    if now != board and not position.grid.pool_is_empty(now):
+    if not position.grid.pool_is_empty(now):
         yield from (position.rotated(way) for way in (-1, 1))
-        if position.left > 1:
-            yield position.rotated(1).rotated(1)
 
 
 def passing(position: Position, board: str) -> Passing | None:

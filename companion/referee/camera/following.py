@@ -82,17 +82,16 @@ def under_way(state: State, board: Board) -> bool:
             for account in (shown, *_planned_accounts(state, shown))
         ]
         return all(label in (EMPTY, *due) for label, *due in zip(board, *boards, strict=True))
-    waiting = [
-        account.head for account in state.accounts if account.passing and account is not shown
-    ]
-    positions = [account.head for account in state.accounts if account.head not in waiting]
+    # An account that has passed over a board gets no further unseen actions to go with it.
+    waiting = [a.head for a in state.accounts[1:] if a.passing not in (None, Passing.HURRIED)]
+    others = [account.head for account in state.accounts if account.head not in waiting]
     emptier = board.count(EMPTY) > game.tracker.looks(shown.head).count(EMPTY)
     if emptier and shown.floor(game) < len(shown.steps) - 1:
         waiting.append(shown.steps[-2].position)
-    return any(
-        game.tracker.passing(position, board) in (Passing.HALF_DONE, Passing.HELD)
-        for position in waiting
-    ) or any(game.tracker.passing(position, board) in _UNDER_WAY for position in positions)
+    passing = game.tracker.passing
+    return any(passing(position, board) in _UNDER_WAY for position in others) or any(
+        passing(position, board) in (Passing.HALF_DONE, Passing.HELD) for position in waiting
+    )
 
 
 def _near(state: State, board: Board, budget: Budget) -> tuple[list[Account], list[Account]]:
