@@ -14,7 +14,8 @@ from dataclasses import asdict
 from itertools import islice
 from random import Random
 
-from benchmarks import deck_balance, sparring
+from benchmarks import deck_balance
+from tests.support import sparring
 from companion.game import LEVELS, AnyGame, Effort
 from companion.games import registry
 from companion.games.fysh import Position, Side

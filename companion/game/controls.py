@@ -4,11 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic
 
-from companion.game.terms import (
-    Fact,
-    P,
-    Subject,
-)
+from companion.game.terms import Fact, P, Subject
 from companion.table import Button, Mark
 
 if TYPE_CHECKING:

@@ -4,10 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Generic
 
-from companion.game.terms import (
-    P,
-    Stock,
-)
+from companion.game.terms import P, Stock
 from companion.table import EMPTY, Cell, Layout, Scene
 
 if TYPE_CHECKING:

@@ -4,11 +4,7 @@ import random
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic
 
-from companion.game.terms import (
-    Advice,
-    Effort,
-    P,
-)
+from companion.game.terms import Advice, Effort, P
 
 if TYPE_CHECKING:
     from companion.game.rules import Game

@@ -8,11 +8,7 @@ from companion.game.controls import Controls
 from companion.game.equipment import Equipment
 from companion.game.opponent import Opponent
 from companion.game.options import Option, Options, choose
-from companion.game.terms import (
-    P,
-    Result,
-    Seat,
-)
+from companion.game.terms import P, Result, Seat
 from companion.game.tracker import Tracker
 from companion.table import Layout, Zone
 

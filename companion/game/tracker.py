@@ -6,15 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Generic
 
 from companion.game.halfway import in_hand
-from companion.game.terms import (
-    Board,
-    Budget,
-    Foul,
-    P,
-    Passing,
-    Route,
-    Verdict,
-)
+from companion.game.terms import Board, Budget, Foul, P, Passing, Route, Verdict
 from companion.table import BadInput, Cell, Layout
 
 if TYPE_CHECKING:

@@ -3,41 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from companion.game import (
-    Controls,
-    Fact,
-    Offer,
-    Subject,
-)
+from companion.game import Controls, Fact, Offer, Subject
 from companion.games.fysh import equipment
 from companion.games.fysh.actions import Action, Pivot, Rotate, Swim, Way, parse_action
-from companion.games.fysh.board import (
-    FISH_A_SIDE,
-    Side,
-)
+from companion.games.fysh.board import FISH_A_SIDE, Side
 from companion.games.fysh.equipment import POOL, SHOAL
-from companion.games.fysh.position import (
-    ACTIONS_IN_WORDS,
-    NO_IDLE_ROTATE,
-    Position,
-)
-from companion.games.fysh.set_up import (
-    Shaking,
-    Stage,
-)
-from companion.games.fysh.shoal import (
-    BALL,
-    BALLS,
-    Shoal,
-    count_balls,
-)
+from companion.games.fysh.position import ACTIONS_IN_WORDS, NO_IDLE_ROTATE, Position
+from companion.games.fysh.set_up import Shaking, Stage
+from companion.games.fysh.shoal import BALL, BALLS, Shoal, count_balls
 from companion.games.fysh.swimming import LOST, Path, Stop
-from companion.table import (
-    Button,
-    Cell,
-    Mark,
-    Meaning,
-)
+from companion.table import Button, Cell, Mark, Meaning
 
 if TYPE_CHECKING:
     from companion.games.fysh.game import Fysh

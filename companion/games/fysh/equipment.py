@@ -5,24 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from companion.game import (
-    Equipment,
-)
-from companion.games.fysh.board import (
-    FISH_A_SIDE,
-    HEADING,
-    HEADINGS,
-    Grid,
-    Side,
-)
-from companion.games.fysh.set_up import (
-    Stage,
-)
-from companion.games.fysh.shoal import (
-    BALL,
-    BALLS,
-    Shoal,
-)
+from companion.game import Equipment
+from companion.games.fysh.board import FISH_A_SIDE, HEADING, HEADINGS, Grid, Side
+from companion.games.fysh.set_up import Stage
+from companion.games.fysh.shoal import BALL, BALLS, Shoal
 from companion.table import (
     EMPTY,
     Art,

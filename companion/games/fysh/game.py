@@ -3,39 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from companion.game import (
-    Game,
-    IllegalAction,
-    Options,
-    Result,
-    Seat,
-)
+from companion.game import Game, IllegalAction, Options, Result, Seat
 from companion.games.fysh import controls, equipment
 from companion.games.fysh.actions import parse_action
-from companion.games.fysh.board import (
-    SIDES,
-    Side,
-    grid_of,
-    half_turned,
-    put,
-)
+from companion.games.fysh.board import SIDES, Side, grid_of, half_turned, put
 from companion.games.fysh.controls import FyshControls
 from companion.games.fysh.equipment import FyshEquipment
 from companion.games.fysh.opponent import FyshOpponent
 from companion.games.fysh.perft import perft
 from companion.games.fysh.position import Position, parse_board
 from companion.games.fysh.rules import OPTIONS, SUMMARY, Rules
-from companion.games.fysh.set_up import (
-    Shaking,
-    Stage,
-)
-from companion.games.fysh.shoal import (
-    BALL,
-    Shoal,
-    check_size,
-    parse_shoal,
-    turned,
-)
+from companion.games.fysh.set_up import Shaking, Stage
+from companion.games.fysh.shoal import BALL, Shoal, check_size, parse_shoal, turned
 from companion.games.fysh.tracker import FyshTracker
 from companion.table import EMPTY, BadInput, Cell, Layout, Zone
 

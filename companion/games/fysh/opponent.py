@@ -2,28 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from companion.game import (
-    Advice,
-    Effort,
-    Opponent,
-    Wish,
-)
+from companion.game import Advice, Effort, Opponent, Wish
 from companion.games.fysh import engine
-from companion.games.fysh.board import (
-    SIDES,
-    Side,
-)
+from companion.games.fysh.board import SIDES, Side
 from companion.games.fysh.position import Position
-from companion.games.fysh.set_up import (
-    Shaking,
-    Stage,
-    still_open,
-)
-from companion.games.fysh.shoal import (
-    BALLS,
-    count_balls,
-    turned,
-)
+from companion.games.fysh.set_up import Shaking, Stage, still_open
+from companion.games.fysh.shoal import BALLS, count_balls, turned
 
 if TYPE_CHECKING:
     from companion.games.fysh.game import Fysh

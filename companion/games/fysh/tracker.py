@@ -4,22 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from companion.game import (
-    Board,
-    Budget,
-    Foul,
-    Opening,
-    Passing,
-    Route,
-    Tracker,
-    Verdict,
-)
+from companion.game import Board, Budget, Foul, Opening, Passing, Route, Tracker, Verdict
 from companion.games.fysh import equipment
-from companion.games.fysh.board import (
-    HEADING,
-    SIDES,
-    half_turned,
-)
+from companion.games.fysh.board import HEADING, SIDES, half_turned
 from companion.games.fysh.explain import explain
 from companion.games.fysh.fouls import diagnose
 from companion.games.fysh.halfway import differences, passing
@@ -33,12 +20,7 @@ from companion.games.fysh.set_up import (
     new_start,
     still_open,
 )
-from companion.games.fysh.shoal import (
-    BALL,
-    BALLS,
-    Shoal,
-    count_balls,
-)
+from companion.games.fysh.shoal import BALL, BALLS, Shoal, count_balls
 from companion.table import EMPTY, STRANGE, BadInput, Layout
 
 if TYPE_CHECKING:

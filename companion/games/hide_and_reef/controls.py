@@ -4,15 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from companion.game import (
-    Controls,
-    Fact,
-    Offer,
-    Subject,
-)
-from companion.games.hide_and_reef import (
-    wording,
-)
+from companion.game import Controls, Fact, Offer, Subject
+from companion.games.hide_and_reef import wording
 from companion.games.hide_and_reef.actions import (
     DEAL,
     DRIFT,

@@ -7,13 +7,8 @@ from functools import cached_property
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-from companion.game import (
-    Equipment,
-    Stock,
-)
-from companion.games.hide_and_reef import (
-    wording,
-)
+from companion.game import Equipment, Stock
+from companion.games.hide_and_reef import wording
 from companion.games.hide_and_reef.deck import Bite, Kind, Obstacle, Power
 from companion.games.hide_and_reef.grid import ZONE
 from companion.games.hide_and_reef.pictures import PICTURES, arc, polar, scaled

@@ -17,14 +17,7 @@ from companion.games.hide_and_reef.position import Phase, Position
 from companion.games.hide_and_reef.rules import Rules
 from companion.games.hide_and_reef.sightings import HOOKS, looks, top_of
 from companion.games.hide_and_reef.swaps import recalls
-from companion.games.hide_and_reef.turns import (
-    act,
-    draws,
-    drifters,
-    legal,
-    next_stage,
-    scores,
-)
+from companion.games.hide_and_reef.turns import act, draws, drifters, legal, next_stage, scores
 from companion.table import EMPTY
 
 

@@ -2,13 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from companion.game import (
-    Game,
-    IllegalAction,
-    Options,
-    Result,
-    Seat,
-)
+from companion.game import Game, IllegalAction, Options, Result, Seat
 from companion.games.hide_and_reef import notation, sightings, swaps, turns, wording
 from companion.games.hide_and_reef.actions import parse_action
 from companion.games.hide_and_reef.controls import HideAndReefControls

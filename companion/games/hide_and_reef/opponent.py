@@ -8,11 +8,7 @@ import random
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from companion.game import (
-    Advice,
-    Effort,
-    Opponent,
-)
+from companion.game import Advice, Effort, Opponent
 from companion.games.hide_and_reef.actions import SWAPS, Action, Verb
 from companion.games.hide_and_reef.deck import Deck, Power
 from companion.games.hide_and_reef.grid import SURFACE

@@ -3,21 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from companion.game import (
-    Board,
-    Budget,
-    Foul,
-    Opening,
-    Passing,
-    Route,
-    Tracker,
-)
-from companion.games.hide_and_reef import (
-    explaining,
-    fouls,
-    sightings,
-    turns,
-)
+from companion.game import Board, Budget, Foul, Opening, Passing, Route, Tracker
+from companion.games.hide_and_reef import explaining, fouls, sightings, turns
 from companion.games.hide_and_reef.actions import SURFACING, SWAPS, Verb, parse_action
 from companion.games.hide_and_reef.grid import ZONE
 from companion.games.hide_and_reef.position import Phase, Position

@@ -10,10 +10,10 @@ from itertools import combinations_with_replacement, product
 
 from companion.game import Board
 from companion.games.nomnom.cards import CARD_LETTERS, SHARK
+from companion.games.nomnom.equipment import Table
 from companion.games.nomnom.map import HOME, SIDE_LETTERS, SIDES, Tile
 from companion.games.nomnom.notation import fault
 from companion.games.nomnom.position import Pawn, Position, Stage
-from companion.games.nomnom.table import Table
 from companion.table import BadInput
 
 

@@ -3,12 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from companion.game import (
-    Controls,
-    Fact,
-    Offer,
-    Subject,
-)
+from companion.game import Controls, Fact, Offer, Subject
 from companion.games.nomnom import words
 from companion.games.nomnom.cards import CARD_ACTIONS, HIGHER, LOWER, card_name
 from companion.games.nomnom.map import HOME

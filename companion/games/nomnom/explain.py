@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from companion.game import Board, Budget, Route
 from companion.games.nomnom.cards import CARD_ACTIONS, CARD_LETTERS, SHARK
+from companion.games.nomnom.equipment import Table
 from companion.games.nomnom.map import HOME, SIDE_LETTERS
 from companion.games.nomnom.position import Position
 from companion.games.nomnom.rules import CEDE, CLEAR, KEEP, PASS, PLACE
-from companion.games.nomnom.table import Table
 from companion.table import EMPTY
 
 

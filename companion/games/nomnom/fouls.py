@@ -3,11 +3,11 @@
 from companion.game import Board, Budget, Foul
 from companion.games.nomnom import words
 from companion.games.nomnom.cards import CARD_LETTERS, CARDS_A_TURN
+from companion.games.nomnom.equipment import Table
 from companion.games.nomnom.map import HOME, SIDE_LETTERS, SIDES, Tile
 from companion.games.nomnom.paths import Move
 from companion.games.nomnom.position import Position, Stage
 from companion.games.nomnom.rules import PASS, Dealing
-from companion.games.nomnom.table import Table
 from companion.table import EMPTY
 
 

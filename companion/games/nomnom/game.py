@@ -2,22 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
-from companion.game import (
-    Game,
-    Option,
-    Result,
-    Seat,
-)
+from companion.game import Game, Option, Result, Seat
 from companion.games.nomnom import art, notation, words
 from companion.games.nomnom.cards import CALLS, CARD_ACTIONS, parse_mix
 from companion.games.nomnom.controls import NomNomControls
-from companion.games.nomnom.equipment import NomNomEquipment
+from companion.games.nomnom.equipment import Table
 from companion.games.nomnom.map import SIDES
 from companion.games.nomnom.map_file import parse_map, shipped_map
 from companion.games.nomnom.opponent import NomNomOpponent
 from companion.games.nomnom.position import Position
 from companion.games.nomnom.rules import FLIP, Dealing, Rules
-from companion.games.nomnom.table import Table
 from companion.games.nomnom.tracker import NomNomTracker
 from companion.table import Layout
 
@@ -82,8 +76,7 @@ class NomNom(Game[Position]):
             cross_own_path=bool(self.options["cross_own_path"]),
             first=_FIRST.index(str(self.options["first"])),
         )
-        self.table = Table(self.rules, sees_carried=self.options["carried"] == "beside")
-        self.equipment = NomNomEquipment(self)
+        self.equipment = self.table = Table(self, self.rules)
         self.controls = NomNomControls(self)
         self.tracker = NomNomTracker(self)
         self.opponent = NomNomOpponent(self)

@@ -5,11 +5,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from companion.game import (
-    Advice,
-    Effort,
-    Opponent,
-)
+from companion.game import Advice, Effort, Opponent
 from companion.games.nomnom import cards
 from companion.games.nomnom.cards import CALLS, NUMBERS, Card
 from companion.games.nomnom.map import HOME, Map, Tile

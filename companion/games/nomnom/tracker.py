@@ -4,20 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from companion.game import (
-    Board,
-    Budget,
-    Foul,
-    Opening,
-    Passing,
-    Route,
-    Tracker,
-)
-from companion.games.nomnom import (
-    accepting,
-    explain,
-    fouls,
-)
+from companion.game import Board, Budget, Foul, Opening, Passing, Route, Tracker
+from companion.games.nomnom import accepting, explain, fouls
 from companion.games.nomnom.cards import CARD_ACTIONS
 from companion.games.nomnom.position import Position
 from companion.games.nomnom.rules import CLEAR, KEEP, PASS, Dealing

@@ -1,6 +1,6 @@
 from itertools import islice
 
-from benchmarks.sparring import scattered
+from tests.support.sparring import scattered
 from companion.games.fysh.perft import perft
 
 

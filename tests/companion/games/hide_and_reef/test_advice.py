@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.deck_balance import against_random, balance, play_game
+from tests.support.self_play import against_random, balance, play_game
 from companion.game import Advice, Effort
 from companion.games.hide_and_reef.game import HideAndReef
 from tests.companion.games.hide_and_reef.seas import VARIANTS, Play

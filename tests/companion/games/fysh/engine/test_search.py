@@ -2,7 +2,7 @@ from itertools import count, islice, pairwise
 
 import pytest
 
-from benchmarks import sparring
+from tests.support import sparring
 from companion.game import LEVELS, Effort
 from companion.games.fysh import Position, Rules
 from companion.games.fysh.engine import advise, shoal_turn

@@ -2,7 +2,7 @@ from itertools import islice
 
 import pytest
 
-from benchmarks.sparring import holds_win, scattered
+from tests.support.sparring import holds_win, scattered
 from companion.games.fysh import Position
 from companion.games.fysh.engine import winning_turn
 from companion.games.fysh.engine.moves import played
