@@ -15,11 +15,11 @@ from itertools import islice
 from random import Random
 
 from benchmarks import deck_balance
-from tests.support import sparring
 from companion.game import LEVELS, AnyGame, Effort
 from companion.games import registry
 from companion.games.fysh import Position, Side
 from companion.games.fysh.engine.moves import Line, played
+from tests.support import sparring
 
 SECOND = 100_000
 """Nodes: about a second of one desktop core."""

@@ -1,7 +1,7 @@
 from itertools import islice
 
-from tests.support.sparring import scattered
 from companion.games.fysh.perft import perft
+from tests.support.sparring import scattered
 
 
 def test_the_quick_count_agrees_with_the_plain_rules_under_every_option():

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.support.self_play import against_random, balance, play_game
 from companion.game import Advice, Effort
 from companion.games.hide_and_reef.game import HideAndReef
 from tests.companion.games.hide_and_reef.seas import VARIANTS, Play
+from tests.support.self_play import against_random, balance, play_game
 
 
 def advice(play, **effort):

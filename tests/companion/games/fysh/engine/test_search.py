@@ -2,13 +2,13 @@ from itertools import count, islice, pairwise
 
 import pytest
 
-from tests.support import sparring
 from companion.game import LEVELS, Effort
 from companion.games.fysh import Position, Rules
 from companion.games.fysh.engine import advise, shoal_turn
 from companion.games.fysh.engine.moves import every_turn, played, shifts
 from companion.games.fysh.shoal import turned
 from tests.companion.games.fysh.engine import positions
+from tests.support import sparring
 
 
 @pytest.mark.parametrize("level", LEVELS)

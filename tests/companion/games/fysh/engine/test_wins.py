@@ -2,11 +2,11 @@ from itertools import islice
 
 import pytest
 
-from tests.support.sparring import holds_win, scattered
 from companion.games.fysh import Position
 from companion.games.fysh.engine import winning_turn
 from companion.games.fysh.engine.moves import played
 from tests.companion.games.fysh.engine.positions import ROW, WHITE_WINS
+from tests.support.sparring import holds_win, scattered
 
 
 def test_a_win_is_found_exactly_when_brute_force_finds_one():
