@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 
 import cv2
 import numpy as np
@@ -44,6 +44,12 @@ _ZOOMS, _SHAPES = 7, 5
 CHANCE = 0.2
 """Anything at all has edges that match the board's this well."""
 
+_TRAYS = 2
+"""Grids that are tried as a loose part's."""
+
+_SAME_TOP = 0.4
+"""A likeness of shapes and colours that a board on another tabletop seldom keeps."""
+
 _SQUASH = np.diag([1.13, 0.88, 1])
 """What a slant of some 40° does to a shape."""
 
@@ -54,9 +60,9 @@ _SKEWS = 0, -7, 7
 class Proposer:
     """Each proposal is a camera: a homography from the lesson's pixels to the picture's."""
 
-    def __init__(self, board: Sequence[Landmark], folds: int = 1) -> None:
+    def __init__(self, board: Sequence[Landmark], loose: Sequence[Landmark], folds: int) -> None:
         """The first zone gives the plane. The board has one shape `folds` times in a full turn."""
-        self._folds = folds
+        self._loose, self._folds = loose, folds
         self._board, plane = board, board[0].plate.pose
         boxes = [project(mark.plate.pose, box(extent(mark.zone) + MARGIN)) for mark in board]
         corners = project(invert(plane), np.vstack(boxes)).clip(-MAX_FIELD, MAX_FIELD)
@@ -78,11 +84,33 @@ class Proposer:
         """The board is laid on each grid that the picture shows, every way round."""
         span = 2 * (self._half.max() - MARGIN)
         pitches = _SMALLEST * max(picture.size) / span, max(picture.size) / span
+        grids = []
         for lattice in lattices(picture, pitches, span, _GRIDS):
             yield from self._laid_on(picture, lattice)
+            grids.append(lattice)
+        for mark in self._loose:
+            cells = len(mark.zone.cells)
+            likely = (grid for grid in grids if 0.6 * cells < len(grid.cells) < 2 * cells)
+            for lattice in islice(likely, _TRAYS):
+                yield self._beside(picture, mark, lattice)
         for match in self._by_shape(picture, pitches):
-            rough = self._masses.refine(picture, match.pose, rounds=5)
-            yield self._settled(self._edges, picture, rough.pose)
+            yield self._from_rough(picture, match.pose)
+
+    def _beside(self, picture: Picture, tray: Landmark, lattice: Lattice) -> Match:
+        """A tray's hollows may show the table's plane when the board's own lines are too faint."""
+        flip, found = np.diag([handedness(self._pose), 1, 1]), []
+        size = canvas_size(self._half + _KNOCK, EDGES.pitch)
+        shapes = [move(degrees=d, scale=s) for d in range(-18, 19, 9) for s in (0.9, 1)]
+        for onto in _ways_onto(tray.zone):
+            pose = lattice.pose @ onto @ flip @ invert(tray.plate.pose) @ self._pose
+            match = self._edges.scan(EDGES.see(picture, pose, size), shapes)[0]
+            found.append(Match(match.score, pose @ match.pose))
+        return self._from_rough(picture, max(found, key=lambda match: match.score).pose)
+
+    def _from_rough(self, picture: Picture, pose: Pose) -> Match:
+        """Shapes draw the board in from further off, but edges do on any tabletop."""
+        rough = self._masses.refine(picture, pose, rounds=4)
+        return self._settled(self._edges, picture, rough.pose if rough.score > _SAME_TOP else pose)
 
     def _by_shape(self, picture: Picture, pitches: tuple[float, float]) -> list[Match]:
         """For a board whose lines do not show, its shapes and colours are tried at every slant."""

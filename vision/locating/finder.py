@@ -103,7 +103,7 @@ class Finder:
         self.compass = Compass(self._anchors or marks, self._loose, size)
         self.turns = [way for way in self.compass.ways if not way.mirrored]
         """The ways round that the board may lie, the first being the way that it was found."""
-        self._proposer = Proposer(self._board or marks, len(self.turns))
+        self._proposer = Proposer(self._board or marks, self._loose, len(self.turns))
 
     def find(
         self,
