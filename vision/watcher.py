@@ -23,6 +23,9 @@ from vision.table import Table
 SETTLE = 0.09
 """Seconds without movement before a read: two frames of the slowest camera in common use."""
 
+PAUSE = 0.19
+"""Seconds likewise, if as much has changed as under an arm, which stops at each piece it moves."""
+
 RESTLESS = 0.3
 """Seconds of change in a few cells only, as from blinking lights, before reading regardless."""
 
@@ -37,6 +40,9 @@ REFRESH = 10.0
 
 _FEW_CELLS = 0.2
 """The share of the cells that the strip's glow may reach. An arm crosses more as it moves."""
+
+_ARM = 0.08, 0.7
+"""The shares of the cells that an arm may hide: more than a move changes, and less than a knock."""
 
 MOVING = Reading({}, still=False)
 
@@ -67,6 +73,10 @@ class Watcher:
         """Zones that were plain when last read, and that nothing has passed over since."""
         self._calm = np.empty(0)
         """How they looked when the last movement ended."""
+        self._plain = np.empty(0)
+        """How they looked when last read with nothing in the way."""
+        self._sweeping = False
+        """Whether the last movement went on for several frames, as an arm's does."""
         self._moved_at = self._changed_at = self._restless_from = -np.inf
         self._still_at = self._read_at = -np.inf
 
@@ -109,8 +119,9 @@ class Watcher:
         if at - self._changed_at > RESTLESS:
             self._restless_from = at
         self._changed_at = at
-        if at - self._moved_at >= SETTLE:
-            return self._read(frame, at)
+        if (still := at - self._moved_at) >= SETTLE:
+            arm = self._sweeping and _ARM[0] < changed(sample, self._plain).mean() < _ARM[1]
+            return MOVING if arm and still < PAUSE else self._read(frame, at)
         if at - max(self._restless_from, self._read_at) >= RESTLESS:
             return self._read(frame, at)
         return (
@@ -127,6 +138,7 @@ class Watcher:
     def _note_movement(self, probe: Probe, sample: Array, at: float) -> None:
         moved = changed(sample, self._calm)
         if moved.any():
+            self._sweeping = at - self._moved_at < PAUSE
             self._calm, self._moved_at = sample, at
             self._quiet -= probe.zones_of(moved)
         if moved.mean() > _FEW_CELLS:
@@ -169,6 +181,8 @@ class Watcher:
             self._sway = self._sway_from(frame)
         self._calm, self._read_at = self._probe.sample(frame), at
         self._known.append(self._calm)
+        if plain or moved:
+            self._plain = self._calm
         missing = len(sight.outlines) < len(self._table.plates)
         self._room = Probe.everywhere(self._size).sample(frame) if missing else None
         return self._sights[-1].reading

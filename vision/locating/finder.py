@@ -9,7 +9,7 @@ import numpy as np
 from companion.table import Mount, Zone
 from vision.geometry import Picture, Pose, Size, invert, move, resized, through, turn_of
 from vision.locating.candidates import CHANCE, Proposer
-from vision.locating.landmarks import AXLE_PLAY, Fix, Landmark
+from vision.locating.landmarks import AXLE_PLAY, FAINT, Fix, Landmark
 from vision.locating.loose import find_loose, squared
 from vision.locating.matching import Match
 from vision.locating.orientation import Compass, North
@@ -30,9 +30,6 @@ _LIKELY_SCENE = 0.35
 
 _FOUR_SIDES = 0.3
 """What it is worth that all the sides of a lone grid fit, since a crowd lowers both likenesses."""
-
-_FAINT = 0.28
-"""A likeness that some other part of the board may have to a zone, by its lines alone."""
 
 _ADRIFT = 0.7
 """Cells by which one of the board's parts may lie off its place among the others."""
@@ -243,7 +240,7 @@ class Finder:
         if len(self._anchors) == len(survey.fixes) == 1:
             return self._anchors[0].ends_at(picture, *(fix.pose for fix in survey.fixes.values()))
         likeness = sum(fix.score for fix in survey.fixes.values()) / len(self._anchors)
-        return 2 * len(survey.fixes) > len(self._anchors) and likeness > _FAINT
+        return 2 * len(survey.fixes) > len(self._anchors) and likeness > FAINT
 
     def _is_in_one_piece(self, survey: Survey) -> bool:
         """Whether the zones lie as they did to one another."""
@@ -341,9 +338,9 @@ class Finder:
         camera = self._camera_from(fixes, camera)
         for mark in filter(_turns, self._anchors):
             fix = fixes.get(name := mark.zone.name)
-            if len(fixes.keys() | {name}) == len(self._anchors) and (not fix or fix.score < _FAINT):
+            if len(fixes.keys() | {name}) == len(self._anchors) and (not fix or fix.score < FAINT):
                 turned = mark.between_quarters(picture, camera @ mark.plate.pose, _PLAY)
-                if turned and turned.score > _FAINT:
+                if turned and turned.score > FAINT:
                     fixes[name] = turned
         for mark in self._anchors if len(fixes) > 1 else ():
             if mark.zone.name not in fixes:

@@ -63,6 +63,9 @@ AXLE_PLAY = 0.3
 MIN_LIKENESS = 0.18
 """Unrelated pictures stay below this, while a zone full of pieces stays above it."""
 
+FAINT = 0.28
+"""A likeness that some other part of the board may have to a zone, by its lines alone."""
+
 MIN_AGREEMENT = 0.4
 """The share of a zone's blocks that must each find the same place by themselves."""
 
@@ -253,7 +256,7 @@ class Landmark:
         seen = self._grid.see(picture, pose, _SLIP)
         fix = self._fix(picture, pose, _trim(seen, _SLIP))
         best = _rival(cv2.matchTemplate(seen, self._grid.features, cv2.TM_CCORR)) < 1
-        return fix if fix and best and fix.score > 2 * MIN_LIKENESS else None
+        return fix if fix and best and fix.score > FAINT else None
 
     def shows_at(self, picture: Picture, pose: Pose) -> bool:
         """Whether a part of it, at least, is exactly there."""
