@@ -23,11 +23,11 @@ from flask.testing import FlaskClient
 from companion.games import registry
 from companion.journal import doubt_newer
 from companion.referee import Terms, events
+from companion.storage.sealed import write_note
 from firmware.box.loop import Box
 from firmware.box.strip_display import save_layout
 from firmware.box.table_in_use import ALIGNMENT_FILE, TableInUse
 from firmware.data import tables
-from firmware.data.checked_files import write_note
 from firmware.data.folder import LOG_FILE, holding_folder, note_port
 from firmware.data.last_good import settings_to_run
 from firmware.data.settings import table_folder

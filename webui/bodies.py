@@ -1,17 +1,15 @@
 """Reads a request's body strictly, going by the type hints of whatever is to be called with it."""
 
 import inspect
-import json
 from collections.abc import Callable
-from dataclasses import field, make_dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from flask import Blueprint, request
+from pydantic import BaseModel, create_model
 
+from companion.storage.checking import checked, wanted
 from companion.storage.files import decode_text, parse_json
-from companion.storage.typed_json import typed
-from companion.table import BadInput
 from webui.needs import Json
 
 MAX_JSON_BYTES = 256_000
@@ -21,6 +19,7 @@ MAX_PHOTO_BYTES = 40_000_000
 """A 50-megapixel JPEG from a phone is about 20 MB."""
 
 T = TypeVar("T")
+_Object = Annotated[dict[str, Any], wanted("a JSON object")]
 
 
 def upload(limit: int) -> bytes:
@@ -31,28 +30,22 @@ def upload(limit: int) -> bytes:
 
 def body() -> dict[str, Any]:
     """The body as a JSON object. No body is an empty one."""
-    data = parse_json(decode_text(upload(MAX_JSON_BYTES)).strip() or "{}", "the request")
-    if not isinstance(data, dict):
-        raise BadInput("the request must be a JSON object")
-    try:
-        json.dumps(data, ensure_ascii=False).encode()
-    except UnicodeEncodeError:
-        raise BadInput("the request holds half of a Unicode character") from None
-    return data
+    text = decode_text(upload(MAX_JSON_BYTES), "the request").strip() or "{}"
+    return checked(_Object, parse_json(text, "the request"), "the request")
 
 
 def call(function: Callable[..., T], data: object) -> T:
     """Calls a function with the checked values of a JSON object, whose keys are its parameters."""
-    return function(**vars(typed(_record_for(inspect.signature(function)), data, "request")))
+    return function(**vars(checked(_model_of(inspect.signature(function)), data, "request")))
 
 
 @cache
-def _record_for(signature: inspect.Signature) -> type:
-    keys = [
-        (name, key.annotation, field() if key.default is key.empty else field(default=key.default))
+def _model_of(signature: inspect.Signature) -> type[BaseModel]:
+    keys: dict[str, Any] = {
+        name: (key.annotation, ... if key.default is key.empty else key.default)
         for name, key in signature.parameters.items()
-    ]
-    return make_dataclass("Body", keys)
+    }
+    return create_model("Body", **keys)
 
 
 def expose(api: Blueprint, status: Callable[[], Json], *steps: Callable[..., None]) -> None:

@@ -13,6 +13,7 @@ from sqlite3 import Connection
 from companion.journal import rows
 from companion.journal.rows import Damaged, Row
 from companion.storage.files import sync_folder
+from companion.storage.versions import refuse_newer
 from companion.table import BadInput
 
 VERSION = 2
@@ -36,10 +37,6 @@ _ENDINGS = ("-wal", "-shm", "")
 
 _AS_VERSION_2 = """CREATE TEMP VIEW games AS SELECT *, id AS serial,
     seal(id, imported, listed, date, summary, '', crc, id) AS seal FROM main.games"""
-
-
-class Newer(BadInput):
-    pass
 
 
 def code_of(error: Exception) -> int | None:
@@ -91,8 +88,8 @@ def reading(path: Path) -> Iterator[Connection]:
     if not size(path):
         raise Damaged(f"{path.name} is {'empty' if path.exists() else 'missing'}")
     with closing(_open_to_read(path)) as db:
-        if VERSION < (version := pragma(db, "user_version")) <= MAX_VERSION:
-            raise Newer(f"the journal {path} was written by a newer Shoalwatch: update this one")
+        if (version := pragma(db, "user_version")) <= MAX_VERSION:
+            refuse_newer(version, VERSION, f"the journal {path}")
         if version not in (1, VERSION):
             raise Damaged(f"{path.name} is not a journal")
         if version == 1:

@@ -18,7 +18,8 @@ from companion.journal.mirror import Mirror
 from companion.journal.rows import Change, Entry, NoSuchGame, Row, Said, Written
 from companion.referee import Ruling, State
 from companion.referee.state import Eyes
-from companion.storage.typed_json import MAX_NUMBER
+from companion.storage.files import MAX_NUMBER
+from companion.storage.versions import Newer
 from companion.table import BadInput
 
 RETRY_SECONDS = 2.0
@@ -61,7 +62,7 @@ class Journal:
         self._refusal = self._played_under = ""
         try:
             self._resume()
-        except database.Newer:
+        except Newer:
             raise
         except Exception as error:  # a box that does not start helps nobody
             _log.warning("the last game could not be opened", exc_info=error)
@@ -182,7 +183,7 @@ class Journal:
 
         try:
             self._files.connect()
-        except database.Newer:
+        except Newer:
             raise
         except FAILURES:  # it may still be read, and the first write will name the cause
             self._files.close()

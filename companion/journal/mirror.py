@@ -15,6 +15,7 @@ from typing import NamedTuple
 from companion.journal import database, rescue, rows, wal
 from companion.journal.database import FAILURES
 from companion.journal.rows import Damaged
+from companion.storage.versions import Newer
 
 FILE_NAME, COPY_NAME = "journal.sqlite", "journal-copy.sqlite"
 
@@ -96,7 +97,7 @@ class Mirror:
         own = self._look(self.path, self._db)
         try:
             copy = self._look(self._copy_path, self._copy)
-        except database.Newer:
+        except Newer:
             if own is None:
                 raise
             copy = None  # a newer release would have migrated the file first
@@ -125,7 +126,7 @@ class Mirror:
         except FAILURES as error:
             if database.is_damage(error):
                 return None
-            if path == self.path or isinstance(error, database.Newer):
+            if path == self.path or isinstance(error, Newer):
                 raise
             return _Look(0, 0, 0)  # opening it to write will name the cause
         return look
@@ -217,7 +218,7 @@ def doubt_newer(folder: Path) -> None:
     try:
         with database.reading(folder / FILE_NAME):
             return
-    except database.Newer:
+    except Newer:
         with suppress(*FAILURES), database.reading(folder / COPY_NAME):
             database.set_aside(folder / FILE_NAME, None)
     except FAILURES:

@@ -16,8 +16,8 @@ from companion.games import registry
 from companion.referee import Ruling, State, Step, saving
 from companion.referee.accounts import shared_steps
 from companion.referee.rulings import verdict
+from companion.storage.checking import checked
 from companion.storage.files import parse_json
-from companion.storage.typed_json import typed
 from companion.table import BadInput
 
 SCHEMA = """
@@ -223,7 +223,7 @@ def entry_of(row: Row) -> Entry:
         if "resumable" not in summary:  # version 1 showed the secrets of any game that was left
             secretive = registry.game_class(summary["game"]).secretive
             summary["resumable"] = summary["result"] in (None, "abandoned") and not secretive
-        return typed(Entry, summary, "summary", id=row.id, imported=bool(row.imported))
+        return checked(Entry, summary | {"id": row.id, "imported": bool(row.imported)}, "summary")
     except (BadInput, TypeError, LookupError, AttributeError) as error:
         raise Damaged(f"game {row.id} in the journal is damaged") from error
 

@@ -38,6 +38,8 @@ def as_json(state: State) -> str:
 def read(data: str | bytes) -> State:
     if len(data) > MAX_BYTES:
         raise BadInput(f"the record is larger than the limit of {MAX_BYTES:,} bytes")
-    text = decode_text(data.encode(errors="replace") if isinstance(data, str) else data)
+    text = decode_text(
+        data.encode(errors="replace") if isinstance(data, str) else data, "the record"
+    )
     form = json_form if text.lstrip().startswith(("{", "[")) else text_form
     return checked(*form.read(text))

@@ -3,39 +3,33 @@
 import json
 import re
 
-from companion.records.record import MAX_STEPS, VERSION, Lines, Move, Record, at_line
+from companion.records.record import VERSION, Lines, Record, at_line
+from companion.storage.checking import Invalid, checked, plain
 from companion.storage.files import parse_json
-from companion.storage.typed_json import check_version, plain_fields, typed
-from companion.table import BadInput
+from companion.storage.versions import without_version
 
 _TOKEN = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*+:)?|[\[\]{}\n]')
 
 
 def write(record: Record) -> str:
-    head = {"version": record.version, **plain_fields(record, but=("steps",))}
+    head = {"version": record.version, **plain(record)}
+    moves = [
+        {key: value for key, value in move.items() if value != ""} for move in head.pop("steps")
+    ]
     keys = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in head.items())
-    moves = (
-        {key: value for key, value in plain_fields(move).items() if value != ""}
-        for move in record.steps
-    )
     steps = ",".join(f"\n  {json.dumps(move)}" for move in moves)
     return f'{{\n{keys} "steps": [{steps}\n ]\n}}\n'
 
 
 def read(text: str) -> tuple[Record, Lines]:
-    data = check_version(parse_json(text, "the record"), VERSION, "the record")
-    lines, steps, moves = _lines(text), data.pop("steps", []), []
-    with at_line(lines.get("steps", 1)):
-        if not isinstance(steps, list) or len(steps) > MAX_STEPS:
-            raise BadInput(f"steps must be a list of at most {MAX_STEPS:,}")
-    for index, step in enumerate(steps):
-        with at_line(lines.get(index, lines.get("steps", 1))):
-            moves.append(typed(Move, step, "step"))
-    for key, value in data.items():
-        with at_line(lines.get(key, 1)):
-            typed(Record, {"game": "", key: value}, "record")
-    with at_line(1):
-        return typed(Record, data, "record", steps=tuple(moves)), lines
+    data = without_version(parse_json(text, "the record"), VERSION, "the record")
+    lines = _lines(text)
+    try:
+        return checked(Record, data, "record"), lines
+    except Invalid as error:
+        key, step, *_ = *error.keys, "", ""
+        with at_line(lines.get(step if key == "steps" and step in lines else key, 1)):
+            raise
 
 
 def _lines(text: str) -> Lines:

@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from pydantic import Field
 
 from companion import referee
 from companion.game import AnyGame, Options, Result
 from companion.games import registry
 from companion.referee import Account, Kind, State, Step, Terms, events
 from companion.referee.clocks import clocks_of
+from companion.storage.by_hand import one_of
 from companion.table import BadInput
 
 VERSION = 2
@@ -41,7 +45,7 @@ class Move:
     seat: str = ""
     at: float | None = None
     """Seconds since the start."""
-    how: Kind = Kind.SEEN
+    how: Annotated[Kind, one_of(Kind)] = Kind.SEEN
     position: str = ""
     """Only of an overrule: the board that the players accepted."""
 
@@ -50,7 +54,7 @@ class Move:
 class Record:
     game: str
     options: Options = field(default_factory=dict)
-    players: tuple[Player, ...] = ()
+    players: Annotated[tuple[Player, ...], Field(fail_fast=True)] = ()
     minutes: int = 0
     coach: str = "off"
     """`off`, `on`, or `used` if anyone asked it."""
@@ -58,7 +62,7 @@ class Record:
     result: str | None = None
     by: str = ""
     """`resignation` or `agreement`, for a result that the rules did not give."""
-    steps: tuple[Move, ...] = ()
+    steps: Annotated[tuple[Move, ...], Field(max_length=MAX_STEPS, fail_fast=True)] = ()
 
     @property
     def version(self) -> int:

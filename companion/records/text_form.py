@@ -10,7 +10,7 @@ from companion.games import registry
 from companion.records.record import MAX_STEPS, VERSION, Lines, Move, Player, Record, at_line
 from companion.referee import Kind
 from companion.storage.files import parse_json
-from companion.storage.typed_json import check_version
+from companion.storage.versions import without_version
 from companion.table import BadInput
 
 TITLE = "Shoalwatch record"
@@ -83,7 +83,7 @@ def read(text: str) -> tuple[Record, Lines]:
 def _check_title(key: str, line: str) -> None:
     if key != TITLE.lower():
         raise BadInput(f"a record begins with `{TITLE}: 1`")
-    check_version({"version": _number(line.partition(":")[2].strip())}, VERSION, "the record")
+    without_version({"version": _number(line.partition(":")[2].strip())}, VERSION, "the record")
 
 
 def _moves(line: str) -> list[Move]:

@@ -10,7 +10,8 @@ Whatever is not as it could have been written raises BadInput.
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, make_dataclass, replace
+from functools import cache
 from typing import Any, get_args
 
 from companion.game import AnyGame, Options, Passing
@@ -20,18 +21,24 @@ from companion.referee.accounts import MAX_ACCOUNTS, Account, Doubt, Kind, Step,
 from companion.referee.clocks import clocks_of
 from companion.referee.lifecycle import check_terms
 from companion.referee.state import Eyes, State
-from companion.storage.typed_json import check_version, plain, plain_fields, typed
+from companion.storage.checking import checked, plain
+from companion.storage.versions import without_version
 from companion.table import EMPTY, STRANGE, BadInput, Layout, Reading
 
 VERSION = 2
 """Version 1 had no clocks of its own: they are worked out from the steps."""
 
-_TOTALS = ("quarter_turns", "draws")
+_DOUBTS = {doubt.name.lower(): doubt for doubt in Doubt}
 
-_EVENTS = {
-    re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower(): kind for kind in get_args(events.Event)
-}
-_NAMES = {kind: name for name, kind in _EVENTS.items()}
+_Referee = make_dataclass(
+    "_Referee",
+    [
+        (f.name, f.type, field(default=f.default, default_factory=f.default_factory))
+        for f in fields(State)
+        if f.name not in ("game", "accounts")
+    ],
+)
+"""All of a State that is stored just as it is."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,7 @@ class _Step:
 
 @dataclass(frozen=True)
 class _Account:
-    doubt: Doubt
+    doubt: str
     shares: int
     """How many of the shown account's steps it begins with."""
     then: tuple[_Step, ...]
@@ -59,7 +66,7 @@ class _Saved:
     options: Options
     steps: tuple[_Step, ...]
     lines: tuple[_Account, ...]
-    referee: object
+    referee: _Referee  # type: ignore[valid-type]
 
 
 def state_to_json(state: State) -> dict[str, Any]:
@@ -69,27 +76,22 @@ def state_to_json(state: State) -> dict[str, Any]:
 
 def checkpoint_to_json(state: State) -> dict[str, Any]:
     """All but the shown account's `steps`, so that its size does not grow with the game."""
-    accounts = []
+    game, accounts = state.game, []
     for account in state.accounts:
         shares = shared_steps(state.shown.steps, account.steps)
-        then = [step_to_json(state.game, step) for step in account.steps[shares:]]
-        doubt, passing = plain(account.doubt), plain(account.passing)
-        accounts.append({"doubt": doubt, "shares": shares, "then": then, "passing": passing})
-    return {
-        "version": VERSION,
-        "game": state.game.name,
-        "options": dict(state.game.options),
-        "lines": accounts,
-        "referee": plain_fields(state, but=("game", "accounts")),
-    }
+        then = tuple(_stored(game, step) for step in account.steps[shares:])
+        accounts.append(plain(_Account(account.doubt.name.lower(), shares, then, account.passing)))
+    rest = _Referee(*(getattr(state, f.name) for f in fields(_Referee)))
+    head = {"version": VERSION, "game": game.name, "options": dict(game.options)}
+    return {**head, "lines": accounts, "referee": plain(rest)}
 
 
-def step_to_json(game: AnyGame, step: Step) -> dict[str, Any]:
-    return plain_fields(replace(step, position=game.save(step.position)), but=_TOTALS)
+def step_to_json(game: AnyGame, step: Step) -> Any:
+    return plain(_stored(game, step))
 
 
 def state_from_json(data: object) -> State:
-    saved = typed(_Saved, check_version(data, VERSION, "the saved game"), "state")
+    saved = checked(_Saved, without_version(data, VERSION, "the saved game"), "state")
     game = registry.create(saved.game, saved.options)
     _need(0 < len(saved.lines) <= MAX_ACCOUNTS, "lines")
     shown = _steps(game, (), saved.steps)
@@ -98,28 +100,44 @@ def state_from_json(data: object) -> State:
         steps = _steps(game, shown[: account.shares], account.then)
         starts = [n for n, step in enumerate(steps) if step.kind is Kind.START]
         _need(0 <= account.shares <= len(shown) and starts == [0], "steps")
-        accounts.append(Account(steps, account.doubt, account.passing))
+        _need(account.doubt in _DOUBTS, "lines")
+        accounts.append(Account(steps, _DOUBTS[account.doubt], account.passing))
     _need(accounts[0].steps == shown and accounts[0].live, "lines")
-    state = typed(State, saved.referee, "state.referee", game=game, accounts=tuple(accounts))
+    state = State(game, tuple(accounts), **vars(saved.referee))
     _check(state)
     if isinstance(data, dict) and data["version"] == 1:
         return replace(state, clocks=clocks_of(shown, len(game.seats)))
     return state
 
 
+def name_of(kind: type) -> str:
+    """As in `end_turn`."""
+    return re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower()
+
+
 def event_to_json(event: events.Event) -> dict[str, Any]:
-    return {"event": _NAMES[type(event)], **plain_fields(event)}
+    return {"event": name_of(type(event)), **plain(event)}
 
 
-def event_from_json(data: object) -> events.Event:
-    name = data.get("event") if isinstance(data, dict) else None
-    if not (isinstance(data, dict) and isinstance(name, str) and name in _EVENTS):
-        raise BadInput(f"an event is an object whose `event` is one of {', '.join(_EVENTS)}")
-    values = {key: value for key, value in data.items() if key != "event"}
-    event: events.Event = typed(_EVENTS[name], values, name)
+def event_from_json(data: object, key: str = "event", among: Any = events.Event) -> Any:
+    """One of the union `among`, from an object whose `key` says which."""
+    values, kinds = dict(data) if isinstance(data, dict) else {}, _kinds(among)
+    if not isinstance(name := values.pop(key, None), str) or name not in kinds:
+        raise BadInput(f'"{key}" must be one of {", ".join(kinds)}')
+    event = checked(kinds[name], values, name)
     if isinstance(event, events.Seen) and event.reading:
         _check_odds(event.reading)
     return event
+
+
+@cache
+def _kinds(union: Any) -> dict[str, type[events.Event]]:
+    return {name_of(kind): kind for kind in get_args(union)}
+
+
+def _stored(game: AnyGame, step: Step) -> _Step:
+    position = game.save(step.position)
+    return _Step(step.kind, step.action, step.seat, position, step.at, step.ends_turn)
 
 
 def _steps(game: AnyGame, first: tuple[Step, ...], then: Iterable[_Step]) -> tuple[Step, ...]:

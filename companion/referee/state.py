@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from companion.game import LEVELS, AnyGame, Board, Options, Result, Wish
 from companion.referee.accounts import Account
+from companion.storage.checking import ByCell
 from companion.table import BadInput, Cell, Layout
 from companion.table.names import is_one_line
 
@@ -95,7 +96,7 @@ class Eyes:
     worry: Worry | None = None
     stale: tuple[Board, ...] = ()
     """Boards that the table may still show while players catch up with the game."""
-    corrections: Mapping[Cell, tuple[str, str]] = field(default_factory=dict)
+    corrections: ByCell[tuple[str, str]] = field(default_factory=dict)
     """For a cell that the camera misreads: what it says, and what the players say."""
     early: tuple[Board, ...] = ()
     """Boards that were seen while the game could not start, in case they were play."""
@@ -108,12 +109,12 @@ class Overrule:
     steps: int
     start: str
     """In the form of `Game.save`, if there were no other steps."""
-    corrections: Mapping[Cell, tuple[str, str]]
+    corrections: ByCell[tuple[str, str]]
     step: int = 0
     position: str = ""
     """With `step`, where it left the game. It is the last thing done while the game stays there."""
     table: Board = ()
-    cells: Mapping[Cell, str] = field(default_factory=dict)
+    cells: ByCell[str] = field(default_factory=dict)
     """Those that were edited, which further corrections add to."""
     unfinished: str = ""
     """Why they make no position yet."""

@@ -129,7 +129,9 @@ def _describe(node: dict[str, Any]) -> str:
         return f"{words} from {node['minimum']} to {node['maximum']}"
     if "maxItems" in node and "wanted" not in node:
         fewest, most = node.get("minItems", 0), node["maxItems"]
-        return f"{words} of {f'{fewest} to ' * (fewest < most)}{most:,}"
+        return (
+            f"{words} of {f'{fewest} to ' * (0 < fewest < most)}{'at most ' * (not fewest)}{most:,}"
+        )
     return words
 
 

@@ -1,12 +1,10 @@
 """Reads text and JSON as people save them, and writes files that survive a power cut."""
 
-import codecs
 import json
-import math
 import os
 import re
 import tempfile
-import zlib
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -18,6 +16,9 @@ MAX_TEXT_BYTES = 2_000_000
 
 MAX_NESTING = 32
 """Our deepest JSON has seven levels."""
+
+MAX_NUMBER = 2**63
+"""What SQLite can hold. A seed is just below it."""
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 
@@ -35,24 +36,28 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
     return data
 
 
-def decode_text(data: bytes) -> str:
+def decode_text(data: bytes, what: str = "it") -> str:
     """Text with plain newlines and spaces, from any encoding that Notepad offers."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+    from charset_normalizer import from_bytes  # the installer uses this module with no libraries
+
+    # With no sample to judge, the first encoding that fits wins. Judged by its looks, a name such
+    # as Ægir in good UTF-8 can be taken for cp1252.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    found = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
+    if found is None:
+        raise BadInput(f"{what} is damaged, or is not text. Save it as UTF-8")
+    text = str(found)
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
 
 
 def read_text(path: Path, what: str, limit: int = MAX_TEXT_BYTES) -> str:
-    return decode_text(read_bytes(path, what, limit))
+    return decode_text(read_bytes(path, what, limit), f"the {what} {path}")
 
 
 def parse_json(text: str, what: str) -> Any:
-    """Strict JSON: bounded nesting, finite numbers and no key given twice."""
+    """Strict JSON: bounded nesting and numbers, and no key given twice."""
     depth = 0
     for token in _STRING_OR_BRACKET.findall(text):
         depth += (token in "[{") - (token in "]}")
@@ -60,7 +65,11 @@ def parse_json(text: str, what: str) -> Any:
             raise BadInput(f"{what} is nested more than {MAX_NESTING} levels deep")
     try:
         return json.loads(
-            text, parse_float=_finite, parse_constant=_finite, object_pairs_hook=_once
+            text,
+            parse_int=partial(_number, kind=int),
+            parse_float=_number,
+            parse_constant=_number,
+            object_pairs_hook=_once,
         )
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
@@ -69,9 +78,9 @@ def parse_json(text: str, what: str) -> Any:
         raise BadInput(f"{what} is not valid JSON: {error}") from error
 
 
-def _finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
-        raise ValueError(f"{text[:20]} is not a finite number")
+def _number(text: str, kind: type = float) -> Any:
+    if not abs(number := kind(text)) < MAX_NUMBER:
+        raise ValueError(f"{text[:20]} is too large, or is not a number")
     return number
 
 
@@ -96,19 +105,6 @@ def write_atomically(path: Path, data: bytes) -> None:
     finally:
         Path(draft).unlink(missing_ok=True)
     sync_folder(path.parent)
-
-
-def sealed(values: dict[str, Any]) -> bytes:
-    """As JSON, with a `crc` by which `is_intact` notices a changed letter."""
-    return json.dumps({**values, "crc": _crc(values)}, indent=1).encode()
-
-
-def is_intact(values: dict[str, Any]) -> bool:
-    return values.get("crc") == _crc({key: values[key] for key in values if key != "crc"})
-
-
-def _crc(values: dict[str, Any]) -> int:
-    return zlib.crc32(json.dumps(values).encode())
 
 
 def set_aside(path: Path) -> Path:

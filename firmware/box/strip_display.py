@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from companion.storage.files import is_intact, parse_json, read_text, sealed, write_atomically
+from companion.storage.files import read_text, write_atomically
+from companion.storage.sealed import read_sealed, write_sealed
 from companion.table import BadInput, Lights
 from firmware.data.settings import StripSettings
 from hardware.clock import Clock
@@ -47,7 +48,7 @@ def load_layout(strip: StripSettings, table: Path | None, rows: int, cols: int) 
 def save_layout(table: Path, layout: StripLayout) -> None:
     table.mkdir(parents=True, exist_ok=True)
     write_atomically(table / LAYOUT_FILE, layout.to_json().encode())
-    write_atomically(table / COPY_FILE, sealed({"version": 1, "text": layout.to_json()}))
+    write_sealed(table / COPY_FILE, text=layout.to_json())
 
 
 def forget_layout(table: Path) -> None:
@@ -57,10 +58,8 @@ def forget_layout(table: Path) -> None:
 
 def _saved(table: Path) -> tuple[str, str]:
     """The layout's text, and what is amiss if that had to come from the copy."""
-    path, copy = table / LAYOUT_FILE, None
-    with suppress(BadInput):
-        copy = parse_json(read_text(table / COPY_FILE, "copy"), "it")
-    if not (isinstance(copy, dict) and is_intact(copy)):
+    path, copy = table / LAYOUT_FILE, read_sealed(table / COPY_FILE)
+    if "text" not in copy:
         return (read_text(path, "strip layout") or " ") if path.exists() else "", ""
     with suppress(BadInput):
         if StripLayout.from_json(read_text(path, "it")) == StripLayout.from_json(copy["text"]):

@@ -4,10 +4,10 @@ import logging
 from pathlib import Path
 
 from companion.game import AnyGame
+from companion.storage.sealed import read_note, write_note
 from companion.table import BadInput
 from firmware.box.camera_loop import Capture
 from firmware.data import tables
-from firmware.data.checked_files import read_note, write_note
 from firmware.data.settings import Settings, table_folder
 
 ALIGNMENT_FILE = "alignment.json"

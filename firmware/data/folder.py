@@ -11,7 +11,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from companion.storage.files import parse_json, read_text, write_atomically
-from companion.storage.typed_json import check_version
+from companion.storage.versions import without_version
 from companion.table import BadInput
 
 VERSION = 1
@@ -59,7 +59,7 @@ def noted_token(data: Path, port: int) -> str:
 def _noted(data: Path, key: str) -> object:
     with suppress(BadInput):
         note = parse_json(read_text(data / PORT_FILE, "note"), "it")
-        return check_version(note, VERSION, "it").get(key)
+        return without_version(note, VERSION, "it").get(key)
     return None
 
 

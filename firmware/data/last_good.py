@@ -12,7 +12,7 @@ from pathlib import Path
 from companion import journal
 from companion.game.options import choose
 from companion.games import registry
-from companion.storage.files import read_text
+from companion.storage.files import read_bytes, read_text
 from companion.table import BadInput
 from firmware.data import settings_copy
 from firmware.data.settings import (
@@ -70,13 +70,10 @@ def check_rules(settings: Settings, data: Path) -> None:
 
 def _is_first_try(data: Path) -> bool:
     """No box has run here, so a file that is text has a slip in it, and is not damaged."""
-    return not ((data / journal.FILE_NAME).exists() or "\0" in _text(data))
-
-
-def _text(data: Path) -> str:
     with suppress(BadInput):
-        return read_text(data / FILE_NAME, "settings file", MAX_BYTES)
-    return "\0"
+        text = read_text(data / FILE_NAME, "settings file", MAX_BYTES)
+        return not ((data / journal.FILE_NAME).exists() or "\0" in text)
+    return False
 
 
 def _stand_in(data: Path, copy: Copy | None) -> Settings:
@@ -85,7 +82,10 @@ def _stand_in(data: Path, copy: Copy | None) -> Settings:
     else:  # what the owner had forbidden is not known
         lost = (data / settings_copy.FILE_NAME).exists()
         settings = parse_settings(f"camera.enabled = false\nserver.pair_everyone = {lost}")
-    return replace(_tightened(settings, _text(data)), stand_in=True)
+    with suppress(BadInput):  # the file may be no text at all, but its keys are in plain letters
+        left = read_bytes(data / FILE_NAME, "settings file", MAX_BYTES)
+        settings = _tightened(settings, re.sub(rb"[^\t-~]", b"", left).decode())
+    return replace(settings, stand_in=True)
 
 
 def _tightened(settings: Settings, text: str) -> Settings:

@@ -16,20 +16,14 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.storage.files import (
-    is_intact,
-    parse_json,
-    read_text,
-    sealed,
-    set_aside,
-    write_atomically,
-)
+from companion.storage.files import MAX_TEXT_BYTES, decode_text, parse_json, read_bytes, set_aside
+from companion.storage.sealed import VERSION, is_intact, write_sealed
+from companion.storage.versions import refuse_newer
 from companion.table import BadInput
 from hardware.clock import Clock
 from hardware.strip.palette import CALLERS
 from webui.needs import Caller, Paired
 
-VERSION = 1
 FILE_NAME = "pairings.json"
 
 MARK_NAME = ".paired"
@@ -51,7 +45,6 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class _Kept:
-    version: int = VERSION
     secret: str = field(default_factory=lambda: secrets.token_hex(32))
     code: str = ""
     browsers: dict[str, str] = field(default_factory=dict)
@@ -204,27 +197,27 @@ class PairingFile:
         return kept or _Kept()
 
     def _parsed(self) -> _Kept | None:
-        text = read_text(self._path, "pairings file")
+        stored = read_bytes(self._path, "pairings file", MAX_TEXT_BYTES)
         try:
-            data = parse_json(text, "it")
+            data = parse_json(decode_text(stored), "it")
         except BadInput:
             return None
         match data:
             case {"crc": _} if not is_intact(data):
                 return None
             case {"version": int(version)} if version > VERSION:
-                raise BadInput(f"{self._path} was written by a newer Shoalwatch")
+                refuse_newer(version, VERSION, str(self._path))
             case {"secret": str(secret), "code": str(code), "browsers": dict(browsers)} if (
                 secret + code
             ).isascii():
                 names = {id: str(name) for id, name in browsers.items()}
-                return _Kept(VERSION, secret, code, names, data["dates"] if "crc" in data else {})
+                return _Kept(secret, code, names, data["dates"] if "crc" in data else {})
         return None
 
     def _write(self, kept: _Kept) -> None:
         kept.dates = {id: date for id, date in kept.dates.items() if id in kept.browsers}
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(self._path, sealed(asdict(kept)))
+        write_sealed(self._path, **asdict(kept))
         self._path.with_name(MARK_NAME).touch()
         self._faults.pop("pairings", None)
 

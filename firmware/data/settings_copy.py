@@ -5,10 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.storage.files import is_intact, parse_json, read_text, sealed, write_atomically
-from companion.table import BadInput
+from companion.storage.sealed import read_sealed, write_sealed
 
-VERSION = 1
 FILE_NAME = "settings-copy.json"
 
 
@@ -20,18 +18,15 @@ class Copy(NamedTuple):
 
 def read(data: Path) -> Copy | None:
     """None if it is missing or damaged."""
-    with suppress(BadInput):
-        match parse_json(read_text(data / FILE_NAME, "copy"), "it"):
-            case {"version": 1, "text": str(text), "files": dict(files)} as kept if is_intact(kept):
-                return Copy(text, files)
-    return None
+    kept = read_sealed(data / FILE_NAME)
+    return Copy(kept["text"], kept["files"]) if "files" in kept else None
 
 
 def write(data: Path, copy: Copy) -> None:
     """A disk that will not have it is named by the journal."""
     if copy != read(data):
         with suppress(OSError):
-            write_atomically(data / FILE_NAME, sealed({"version": VERSION, **copy._asdict()}))
+            write_sealed(data / FILE_NAME, **copy._asdict())
 
 
 def is_cut_in_a_line(before: str, now: str) -> bool:

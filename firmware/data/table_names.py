@@ -7,9 +7,9 @@ from itertools import count
 from pathlib import Path
 
 from companion.storage.files import sync_folder
+from companion.storage.sealed import read_note, write_note
 from companion.table import BadInput
 from companion.table.names import is_one_line
-from firmware.data.checked_files import read_note, write_note
 
 NAME_FILE = "name.json"
 

@@ -4,8 +4,8 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from companion.storage.sealed import read_note, write_note
 from companion.table import BadInput
-from firmware.data.checked_files import read_note, write_note
 from vision.table import FILE
 
 FILE_NAME = "checksums.json"

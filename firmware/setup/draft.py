@@ -12,9 +12,9 @@ import numpy as np
 from companion.game import AnyGame
 from companion.games import registry
 from companion.storage.files import write_atomically
+from companion.storage.sealed import forget_note, read_note, write_note
 from companion.table import EMPTY, BadInput, Cell, Layout, Scene, Zone
 from firmware.data import table_names
-from firmware.data.checked_files import forget_note, read_note, write_note
 from firmware.setup.checksums import checksum
 from vision.corners import proposed
 from vision.geometry import project

@@ -17,10 +17,10 @@ from typing import Any, Self
 
 from companion.game import AnyGame, Options
 from companion.games import registry
+from companion.storage.sealed import forget_note
 from companion.table import BadInput, Cell, label_of
 from firmware.box.loop import Box
 from firmware.data import table_names, tables
-from firmware.data.checked_files import forget_note
 from firmware.data.settings import Settings, table_folder
 from firmware.setup.cameras import CameraChoice
 from firmware.setup.device_lease import DeviceLease

@@ -1,7 +1,8 @@
 import re
 from pathlib import Path
+from typing import get_args
 
-from webui.routes.play import COMMANDS
+from companion.referee import events, saving
 
 DOC = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
 
@@ -15,5 +16,5 @@ def test_the_doc_has_every_route_and_no_other(site):
 
 
 def test_the_doc_has_every_command_and_every_key_of_the_state(site):
-    names = [*COMMANDS, *site().get("state")]
+    names = [*map(saving.name_of, get_args(events.Command)), *site().get("state")]
     assert [name for name in names if f"`{name}`" not in DOC] == []

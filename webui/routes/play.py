@@ -1,25 +1,17 @@
 """Watching the game, and sending it commands."""
 
-import re
 from functools import partial
-from typing import get_args
 
 from flask import Blueprint, Response, g, request
 
 from companion.games import registry
-from companion.referee import events
-from companion.storage.typed_json import typed
+from companion.referee import events, saving
 from companion.table import BadInput
 from webui.bodies import body
 from webui.guard import public
 from webui.needs import Json, Play
 from webui.streams import Streams
 from webui.views import choices_json, game_json
-
-COMMANDS = {
-    re.sub(r"(?<=.)([A-Z])", r"_\1", kind.__name__).lower(): kind
-    for kind in get_args(events.Command)
-}
 
 _HARMLESS = (events.Choose, events.Hint)
 """These change only what is lit, so it does not matter which view they were sent from."""
@@ -60,12 +52,10 @@ def routes(play: Play, streams: Streams) -> Blueprint:
     @api.post("/command")
     def command() -> Response:
         data = body()
-        name, revision = data.pop("command", None), data.pop("revision", None)
-        if not isinstance(name, str) or name not in COMMANDS:
-            raise BadInput(f'"command" must be one of {", ".join(COMMANDS)}')
-        meant = typed(COMMANDS[name], data, name)
+        revision = data.pop("revision", None)
+        meant = saving.event_from_json(data, "command", events.Command)
         if type(revision) is not int and not (revision is None and isinstance(meant, _HARMLESS)):
-            raise BadInput(f'the command {name} needs the "revision" of the state it was made from')
+            raise BadInput('this command needs the "revision" of the state it was made from')
         play.send(meant, revision)
         return state()
 

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from companion.games.hide_and_reef.deck import Bite, Deck, Kind, Obstacle, Power
 from companion.games.hide_and_reef.pictures import PICTURES, spare_colour
+from companion.storage.versions import refuse_newer
 from companion.table import BadInput
 
 VERSION = 1
@@ -66,7 +67,7 @@ def read_deck(text: str) -> Deck:
         line = " ".join(_COMMENT.sub("", " ".join(raw.split())).split()).replace("\u2212", "-")
         with _on_line(number):
             if version := re.fullmatch(r"version:? ?(\S*)", line, re.IGNORECASE):
-                _check_version(version[1])
+                refuse_newer(_number("version", version[1], 1), VERSION, "this deck")
             elif line:
                 kinds[number] = _kind(line, list(kinds.values()))
     if not kinds:
@@ -83,11 +84,6 @@ def _on_line(number: int) -> Iterator[None]:
         yield
     except BadInput as error:
         raise BadInput(f"the deck, line {number}: {error}") from error
-
-
-def _check_version(word: str) -> None:
-    if _number("version", word, 1) > VERSION:
-        raise BadInput(f"this deck has version {word}, and needs a newer Shoalwatch")
 
 
 def _kind(line: str, earlier: list[Kind]) -> Kind:

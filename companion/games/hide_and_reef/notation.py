@@ -12,6 +12,7 @@ from companion.games.hide_and_reef.deck import Power, handful
 from companion.games.hide_and_reef.position import Course, Phase, Player, Position, Stowaway
 from companion.games.hide_and_reef.rules import Rules
 from companion.games.hide_and_reef.turns import next_stage, opening
+from companion.storage.versions import refuse_newer
 from companion.table import EMPTY, BadInput
 
 VERSION = 1
@@ -50,8 +51,8 @@ def write(rules: Rules, position: Position) -> str:
 def read(rules: Rules, text: str) -> Position:
     """Errors never quote the text, since it holds the game's secrets."""
     words = text[:MAX_LENGTH].split()
-    if words and words[0].isdecimal() and len(words[0]) < 9 and int(words[0]) > VERSION:
-        raise BadInput(f"this position has version {words[0]}, and needs a newer Shoalwatch")
+    if words and words[0].isdecimal() and len(words[0]) < 9:
+        refuse_newer(int(words[0]), VERSION, "this position")
     try:
         position = _position(rules, words)
         sound = len(text) <= MAX_LENGTH and _fits(rules, position)

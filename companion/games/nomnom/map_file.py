@@ -5,6 +5,7 @@ from functools import lru_cache
 from importlib import resources
 
 from companion.games.nomnom.map import HOME, SIDE_LETTERS, SIDES, FlagTile, Map, Tile
+from companion.storage.versions import refuse_newer
 from companion.table import BadInput
 
 VERSION = 1
@@ -51,8 +52,7 @@ def _rows(text: str) -> dict[int, _Row]:
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")), 1):
         drawn = line.partition("#")[0].strip()
         if version := _VERSION.fullmatch(drawn.upper()):
-            if int(version[1]) > VERSION:
-                raise _fault(number, f"version {version[1]} needs a newer Shoalwatch")
+            refuse_newer(int(version[1]), VERSION, f"line {number} of the map")
         elif drawn:
             row = rows[number] = _row(drawn, number)
             if len(row) != (width := len(next(iter(rows.values())))):

@@ -8,11 +8,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from companion.referee import Ruling, events, saving
+from companion.storage.checking import checked, plain
 from companion.storage.files import parse_json, read_bytes, write_atomically
-from companion.storage.typed_json import check_version, plain, typed
+from companion.storage.versions import without_version
 from companion.table import BadInput
 from firmware.box.report.recorder import (
     MAX_EVENTS,
@@ -49,16 +52,16 @@ _NAME = re.compile(r"report-(\d{1,9})\.zip")
 class _Entry:
     event: int
     """An index into `events`, since most readings come again and again."""
-    rulings: tuple[Ruling, ...] = ()
+    rulings: Annotated[tuple[Ruling, ...], Field(fail_fast=True)] = ()
     state: object = None
     frame: int | None = None
 
 
 @dataclass(frozen=True)
 class _Index:
-    events: tuple[object, ...]
-    entries: tuple[_Entry, ...]
-    frames: tuple[Crop, ...]
+    events: Annotated[tuple[object, ...], Field(max_length=MAX_EVENTS)]
+    entries: Annotated[tuple[_Entry, ...], Field(max_length=MAX_EVENTS, fail_fast=True)]
+    frames: Annotated[tuple[Crop, ...], Field(max_length=MAX_FRAMES, fail_fast=True)]
     table: bool
 
 
@@ -144,12 +147,7 @@ def _entries_to_json(entries: Sequence[Entry]) -> dict[str, list[Any]]:
 
 def _read(archive: zipfile.ZipFile, what: str) -> Report:
     data = parse_json(_member(archive, _INDEX, MAX_JSON_BYTES, what).decode(), what)
-    data = check_version(data, VERSION, what)
-    limits = {"events": MAX_EVENTS, "entries": MAX_EVENTS, "frames": MAX_FRAMES}
-    for key, limit in limits.items():
-        if len(data.get(key, ())) > limit:
-            raise BadInput(f"{what} holds more than {limit:,} {key}")
-    index = typed(_Index, data, "report")
+    index = checked(_Index, without_version(data, VERSION, what), "report")
     frames, room = [], MAX_FRAME_BYTES
     for number, crop in enumerate(index.frames):
         inside = 0 <= crop.left < crop.width and 0 <= crop.top < crop.height

@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.referee import Ruling, events
 from companion.referee.recovery import step_safely
-from companion.storage.typed_json import plain
+from companion.storage.checking import plain
 from companion.table import BadInput, Reading
 from firmware.box.report.recorder import Report, Still
 from vision.photos import Frame, decode_photo

@@ -34,7 +34,7 @@ def finished(name, seed=5):
     *_, (_, state, _) = random_play(name, seed)
     start = state.shown.steps[0].at
     steps = tuple(replace(step, at=step.at - start) for step in state.shown.steps)
-    state = replace(state, lines=(replace(state.shown, steps=steps),))
+    state = replace(state, accounts=(replace(state.shown, steps=steps),))
     return state if state.over else after(state, events.Resign(1))
 
 
@@ -199,7 +199,9 @@ def test_replay_gives_each_step_with_its_time_words_and_table():
 @pytest.mark.parametrize("name", registry.names())
 def test_a_spoilt_record_is_refused_in_one_line_or_is_a_game(name):
     lots, state = random.Random(6), finished(name)
-    state = after(replace(state, lines=(state.shown.back_to(8),), conceded=None), events.Abandon())
+    state = after(
+        replace(state, accounts=(state.shown.back_to(8),), conceded=None), events.Abandon()
+    )
     text, data, refusals = records.as_text(state), json.loads(records.as_json(state)), []
     for _ in range(150):
         for spoilt in (spoil_text(text, lots), json.dumps(spoil_json(data, lots))):

@@ -118,7 +118,7 @@ def test_a_newer_version_is_refused():
     [
         ({"now": "noon"}, r"state.referee.now must be a number"),
         ({"seed": True}, r"seed must be a whole number"),
-        ({"colour": 1}, r"unknown key 'colour'"),
+        ({"colour": 1}, r"unknown key state.referee.colour"),
         ({"conceded": {"winners": [2], "reason": ""}}, r"seats do not fit"),
         ({"eyes": {"stale": [["N"]]}}, r"boards do not fit"),
         ({"eyes": {"camera": "asleep"}}, r"camera must be one of off, watching"),

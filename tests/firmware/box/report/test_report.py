@@ -129,7 +129,7 @@ CROP = {"left": 0, "top": 0, "width": 100_000, "height": 100_000}
         (lambda: zipped({"report.json": " " * 16_000_001}), "larger than the limit"),
         (lambda: zipped({"report.json": index()}, zipfile.ZIP_BZIP2), "never uses"),
         (lambda: zipped(dict.fromkeys(map(str, range(900)), "")), "more than 400 frames"),
-        (lambda: zipped({"report.json": {**index(), "events": [0] * 10_001}}), "more than 10,000"),
+        (lambda: zipped({"report.json": {**index(), "events": [0] * 10_001}}), "at most 10,000"),
         (lambda: zipped({"report.json": {**index(), "frames": [CROP]}}), "impossible size"),
         (lambda: zipped({"report.json": {**index(), "entries": []}}), "holds no game"),
         (lambda: zipped({"report.json": {**index(), "table": True}, "table.bin": "x"}), "table"),
