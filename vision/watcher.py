@@ -138,7 +138,7 @@ class Watcher:
     def _note_movement(self, probe: Probe, sample: Array, at: float) -> None:
         moved = changed(sample, self._calm)
         if moved.any():
-            self._sweeping = at - self._moved_at < PAUSE
+            self._sweeping = at - self._moved_at < RESTLESS
             self._calm, self._moved_at = sample, at
             self._quiet -= probe.zones_of(moved)
         if moved.mean() > _FEW_CELLS:
