@@ -285,7 +285,7 @@ class Finder:
                 survey = next((other for other in surveys if other.fixes), survey)
             if (merit := self._merit(picture, score, survey)) > best_merit:
                 best, best_merit = survey, merit
-            if merit > _PLAIN:
+            if merit > _PLAIN and min(fix.score for fix in best.fixes.values()) > FAINT:
                 return best
         best = best._replace(plain=False)
         whole = len(best.fixes) == len(self._anchors)
