@@ -27,14 +27,14 @@ def main() -> None:
         simulator = Simulator(Path(folder), Settings(), time.monotonic)
         simulator.teach()
         with closing(Supervisor(simulator.box)) as supervisor:
-            supervisor.start(CAMERA, simulator.box.camera_loop.look, FRAME_SECONDS)
+            supervisor.start(CAMERA, simulator.box.look, FRAME_SECONDS)
             threading.Thread(target=_press_away, args=(simulator, supervisor.stop)).start()
             supervisor.run_game()
 
 
 def _press_away(simulator: Simulator, stop: threading.Event) -> None:
     box, strip = simulator.box, simulator.mocks.strip
-    shown, show, before = threading.Event(), box.devices.strip.show, box.view.lights
+    shown, show, before = threading.Event(), simulator.devices.strip.show, box.view.lights
 
     def watched_show(pixels: Sequence[Colour]) -> None:
         show(pixels)
@@ -53,7 +53,7 @@ def _press_away(simulator: Simulator, stop: threading.Event) -> None:
         return time.perf_counter() - began
 
     try:
-        box.devices.strip.show = watched_show  # type: ignore[method-assign]
+        simulator.devices.strip.show = watched_show  # type: ignore[method-assign]
         game = box.state.game
         simulator.table.lay(game.layout(script.start(game, 0)))
         while box.view.position is None:

@@ -24,7 +24,8 @@ from companion.games import registry
 from companion.journal import doubt_newer
 from companion.referee import Terms, events
 from companion.storage.sealed import write_note
-from firmware.box.loop import Box
+from firmware.box import Box
+from firmware.box.devices import Devices
 from firmware.box.strip_display import save_layout
 from firmware.box.table_in_use import ALIGNMENT_FILE, TableInUse
 from firmware.data import tables
@@ -34,6 +35,7 @@ from firmware.data.settings import table_folder
 from firmware.page import page_for
 from firmware.simulator import script
 from firmware.simulator.box import Simulator
+from firmware.simulator.panel import SimulatorHands
 from hardware.clock import ManualClock
 from hardware.simulated import SimulatedTable, write_lesson
 from hardware.strip import Kind, even_layout
@@ -77,6 +79,7 @@ enabled = false
 
 class Running(NamedTuple):
     box: Box
+    devices: Devices
     owner: FlaskClient
     visitor: FlaskClient
     """A browser on the box itself, with no pairing."""
@@ -89,12 +92,12 @@ def started(data: Path) -> Iterator[Running]:
         doubt_newer(data)
         settings, fault = settings_to_run(data, attended=False)
         simulator = Simulator(data, settings, ManualClock())
-        with closing(box := simulator.box), page_for(box, simulator) as app:
-            box.faults.update({"settings": fault} if fault else {})
+        with closing(box := simulator.box), page_for(box, SimulatorHands(simulator)) as app:
+            box.set_fault("settings", fault)
             (owner := app.test_client()).set_cookie(COOKIE, app.config["OWN_TOKEN"])
             note_port(data, 8000)
             (data / LOG_FILE).write_text("The box has started.\n")
-            yield Running(box, owner, app.test_client())
+            yield Running(box, simulator.devices, owner, app.test_client())
 
 
 def use(folder: Path) -> list[Path]:
@@ -108,7 +111,7 @@ def use(folder: Path) -> list[Path]:
     save_layout(kitchen, even_layout(Kind.GRID, 72, 10, 6))
     write_lesson(SimulatedTable(fysh.equipment.scene), fysh.equipment.lesson(), kitchen, fysh.name)
     write_note(kitchen / ALIGNMENT_FILE, {"any value": "is kept as it is"})
-    with started(data) as (box, owner, visitor):
+    with started(data) as (box, _, owner, visitor):
         box.use_table("kitchen")
         begin = {"name": "Attic", "game": "fysh", "options": {}, "way": "photos"}
         for answer in (
@@ -129,7 +132,7 @@ def use(folder: Path) -> list[Path]:
                     box.send(events.Play(lots.choice(box.state.game.actions(box.state.position))))
             if number and not box.state.over:
                 box.send(events.Resign(0))
-        box.report()
+        box.records.report()
         owner.get("/api/tables")
         return [data, shutil.copytree(data, folder / "killed")]
 
@@ -157,7 +160,7 @@ def harm(path: Path, lots: random.Random) -> str:
 
 def observed(running: Running) -> dict[str, Any]:
     """All that the folder's owner would miss."""
-    box, owner, visitor = running
+    box, devices, owner, visitor = running
     box.turn()
     assert visitor.get("/").status_code == visitor.get("/api/state").status_code == 200
     listed = owner.get("/api/records").get_json()["records"]
@@ -167,7 +170,7 @@ def observed(running: Running) -> dict[str, Any]:
         "game": (box.state.game, box.state.shown.steps, listed[0]["actions"]),
         "settings": box.settings,
         "map": tables.house_rules(box.settings, box.data, "nomnom"),
-        "strip": box.devices.strip.layout,
+        "strip": devices.strip.layout,
         "table": box.table_name,
         "alignment": TableInUse(box.settings, box.data, box.state.game).alignment,
         "lesson": _lesson(table_folder(box.data, "kitchen")),
@@ -198,7 +201,7 @@ def verdict(data: Path, before: dict[str, Any]) -> str:
         with started(data) as running:
             after = observed(running)
             running.box.send(events.Play("CW"))
-            saved = running.box.journal.saved
+            saved = running.box.view.health.saved
     except Exception:
         traceback.print_exc()
         return "pages that did not come up"

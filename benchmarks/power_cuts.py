@@ -21,7 +21,7 @@ from benchmarks.rough_table import Failure, RoughTable
 from companion.games import registry
 from companion.journal import FILE_NAME, Journal
 from companion.referee import State
-from firmware.box.loop import Box
+from firmware.box import Box
 
 MAX_VIEWS, PLAY_SECONDS = 20, 0.03
 """A child shows up to this many views, however busy the machine, and plays up to this long more."""

@@ -8,7 +8,6 @@ import random
 from collections import Counter
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -28,8 +27,8 @@ from companion.table import (
     Status,
     ZoneReading,
 )
+from firmware.box import Box
 from firmware.box.devices import Devices, mock_devices
-from firmware.box.loop import Box
 from firmware.data.settings import Settings
 from firmware.simulator import script
 from hardware.buttons import OnPress
@@ -83,7 +82,7 @@ class RoughTable:
         self._adopt()
         self.box.see(events.Seen(None))
         self._run()
-        self.box.state = replace(self.box.state, seed=seed)
+        self.box.reseed(seed)
         start = game.save(script.start(game, seed))
         self.box.send(events.NewGame(game.name, game.options, position=start))
         self._adopt()

@@ -39,6 +39,7 @@ class Served(NamedTuple):
     port: int
     addresses: list[str]
     """The best one for a phone comes first."""
+    thread: threading.Thread
 
 
 @contextmanager
@@ -62,9 +63,9 @@ def running(app: Flask, host: str, port: int) -> Iterator[Served]:
         clear_untrusted_proxy_headers=False,  # the guard has to see that there is a proxy
         ident="Shoalwatch",
     )
-    served = Served(listener.getsockname()[1], _addresses(*listener.getsockname()[:2]))
-    app.config["ADDRESSES"][:] = served.addresses
     thread = threading.Thread(target=server.run, name="page", daemon=True)
+    served = Served(listener.getsockname()[1], _addresses(*listener.getsockname()[:2]), thread)
+    app.config["ADDRESSES"][:] = served.addresses
     thread.start()
     try:
         yield served

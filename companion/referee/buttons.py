@@ -10,17 +10,26 @@ from companion.table import Button
 
 _WAYS = {Button.PREVIOUS: -1, Button.NEXT: 1, Button.LEFT: -1, Button.RIGHT: 1}
 
-_HOLDS: dict[Button, events.Command] = {
-    Button.UNDO: events.Rematch(),
-    Button.END_TURN: events.Accept(),
+_COMMANDS: dict[events.Pressed, events.Command] = {
+    events.Pressed(Button.END_TURN): events.EndTurn(),
+    events.Pressed(Button.UNDO): events.Undo(),
+    events.Pressed(Button.HINT): events.Hint(),
+    events.Pressed(Button.END_TURN, held=True): events.Accept(),
+    events.Pressed(Button.UNDO, held=True): events.Rematch(),
 }
+"""The presses that mean the same in every state."""
+
+
+def command_for(event: events.Event) -> events.Event:
+    """The page's command that a press always stands for. Any other event is left as it is."""
+    return _COMMANDS.get(event, event) if isinstance(event, events.Pressed) else event
 
 
 def press(state: State, event: events.Pressed) -> State | events.Command:
     """The command that the press stands for or, if it only changes what is shown, the new state."""
     button = event.button
-    if event.held:
-        return _HOLDS.get(button, state)
+    if event.held or event in _COMMANDS:
+        return _COMMANDS.get(event, state)
     if button in (Button.PREVIOUS, Button.NEXT):
         if not must_pick(state):
             return selection.step_subject(state, _WAYS[button])
@@ -28,10 +37,6 @@ def press(state: State, event: events.Pressed) -> State | events.Command:
         return replace(
             state, accounts=tuple(Account(account.steps) for account in live[way:] + live[:way])
         )
-    if button is Button.END_TURN:
-        return events.EndTurn()
-    if button in (Button.UNDO, Button.HINT):
-        return events.Undo() if button is Button.UNDO else events.Hint()
     return _already_seen(state, button) or _act(state, button)
 
 

@@ -1,13 +1,11 @@
 """The camera's side of the box: takes each frame through the reader, and posts the reading."""
 
-from collections import deque
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from companion.referee import State
 from companion.referee.events import Seen
 from companion.table import Reading
-from firmware.box.feedback import watched_layout
+from firmware.box.feedback import Feedback
 from hardware.camera import Frame, WatchedCamera
 from hardware.clock import Clock
 from vision.geometry import Pose
@@ -37,28 +35,18 @@ class CameraLoop:
         self,
         camera: WatchedCamera,
         clock: Clock,
+        feedback: Feedback,
         post: Callable[[Seen], None],
-        film: Callable[[Table, Capture], None] = lambda table, capture: None,
+        film: Callable[[Table, Capture], None],
     ) -> None:
         self.table: Table | None = None
         self.capture: Capture | None = None
-        """The newest frame and what was made of it. None while the camera gives none."""
+        self._feedback = feedback
         self._camera, self._clock, self._post, self._film = camera, clock, post, film
         self._watcher: Watcher | None = None
-        self._errands: deque[Callable[[Watcher], None]] = deque(maxlen=32)
-        self._state: State | None = None
-        self._told: tuple[Watcher | None, object] = None, None
 
     def use(self, table: Table | None, alignment: object = None) -> None:
         self.table, self._watcher = table, Watcher(table, alignment) if table else None
-
-    def expect(self, state: State) -> None:
-        """The game as it stands, whose position may show which way round the board lies."""
-        self._state = state
-
-    def tell(self, errand: Callable[[Watcher], None]) -> None:
-        """Has the watcher do something, such as realign or learn, before its next frame."""
-        self._errands.append(errand)
 
     def look(self) -> bool:
         """Handles one frame. False if the camera had none."""
@@ -68,8 +56,6 @@ class CameraLoop:
                 self.capture = None
                 self._post(Seen(None))
             return False
-        while watcher and self._errands:
-            self._errands.popleft()(watcher)
         self.capture = (
             self._watch(watcher, frame, now) if watcher else Capture(frame, now, None, {})
         )
@@ -80,9 +66,7 @@ class CameraLoop:
         return True
 
     def _watch(self, watcher: Watcher, frame: Frame, now: float) -> Capture:
-        if (state := self._state) and (told := (watcher, state.position)) != self._told:
-            self._told = told
-            watcher.expect(watched_layout(state))
+        self._feedback.give(watcher)
         reading = watcher.watch(frame, now)
         return Capture(
             frame, now, reading, watcher.outlines, watcher.needs_north, watcher.alignment

@@ -1,18 +1,8 @@
 """The box's four devices as one bundle, real or mocked. Nothing here raises or starts a thread.
 
-    devices = real_devices(settings, time.monotonic, presses.put)
-    devices, mocks = mock_devices(frames, clock, presses.put)     # mocks.buttons.press(...)
-
-    frame = devices.camera.read()       # on the camera's thread; None while there is no picture
-
-    devices.poll()                      # on the game's thread, every POLL_SECONDS
-    devices.light(lights)               # likewise, and at once when the lights change
-    devices.play(Sound.ACCEPTED)
-    devices.faults()                    # {"camera": "The camera is unplugged. Plug it in again."}
-
 A device that fails is opened again, ever less often, until it works. One that is switched off in
-the settings is no fault. `devices.strip.use_table(folder)` says where the strip's layout is kept.
-`firmware.box.system` has `Watchdog` and `shut_down_pi`.
+the settings is no fault. `camera` is for the camera's thread, and all the rest for the game's,
+which calls `poll` and `light` every POLL_SECONDS.
 """
 
 from collections.abc import Callable, Sequence

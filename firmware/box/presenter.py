@@ -4,13 +4,12 @@ import threading
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
 
 from companion.referee import Ruling, State
 from companion.table import Lights, Signal, Sound
 from companion.view import Health, View, view_of
+from firmware.box.device_lease import DeviceLease
 from firmware.box.devices import Devices
-from hardware.buttons import Press
 from hardware.clock import Clock
 
 SAID = 12
@@ -27,21 +26,15 @@ _SOUNDS = {
 """Where one event has several rulings, the first of these is heard."""
 
 
-class Borrower(Protocol):
-    """Has the buttons and the strip for a while, as during set-up. Called on the game's thread."""
-
-    def press(self, press: Press) -> None: ...
-    def light(self, devices: Devices) -> None: ...
-
-
 class Presenter:
     """`view`, `wait` and `alarm` are for any thread, and the rest for the game's."""
 
-    def __init__(self, devices: Devices, clock: Clock, state: State, health: Health) -> None:
-        self.borrower: Borrower | None = None
+    def __init__(
+        self, devices: Devices, lease: DeviceLease, clock: Clock, state: State, health: Health
+    ) -> None:
         self.shown = state
         """The state that the view is of."""
-        self._devices, self._clock = devices, clock
+        self._devices, self._lease, self._clock = devices, lease, clock
         self._said: deque[tuple[int, Ruling]] = deque(maxlen=SAID)
         self._count, self._count_until = 0, clock()
         self._latest = (1, view_of(state, health))
@@ -68,6 +61,9 @@ class Presenter:
         if sound := next((sound for kind, sound in _SOUNDS.items() if kind in kinds), None):
             self._devices.play(sound)
 
+    def warn(self) -> None:
+        self._devices.play(Sound.REFUSED)
+
     def count_out(self, number: int) -> None:
         self._count, self._count_until = number, self._clock() + COUNT_SECONDS
 
@@ -77,8 +73,8 @@ class Presenter:
         if (_gist(state), health, said) != (_gist(self.shown), view.health, view.said):
             self._post(view := view_of(state, health, said))
             self.shown = state
-        if self.borrower:
-            self.borrower.light(self._devices)
+        if holder := self._lease.holder:
+            holder.light(self._devices)
         elif self._clock() < self._count_until:
             rows, cols = view.lights.rows, view.lights.cols
             self._devices.light(Lights(Signal.PLAYING, rows, cols, (), ("#ffffff",), self._count))

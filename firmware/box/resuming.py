@@ -31,6 +31,11 @@ class Start(NamedTuple):
     """A game that fits the taught table, where the one that is on does not."""
 
 
+def under_way(state: State) -> bool:
+    """Somebody has acted, and there is no result yet."""
+    return state.shown.last_action() > 0 and not state.over
+
+
 def start_from(
     resumed: State | None, settings: Settings, data: Path, asked: str | None, seed: int
 ) -> Start:
@@ -40,7 +45,7 @@ def start_from(
         return Start(referee.begin(house, seed))
     game, fresh = resumed.game, NewGame(house.name, house.options)
     misfit = _has_table(settings, data, house) and not _has_table(settings, data, game)
-    if resumed.over or resumed.shown.last_action() == 0:
+    if not under_way(resumed):
         rules = tables.house_rules(settings, data, house.name)
         leave = misfit or game.name != house.name or _differs(game, house, rules)
     else:

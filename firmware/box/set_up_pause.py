@@ -3,7 +3,7 @@
 from companion.referee import State, events
 from companion.referee.camera.mismatches import changed_cells, how_to_fix, table_board
 from companion.referee.recovery import step_safely
-from companion.table import Button, Reading
+from companion.table import Reading
 from hardware.clock import Clock
 
 PAUSE_SECONDS = 90.0
@@ -12,8 +12,6 @@ PAUSE_SECONDS = 90.0
 IN_SET_UP = "A table is being set up, so moves are not recorded. Finish that on the set-up page."
 
 _HANDS = events.Seen(Reading({}, still=False))
-
-GO_ON = (events.EndTurn(), events.Pressed(Button.END_TURN))
 
 
 class SetUpPause:
@@ -57,10 +55,9 @@ class SetUpPause:
         """The last reading of a pause that has ended, to be sifted before a hand comes."""
         return None if self._on or self._verdict[1] else self._held
 
-    def overruled(self, event: events.Event) -> events.Seen | None:
+    def overruled(self, command: events.Event) -> events.Seen | None:
         """The reading that was held back, if this says to play on from the table as it stands."""
-        accepts = isinstance(event, events.Accept) or event == events.Pressed(Button.END_TURN, True)
-        if not (self._held and (accepts or event in GO_ON)):
+        if not (self._held and isinstance(command, events.Accept | events.EndTurn)):
             return None
         held, self._held, self._disturbed, self._until = self._held, None, False, 0.0
         self._verdict = None, ""
@@ -72,8 +69,8 @@ class SetUpPause:
 
     def _objection(self, state: State, seen: events.Seen) -> str:
         after = step_safely(state, seen)[0]
-        acted = {line.last_action() for line in after.accounts}
-        if after.number == state.number and acted - {line.last_action() for line in state.accounts}:
+        was, now = ({one.last_action() for one in each.accounts} for each in (state, after))
+        if after.number == state.number and now - was:
             fix = how_to_fix(state, changed_cells(state, table_board(after)))
             return f"Moves made in set-up do not count. {fix} Or press End turn to count them."
         sight = after.eyes.sight

@@ -1,7 +1,7 @@
 """Runs the box's threads, notices one that fails, dies or hangs, and feeds systemd's watchdog.
 
     supervisor = Supervisor(box)
-    supervisor.start("camera", box.camera_loop.look, every=0.1)
+    supervisor.start("camera", box.look, every=0.1)
     supervisor.run_game()       # on the main thread, until `supervisor.stop` is set
 
 Python cannot end a thread, so the one cure for a hung one is a restart. That is asked for by
@@ -16,8 +16,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from companion.referee.events import Seen
+from firmware.box import Box
 from firmware.box.devices import POLL_SECONDS
-from firmware.box.loop import Box
 from firmware.box.system import Watchdog
 
 GAME, CAMERA = "game loop", "camera thread"
@@ -46,6 +46,7 @@ class _Part:
     thread: threading.Thread | None = None
     error: str = ""
     """What its last round raised."""
+    fault: str = ""
 
 
 class Supervisor:
@@ -92,7 +93,7 @@ class Supervisor:
         """One turn of the game's loop. Only one that comes through feeds the watchdog."""
         sound = self._round(self._game, lambda: self._box.turn(patience))
         # A restart would lose a game that is only in memory.
-        if sound and not (self._wants_restart and self._box.journal.saved):
+        if sound and not (self._wants_restart and self._box.view.health.saved):
             self._watchdog.feed()
         return sound
 
@@ -149,18 +150,14 @@ class Supervisor:
         return not part.error
 
     def _tell(self, part: _Part, stopped: bool) -> None:
-        box, fault = self._box, ""
+        fault = ""
         if stopped:
             fault = f"The {part.name} has stopped. If it stays so, restart Shoalwatch."
+            if fault != part.fault:
+                log.error("%s", fault)
         elif part.error:
             fault = f"The {part.name} is failing ({part.error}). It keeps trying."
-        if not fault:
-            box.faults.pop(part.name, None)
-            return
-        if stopped and box.faults.get(part.name) != fault:
-            log.error("%s", fault)
-        box.faults[part.name] = fault
-        if part is self._game:
-            box.alarm()
-        elif part.name == CAMERA:
-            box.see(Seen(None))
+        part.fault = fault
+        self._box.set_fault(part.name, fault, at_once=bool(fault) and part is self._game)
+        if fault and part.name == CAMERA:
+            self._box.see(Seen(None))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from companion import referee
 from companion.game import AnyGame
 from companion.referee import Ruling, events
-from firmware.box.feedback import Feedback, watched_layout
+from firmware.box.feedback import Feedback
 from vision.table import Table
 from vision.video import Shot
 from vision.watcher import Watcher
@@ -15,22 +15,22 @@ def track(
     game: AnyGame, table: Table, shots: Iterable[Shot]
 ) -> Iterator[tuple[int, float, list[Ruling]]]:
     """Each frame's number and time, with the rulings that were made on seeing it."""
-    state, watcher, feedback, last = referee.begin(game), Watcher(table), Feedback(), None
-    position, end = None, None
+    state, watcher, feedback = referee.begin(game), Watcher(table), Feedback()
+    last, end = None, None
+
+    def step(event: events.Event) -> list[Ruling]:
+        nonlocal state
+        state, rulings = referee.step(state, event)
+        feedback.note(event, state, rulings)
+        return rulings
+
     for number, at, frame in shots:
-        state, rulings = referee.step(state, events.Tick(at))
-        if state.position is not position:
-            position = state.position
-            watcher.expect(watched_layout(state))
+        rulings = step(events.Tick(at))
+        feedback.give(watcher)
         reading = watcher.watch(frame, at)
         if reading is not last or not state.eyes.weighed:
-            state, seen = referee.step(state, events.Seen(last := reading))
-            rulings += seen
-            if feedback.doubts(seen):
-                watcher.forget()
-            if settled := feedback.settled(state, reading):
-                watcher.learn(*settled)
+            rulings += step(events.Seen(last := reading))
         end = number, at
         yield number, at, rulings
-    if end and (rulings := referee.step(state, events.FilmEnded())[1]):
+    if end and (rulings := step(events.FilmEnded())):
         yield *end, rulings

@@ -3,18 +3,18 @@
 import argparse
 import signal
 import sys
-import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from companion.games import registry
 from companion.table import BadInput
+from firmware.box import Box
 from firmware.box.devices import POLL_SECONDS
-from firmware.box.loop import Box
 from firmware.box.supervisor import CAMERA, Supervisor
 from firmware.data.settings import ServerSettings
 from firmware.page import serve
 from firmware.simulator.box import Simulator
+from firmware.simulator.panel import SimulatorHands
 
 FRAME_SECONDS = 0.1
 """Ten frames a second catch every pause between two moves, and leave a Pi time to spare."""
@@ -50,8 +50,7 @@ def run_box(
     box: Box, args: argparse.Namespace, simulator: Simulator | None = None, fault: str = ""
 ) -> int:
     """`fault` is what is wrong with the settings."""
-    if fault:
-        box.faults["settings"] = fault
+    box.set_fault("settings", fault)
     supervisor = Supervisor(box)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: supervisor.stop.set())
@@ -59,7 +58,13 @@ def run_box(
 
         def serve_by(server: ServerSettings) -> None:
             host, port = args.host or server.host, server.port if args.port is None else args.port
-            stack.enter_context(serve(box, host, port, simulator, args.json))
+            supervisor.mind(
+                stack.enter_context(
+                    serve(
+                        box, host, port, SimulatorHands(simulator) if simulator else None, args.json
+                    )
+                ).thread
+            )
 
         try:
             serve_by(box.settings.server)
@@ -67,11 +72,8 @@ def run_box(
             if is_attended():
                 raise
             serve_by(ServerSettings())
-            box.faults["page"] = f"The settings' address is not used: {error}."
-        for thread in threading.enumerate():
-            if thread.name == "page":
-                supervisor.mind(thread)
-        supervisor.start(CAMERA, box.camera_loop.look, FRAME_SECONDS)
+            box.set_fault("page", f"The settings' address is not used: {error}.")
+        supervisor.start(CAMERA, box.look, FRAME_SECONDS)
         if simulator:  # which may stop to teach a table
             supervisor.start("simulator", simulator.act, POLL_SECONDS, patience=None)
         supervisor.run_game()

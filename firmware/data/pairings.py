@@ -10,7 +10,7 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import MutableMapping
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
@@ -62,15 +62,15 @@ class _Ask(NamedTuple):
 
 
 class PairingFile:
-    """What is wrong with the file is kept up to date in `faults`."""
+    """What is wrong with the file is told to `set_fault`, and "" once nothing is."""
 
     def __init__(
-        self, data: Path, clock: Clock, faults: MutableMapping[str, str] | None = None
+        self, data: Path, clock: Clock, set_fault: Callable[[str], None] = lambda fault: None
     ) -> None:
         self.own_token = secrets.token_hex(32)
         """For commands on the box itself. It lasts as long as this process."""
         self._path, self._clock = data / FILE_NAME, clock
-        self._faults = {} if faults is None else faults
+        self._set_fault = set_fault
         self._lock = threading.RLock()
         self._waiting: list[_Ask] = []
         self._new: list[tuple[float, str]] = []
@@ -83,7 +83,7 @@ class PairingFile:
         try:
             kept = self._read()
         except BadInput as error:  # onlookers may still watch
-            self._faults["pairings"] = f"No browser can be paired: {error}."
+            self._set_fault(f"No browser can be paired: {error}.")
             return None
         return digest if (digest := kept.digest(token)) in kept.browsers else None
 
@@ -186,12 +186,12 @@ class PairingFile:
         there = self._path.exists()
         kept = self._parsed() if there else None
         if kept is None and (there or self._path.with_name(MARK_NAME).exists()):
-            self._faults["pairings"] = (
+            self._set_fault(
                 f"{FILE_NAME} is {'damaged' if there else 'missing'}, so no browser is paired. "
                 "Pair each one again."
             )
         else:
-            self._faults.pop("pairings", None)
+            self._set_fault("")
         if kept is None and there and mend:
             set_aside(self._path)
         return kept or _Kept()
@@ -219,7 +219,7 @@ class PairingFile:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         write_sealed(self._path, **asdict(kept))
         self._path.with_name(MARK_NAME).touch()
-        self._faults.pop("pairings", None)
+        self._set_fault("")
 
 
 def _told_apart(name: str, taken: set[str]) -> str:

@@ -1,9 +1,5 @@
-"""Supplies what the page needs, and serves it.
+"""Supplies what the page needs, and serves it."""
 
-with serve(box, host, port, simulator) as served:
-    served.port, served.addresses
-"""
+from firmware.page.serving import Hands, page_for, serve
 
-from firmware.page.serving import page_for, serve
-
-__all__ = ["page_for", "serve"]
+__all__ = ["Hands", "page_for", "serve"]

@@ -9,9 +9,8 @@ from contextlib import suppress
 from companion.game import AnyGame
 from companion.referee.events import NewGame
 from companion.table import EMPTY, BadInput, Cell, Layout, Meaning, Status, label_of
-from firmware.box.loop import Box
+from firmware.box import Box
 from firmware.data import tables
-from firmware.page.play import BoxPlay
 from firmware.setup.draft import check_label
 from firmware.setup.thumbnails import thumbnail
 from vision import overlay
@@ -40,8 +39,8 @@ class BoxPictures:
 
     def table(self) -> bytes | None:
         capture, table, view = (
-            self._box.camera_loop.capture,
-            self._box.camera_loop.table,
+            self._box.capture,
+            self._box.table,
             self._box.view,
         )
         if capture is None or table is None:
@@ -57,8 +56,8 @@ class BoxPictures:
             return self._drawn[1]
 
     def judge(self, client: str, photo: bytes) -> Judgement:
-        table, game = self._box.camera_loop.table, self._box.view.game
-        if table and tables.suits(table, coming := self._box.next_game):
+        table, game = self._box.table, self._box.view.game
+        if table and tables.suits(table, coming := self._box.house_game(table.game or game.name)):
             game = coming  # a game that is started from the photo is the next one
         if table is None:
             raise BadInput(f"No table has been taught for {game.title}. Set one up first.")
@@ -99,7 +98,7 @@ class BoxPictures:
             position, game.tracker.board(judged.layout), seat, actions_left
         )
         start = NewGame(game.name, game.options, position=game.save(position))
-        BoxPlay(self._box).send(start, revision)
+        self._box.send(start, revision)
 
     def _find(self, client: str, photo: str | None) -> Judgement:
         kept = tuple(self._judged)

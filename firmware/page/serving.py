@@ -5,39 +5,40 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Protocol
 
 import segno
 from flask import Flask
 
-from firmware.box.loop import Box
+from firmware.box import Box
 from firmware.data.folder import note_port
 from firmware.data.pairings import PairingFile
 from firmware.page.pictures import BoxPictures
-from firmware.page.play import BoxPlay
-from firmware.page.records import BoxRecords
-from firmware.page.simulator import SimulatorHands
-from firmware.setup.cameras import Cameras
-from firmware.setup.device_lease import DeviceLease
+from firmware.setup.cameras import CameraChoice, Cameras
 from firmware.setup.session import Session
 from firmware.setup.taught_tables import TaughtTables
+from firmware.setup.teaching import Teacher
 from firmware.setup.wiring import BoxWiring
-from firmware.simulator.box import Simulator
+from vision.teaching import teach
 from webui.app import create_app
-from webui.needs import Services
+from webui.needs import Services, Simulator
 from webui.server import Served, running
 
 
+class Hands(Simulator, CameraChoice, Protocol):
+    """The demo's simulator panel, which also stands in for the cameras."""
+
+
 @contextmanager
-def page_for(box: Box, simulator: Simulator | None = None) -> Iterator[Flask]:
+def page_for(box: Box, hands: Hands | None = None, teacher: Teacher = teach) -> Iterator[Flask]:
     """The app, with no server. Leaving stops any teaching that is under way."""
-    box.devices.pairing = pairings = PairingFile(box.data, box.clock, box.faults)
-    lease, hands = DeviceLease(box), SimulatorHands(simulator) if simulator else None
-    setup = Session(box, lease, hands or Cameras(box))
+    pairings = PairingFile(box.data, box.clock, partial(box.set_fault, "pairings"))
+    setup, wiring = Session(box, hands or Cameras(box), teacher), BoxWiring(box)
     services = Services(
-        *(BoxPlay(box), BoxPictures(box), pairings, BoxRecords(box)),
-        *(setup, TaughtTables(box), BoxWiring(box, lease), hands),
+        box, BoxPictures(box), pairings, box.records, setup, TaughtTables(box), wiring, hands
     )
-    with setup:
+    with setup, box.serving(pairings, wiring.tend, setup.tend):
         server = box.settings.server
         app = create_app(services, server.names, box.clock, server.pair_everyone)
         app.config["OWN_TOKEN"] = pairings.own_token
@@ -46,14 +47,15 @@ def page_for(box: Box, simulator: Simulator | None = None) -> Iterator[Flask]:
 
 @contextmanager
 def serve(
-    box: Box, host: str, port: int, simulator: Simulator | None = None, as_json: bool = False
+    box: Box, host: str, port: int, hands: Hands | None = None, as_json: bool = False
 ) -> Iterator[Served]:
     """Serves in the background, and prints where: with a QR code, or as one line of JSON."""
-    with page_for(box, simulator) as app, running(app, host, port) as served:
+    with page_for(box, hands) as app, running(app, host, port) as served:
         note_port(box.data, served.port, app.config["OWN_TOKEN"])
         if port not in (0, served.port):
             print(f"Port {port} is taken, so the page is on port {served.port}.", file=sys.stderr)
-        print(json.dumps(served._asdict()) if as_json else whereabouts(served), flush=True)
+        where = {"port": served.port, "addresses": served.addresses}
+        print(json.dumps(where) if as_json else whereabouts(served), flush=True)
         yield served
 
 

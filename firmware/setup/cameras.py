@@ -1,14 +1,15 @@
 """The cameras that an owner can choose from, each with a preview."""
 
 import threading
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Protocol
 
 from companion.game import AnyGame
 from companion.table import BadInput
-from firmware.box.loop import Box
-from hardware.camera import AUTO
+from firmware.box import Box
+from hardware.camera import AUTO, Camera
 from hardware.camera.sources import CameraInfo, list_cameras, open_camera
 from hardware.errors import DeviceError
 from vision.photos import Frame
@@ -31,13 +32,18 @@ class CameraChoice(Protocol):
 class Cameras:
     """The camera that the box has open comes first. Another is opened only for each preview."""
 
-    def __init__(self, box: Box) -> None:
-        self._box = box
+    def __init__(
+        self,
+        box: Box,
+        attached: Callable[[], list[CameraInfo]] = list_cameras,
+        opener: Callable[[str, tuple[int, int]], Camera] = open_camera,
+    ) -> None:
+        self._box, self._attached, self._open = box, attached, opener
         self._found: list[CameraInfo] = []
         self._opening = threading.Lock()
 
     def find(self) -> list[str]:
-        found, source = list_cameras(), self._box.settings.camera.source
+        found, source = self._attached(), self._box.settings.camera.source
         if source.lower() != AUTO and source not in (camera.source for camera in found):
             # Its address is not shown, since that may hold a password.
             found.append(CameraInfo(source, "The camera in the settings"))
@@ -46,13 +52,13 @@ class Cameras:
 
     def preview(self, camera: int) -> Frame | None:
         if camera == 0 and self._box.settings.camera.enabled:
-            capture = self._box.camera_loop.capture
+            capture = self._box.capture
             return capture.frame if capture else None
         for info in self._found[camera : camera + 1]:
             with (
                 self._opening,
                 suppress(DeviceError),
-                closing(open_camera(info.source, PREVIEW_SIZE)) as opened,
+                closing(self._open(info.source, PREVIEW_SIZE)) as opened,
             ):
                 return [opened.read() for _ in range(WARM_UP_FRAMES)][-1]
         return None

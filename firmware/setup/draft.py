@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,33 +14,20 @@ from companion.game import AnyGame
 from companion.games import registry
 from companion.storage.files import write_atomically
 from companion.storage.sealed import forget_note, read_note, write_note
-from companion.table import EMPTY, BadInput, Cell, Layout, Scene, Zone
+from companion.table import EMPTY, BadInput, Cell, Layout, Scene, Zone, label_of
 from firmware.data import table_names
 from firmware.setup.checksums import checksum
-from vision.corners import proposed
 from vision.geometry import project
+from vision.learning.label_guess import LabelGuesser
 from vision.lesson import Corners, Lesson, Photo, outline
 from vision.photos import Frame, encode_jpeg, load_photo
+from vision.quality import picture_warnings
 from vision.table import FILE, Table
-from vision.teaching import Progress, teach
 from webui.needs import Way
 
 PHOTO_QUALITY = 95
 
 NOTE_FILE = "draft.json"
-
-
-def check_layout(scene: Scene, layout: Layout) -> None:
-    zones = {part.zone.name: part.zone for part in scene.parts}
-    for name, rows in layout.items():
-        if (zone := zones.get(name)) is None:
-            raise BadInput(f"the zones are {', '.join(zones)}")
-        if rows is None and not scene.part(name).lid:
-            raise BadInput(f"{name} has no lid")
-        if rows is not None and list(map(len, rows)) != [zone.cols] * zone.rows:
-            raise BadInput(f"{name} has {zone.rows} rows of {zone.cols} cells")
-        for cell in zone.cells if rows else ():
-            check_label(scene, cell, (rows or ())[cell.row][cell.col])
 
 
 def check_label(scene: Scene, cell: Cell, label: str) -> None:
@@ -69,6 +57,8 @@ class Draft:
     """The corners as they lay then."""
     mends: str | None = None
     """The folder of a damaged table that is being taught again, from the lesson in it."""
+    guesser: LabelGuesser = field(init=False)
+    """From `start_naming` on."""
 
     @property
     def zones(self) -> tuple[Zone, ...]:
@@ -83,7 +73,24 @@ class Draft:
         self.frames[number : number + 1] = [frame]
         self.corners, self.found, self.named = {}, None, {}
 
-    def check_named(self) -> None:
+    def place(self, corners: Mapping[str, Corners]) -> None:
+        limit = 2 * max(self.frames[-1].shape)
+        if corners.keys() - (zones := [zone.name for zone in self.zones]):
+            raise BadInput(f"the zones are {', '.join(zones)}")
+        if any(abs(along) > limit for four in corners.values() for xy in four for along in xy):
+            raise BadInput("a corner lies far outside the photo")
+        self.corners = dict(corners)
+
+    def check_grid(self) -> tuple[str, list[str]]:
+        """What is wrong with the grid, or else any warnings about the photo under it."""
+        try:
+            self.lesson()
+        except BadInput as error:
+            return str(error).replace("_", " "), []
+        found = picture_warnings(self.frames[-1], self.zones, self.corners)
+        return "", [warning.replace("_", " ") for warning in found]
+
+    def start_naming(self) -> None:
         """Drops each name whose square is now elsewhere in the photo, as after turning a grid."""
         zones = {zone.name: zone for zone in self.zones}
 
@@ -95,6 +102,20 @@ class Draft:
 
         self.named = {cell: label for cell, label in self.named.items() if stays(cell)}
         self.named_at = dict(self.corners)
+        self.guesser = LabelGuesser(self.game.scene, self.frames[-1], self.corners)
+        for cell, label in self.named.items():
+            self.guesser.name(cell, label)
+
+    def label(self, cell: Cell, label: str) -> None:
+        check_label(self.game.scene, cell, label)
+        self.named[cell] = label_of(label)
+        self.guesser.name(cell, self.named[cell])
+
+    def finish_naming(self) -> None:
+        guessed = replace(self, layouts=[self.guesser.layout()])
+        if missing := guessed.missing():
+            raise BadInput(f"The photo must show every piece. Tap one of: {', '.join(missing)}.")
+        self.layouts = guessed.layouts
 
     def lesson(self) -> Lesson:
         """Checked as a lesson file is. It leaves out the pieces that no photo shows."""
@@ -190,12 +211,3 @@ class Draft:
 
 def _tuples(rows: Any) -> Any:
     return None if rows is None else tuple(map(tuple, rows))
-
-
-def find_grid(lesson: Lesson, progress: Progress) -> Lesson:
-    progress(0.3, "looking for the board")
-    return proposed(lesson)
-
-
-def learn(lesson: Lesson, progress: Progress) -> bytes:
-    return teach(lesson, progress).to_bytes()

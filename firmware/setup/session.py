@@ -18,19 +18,18 @@ from typing import Any, Self
 from companion.game import AnyGame, Options
 from companion.games import registry
 from companion.storage.sealed import forget_note
-from companion.table import BadInput, Cell, label_of
-from firmware.box.loop import Box
+from companion.table import BadInput, Cell
+from firmware.box import Box
 from firmware.data import table_names, tables
-from firmware.data.settings import Settings, table_folder
+from firmware.data.settings import table_folder
 from firmware.setup.cameras import CameraChoice
-from firmware.setup.device_lease import DeviceLease
-from firmware.setup.draft import NOTE_FILE, Draft, check_label, find_grid, learn
+from firmware.setup.draft import NOTE_FILE, Draft
+from firmware.setup.handover import Handover
 from firmware.setup.shutter import Shutter
 from firmware.setup.taught_tables import known
+from firmware.setup.teaching import Teacher, as_task
 from firmware.setup.thumbnails import flattened, thumbnail
-from firmware.workers.job import Job
-from vision.learning.alignment import NUDGED
-from vision.learning.label_guess import LabelGuesser
+from firmware.workers.process import Task, WorkerProcess
 from vision.lesson import Lesson
 from vision.photos import Frame, decode_photo, encode_jpeg, size_of
 from vision.quality import picture_warnings
@@ -58,20 +57,18 @@ class Session:
     # Each of these is set on the way to the stages that use it.
     _draft: Draft
     _shutter: Shutter
-    _guesser: LabelGuesser
-    _progress_then: tuple[int, int]
-    """How far the game had got when the table was taught."""
+    _handover: Handover
 
-    def __init__(self, box: Box, lease: DeviceLease, cameras: CameraChoice) -> None:
-        self._box, self._lease, self._cameras = box, lease, cameras
+    def __init__(self, box: Box, cameras: CameraChoice, teacher: Teacher) -> None:
+        self._box, self._cameras, self._teacher = box, cameras, teacher
         self._lock = threading.RLock()
         self._stage, self._step = Stage.IDLE, 0
         self._folder, self._tables = box.data / "setup", table_folder(box.data, "")
         self._chosen: Json | None = None
         """What `begin` was given, for an owner who comes back to it."""
-        self._photo, self._taught = 0, ""
+        self._photo = 0
         self._camera_names: list[str] = []
-        self._job: Job[Any] | None = None
+        self._worker: WorkerProcess | None = None
         self._warnings: list[str] = []
         self._error = ""
 
@@ -80,16 +77,12 @@ class Session:
             self._take_up()
         except BadInput:
             self._go(Stage.IDLE)
-            self._box.faults["set-up"] = LOST
-        self._box.chores.append(self._tend)
+            self._box.set_fault("set-up", LOST)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._box.chores.remove(self._tend)
         with self._lock:
-            if self._job:
-                self._job.cancel()
-            self._job = None
+            self._stop_work()
 
     # What the page shows.
 
@@ -128,7 +121,7 @@ class Session:
     def open(self) -> None:
         with self._at(Stage.IDLE, Stage.CHOOSING):
             self._camera_names = self._cameras.find()
-            self._box.faults.pop("set-up", None)
+            self._box.set_fault("set-up", "")
             self._go(Stage.CHOOSING)
 
     def begin(self, name: str, game: str, options: Options, way: Way, camera: int = 0) -> None:
@@ -172,20 +165,13 @@ class Session:
 
     def place(self, corners: Corners) -> None:
         with self._at(Stage.GRID):
-            draft, limit = self._draft, 2 * max(self._draft.frames[-1].shape)
-            if corners.keys() - (zones := [zone.name for zone in draft.zones]):
-                raise BadInput(f"the zones are {', '.join(zones)}")
-            if any(abs(along) > limit for four in corners.values() for xy in four for along in xy):
-                raise BadInput("a corner lies far outside the photo")
-            draft.corners, self._error = dict(corners), ""
-            self._check_grid()
-            draft.save(self._stage)
+            self._draft.place(corners)
+            self._error, self._warnings = self._draft.check_grid()
+            self._draft.save(self._stage)
 
     def label(self, cell: Cell, label: str) -> None:
         with self._at(Stage.PIECES):
-            check_label(self._draft.game.equipment.scene, cell, label)
-            self._guesser.name(cell, label_of(label))
-            self._draft.named[cell] = label_of(label)
+            self._draft.label(cell, label)
             self._draft.save(self._stage)
 
     def next(self, step: int) -> None:
@@ -202,7 +188,9 @@ class Session:
                 draft.lesson()
                 self._go(Stage.PIECES)
             else:
-                self._teach()
+                if self._stage is Stage.PIECES:
+                    draft.finish_naming()
+                self._learn()
 
     def back(self, step: int) -> None:
         with self._at(*list(Stage)[2:-1], step=step):
@@ -236,11 +224,6 @@ class Session:
         return self._draft.way if self._begun else Way.CAMERA
 
     @property
-    def _progress(self) -> tuple[int, int]:
-        state = self._box.state
-        return state.number, state.shown.last_action()
-
-    @property
     def _shooting(self) -> bool:
         return self._stage is Stage.PHOTOS and self._way is Way.CAMERA
 
@@ -257,13 +240,15 @@ class Session:
                 raise Conflict("Set-up is not at that step, so nothing was changed.")
             yield
 
-    def _go(self, stage: Stage, job: Job[Any] | None = None, photo: int | None = None) -> None:
+    def _go(self, stage: Stage, task: Task[Any] | None = None, photo: int | None = None) -> None:
         """`photo` is the one that is wanted next, counting from 0."""
-        if self._job:
-            self._job.cancel()
+        worker = WorkerProcess() if task else None
+        if worker and task:
+            worker.begin(task)
+        self._stop_work()
         if self._shooting:
-            self._lease.end(self._shutter)
-        self._job, self._warnings, self._error = job, [], ""
+            self._box.lease.end(self._shutter)
+        self._worker, self._warnings, self._error = worker, [], ""
         self._photo = self._photo if photo is None else photo
         self._stage, self._step = stage, self._step + 1
         if not self._begun:
@@ -277,14 +262,9 @@ class Session:
         if stage is Stage.PHOTOS:
             self._shutter = Shutter(draft.frames[-1] if draft.frames else None)
         elif stage is Stage.GRID:
-            self._check_grid()
+            self._error, self._warnings = draft.check_grid()
         elif stage is Stage.PIECES:
-            draft.check_named()
-            self._guesser = LabelGuesser(
-                draft.game.equipment.scene, draft.frames[-1], draft.corners
-            )
-            for cell, label in draft.named.items():
-                self._guesser.name(cell, label)
+            draft.start_naming()
         if stage is not Stage.TEST:
             with suppress(OSError):  # the steps that need the disk say so themselves
                 draft.save(stage)
@@ -310,14 +290,14 @@ class Session:
         game = {"game": draft.game.name, "options": dict(draft.game.options)}
         self._chosen = {"name": draft.name, **game, "way": draft.way, "camera": camera}
 
-    def _tend(self) -> None:
+    def tend(self) -> None:
         """On the game's thread, which must not wait for a page's: that may be waiting for it."""
         if self._begun and self._lock.acquire(blocking=False):
             try:
                 self._collect()
                 testing = self._stage is Stage.TEST and self._way is Way.CAMERA
-                if testing and self._box.under_way and self._progress != self._progress_then:
-                    self.close()  # play has begun, and nobody came back to the page
+                if testing and self._handover.play_has_begun:
+                    self.close()  # nobody came back to the page
             finally:
                 self._lock.release()
 
@@ -326,7 +306,7 @@ class Session:
         if not self._begun or self._way is Way.ONE_PHOTO:
             return
         if self._stage is Stage.TEST:
-            handled = self._way is Way.CAMERA and self._taught == self._box.table_name
+            handled = self._way is Way.CAMERA and self._handover.in_use
         else:
             handled = not self._draft.mends
         if handled:
@@ -335,12 +315,12 @@ class Session:
             self._box.set_up_pause.end()
 
     def _live(self) -> Frame | None:
-        capture = self._box.camera_loop.capture
+        capture = self._box.capture
         return capture.frame if capture else None
 
     def _watch(self) -> Frame | None:
-        self._lease.lend(self._shutter)
-        if capture := self._box.camera_loop.capture:
+        self._box.lease.lend(self._shutter)
+        if capture := self._box.capture:
             self._shutter.see(capture.frame, capture.at)
             self._warnings = picture_warnings(capture.frame)
         return self._shutter.photo
@@ -357,73 +337,35 @@ class Session:
             self._find()
 
     def _find(self) -> None:
-        self._go(Stage.FINDING, Job(partial(find_grid, self._draft.lesson())))
+        self._go(Stage.FINDING, partial(as_task, self._draft.lesson(), None))
 
     def _learn(self) -> None:
         mends = self._draft.mends
         lesson = Lesson.load(self._tables / mends) if mends else self._draft.lesson()
-        self._go(Stage.TEACHING, Job(partial(learn, lesson)))
+        self._go(Stage.TEACHING, partial(as_task, lesson, self._teacher))
 
-    def _check_grid(self) -> None:
-        draft, self._warnings = self._draft, []
-        try:
-            draft.lesson()
-        except BadInput as error:
-            self._error = str(error).replace("_", " ")
-        else:
-            found = picture_warnings(draft.frames[-1], draft.zones, draft.corners)
-            self._warnings = [warning.replace("_", " ") for warning in found]
-
-    def _teach(self) -> None:
-        draft = self._draft
-        if self._stage is Stage.PIECES:
-            named = replace(draft, layouts=[self._guesser.layout()])
-            if missing := named.missing():
-                raise BadInput(
-                    f"The photo must show every piece. Tap one of: {', '.join(missing)}."
-                )
-            draft.layouts = named.layouts
-        self._learn()
+    def _stop_work(self) -> None:
+        if self._worker:
+            self._worker.close()
+        self._worker = None
 
     def _collect(self) -> None:
-        """Moves on if a job has ended. If it failed, the owner is back where they can mend it."""
+        """Moves on if the work has ended. If it failed, the owner goes back to mend it."""
         finding = self._stage is Stage.FINDING
         try:
-            if self._job is None or (result := self._job.result()) is None:
+            if self._worker is None or (result := self._worker.answer()) is None:
                 return
             if finding:
                 self._draft.found, self._draft.corners = result, dict(result.corners)
                 self._go(Stage.GRID)
             else:
-                self._install(Table.from_bytes(result))
+                self._handover = Handover(self._box, self._draft, Table.from_bytes(result))
+                self._chosen = None
+                self._go(Stage.TEST)
+                self._error, self._warnings = self._handover.put_to_use(), self._handover.warnings
         except (BadInput, OSError) as error:
             self._go(Stage.GRID if finding else self._before_teaching)
             self._error = str(error)
-
-    def _install(self, table: Table) -> None:
-        box, draft = self._box, self._draft
-        self._taught, self._chosen = draft.keep(table, self._tables).name, None
-        self._progress_then = self._progress
-        self._go(Stage.TEST)
-        try:
-            if not draft.mends:
-                box.change_settings(self._as_taught)
-            box.use_table(self._taught, patient=True)
-        except (BadInput, OSError) as error:
-            self._error = f"The table is kept, but could not be put to use: {error}"
-        handheld = self._way is not Way.CAMERA  # a phone always moves between photos
-        self._warnings = [w for w in table.warnings if not (handheld and w.endswith(NUDGED))]
-
-    def _as_taught(self, now: Settings) -> Settings:
-        """A rule in the settings would override the one that the owner has just chosen."""
-        game = self._draft.game
-        if self._way is not Way.CAMERA and self._live() is None:  # or it would count as a fault
-            now = replace(now, camera=replace(now.camera, enabled=False))
-        if house := now.rules.get(game.name):
-            plain = (o.name for o in game.declared if o.name in house and not o.from_file)
-            house = {**house, **{name: game.options[name] for name in plain}}
-            now = replace(now, rules={**now.rules, game.name: house})
-        return now
 
     def _details(self) -> Json:
         match self._stage:
@@ -437,12 +379,7 @@ class Session:
             case Stage.GRID:
                 return {"size": size_of(self._draft.frames[-1]), "corners": self._draft.corners}
             case Stage.PIECES:
-                return {"layout": self._guesser.layout(), "named": list(self._guesser.named)}
-            case Stage.TEST if self._taught != self._box.table_name:
-                return {"waiting": self._taught}
-            case Stage.TEST if (capture := self._box.camera_loop.capture) and (
-                seen := capture.reading
-            ):
-                read = {"seen": seen.status, "layout": seen.layout, "doubts": seen.doubts}
-                return {**read, "needs_north": capture.needs_north}
-        return {"done": self._job.done, "doing": self._job.doing} if self._job else {}
+                return {"layout": self._draft.guesser.layout(), "named": list(self._draft.named)}
+            case Stage.TEST:
+                return self._handover.details()
+        return {"done": self._worker.done, "doing": self._worker.doing} if self._worker else {}

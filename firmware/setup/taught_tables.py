@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from companion.table import BadInput, Point
+from firmware.box import Box
 from firmware.box.camera_loop import Capture
-from firmware.box.loop import Box
 from firmware.data import table_names, tables
 from firmware.data.settings import table_folder
 from firmware.setup.checksums import harmed_lesson_files
@@ -90,13 +90,13 @@ class TaughtTables:
         if name == box.settings.table:
             box.change_settings(lambda settings: replace(settings, table=None))
         if box.table_name in (name, None):
-            box.call(box.find_table)
+            box.find_table()
 
     def undelete(self, name: str) -> None:
         folder = known(self._deleted, name)
         table_names.move(folder, self._kept, table_names.shown_name(folder))
         if self._box.table_name is None:
-            self._box.call(self._box.find_table)
+            self._box.find_table()
 
     def erase(self, name: str) -> None:
         shutil.rmtree(known(self._deleted, name))
@@ -107,18 +107,18 @@ class TaughtTables:
 
     def restore(self) -> None:
         """Drops what the reader has learnt in play, which leaves the lesson."""
-        self._box.camera_loop.tell(Watcher.restore)
+        self._box.tell_reader(Watcher.restore)
 
     def freeze(self) -> None:
-        if self._box.camera_loop.table is None:
+        if self._box.table is None:
             raise BadInput("No table is in use, so there is nothing to realign.")
-        if (capture := self._box.camera_loop.capture) is None:
+        if (capture := self._box.capture) is None:
             raise BadInput("The camera gives no picture.")
         self._frozen = capture
 
     def realign(self, corners: Corners) -> None:
         """With no corners, it only lets the frozen picture go."""
-        frozen, table = self._frozen, self._box.camera_loop.table
+        frozen, table = self._frozen, self._box.table
         if corners:
             if frozen is None or table is None:
                 raise BadInput("Freeze a picture to realign on first.")
@@ -129,7 +129,7 @@ class TaughtTables:
                 if not _is_outline(four, size_of(frozen.frame)):
                     shape = "must run in order round it, inside the picture"
                     raise BadInput(f"The corners of {name.replace('_', ' ')} {shape}.")
-            self._box.camera_loop.tell(lambda watcher: watcher.realign(corners))
+            self._box.tell_reader(lambda watcher: watcher.realign(corners))
         self._frozen = None
 
     def north(self, point: Point) -> None:
@@ -142,7 +142,7 @@ class TaughtTables:
             raise BadInput("That point lies outside the picture.")
         if not frozen.outlines:
             raise BadInput("The camera has not found the board. Realign it instead.")
-        self._box.camera_loop.tell(lambda watcher: watcher.point_north(point))
+        self._box.tell_reader(lambda watcher: watcher.point_north(point))
         self._frozen = None
 
     def _entry(self, folder: Path) -> Json:
@@ -157,7 +157,7 @@ class TaughtTables:
         return {**entry, "game": table.game, "fault": "", "fits": fits, **_warning(folder)}
 
     def _grid(self) -> Json | None:
-        frozen, table = self._frozen, self._box.camera_loop.table
+        frozen, table = self._frozen, self._box.table
         if frozen is None or table is None:
             return None
         corners = {

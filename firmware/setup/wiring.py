@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from companion.table import BadInput, Button, Lights, Meaning, Signal, Spot
+from firmware.box import Box
 from firmware.box.devices import Devices
-from firmware.box.loop import Box
 from firmware.box.strip_display import LAYOUT_FILE, forget_layout, save_layout
 from firmware.data.settings import table_folder
-from firmware.setup.device_lease import DeviceLease
 from firmware.setup.strip_mapping import FLASH_SECONDS, Flasher, Walker
 from hardware.buttons import Press
 from hardware.strip import Corner, Kind
@@ -56,7 +55,7 @@ class _Mapping:
             self.mapper = self.mapper.press(press.button)
 
     def light(self, devices: Devices) -> None:
-        mapper, capture = self.mapper, self._box.camera_loop.capture
+        mapper, capture = self.mapper, self._box.capture
         seen = capture and capture.at >= self._shown_at + FLASH_SECONDS
         if capture and seen and isinstance(mapper, Flasher) and not mapper.done:
             mapper.see(capture.frame)
@@ -65,12 +64,11 @@ class _Mapping:
 
 
 class BoxWiring:
-    def __init__(self, box: Box, lease: DeviceLease) -> None:
-        self._box, self._lease = box, lease
+    def __init__(self, box: Box) -> None:
+        self._box, self._lease = box, box.lease
         self._task: _Trial | _Mapping | None = None
         self._name = self._outcome = ""
         self._frame: object = None
-        box.chores.append(self._tend)
 
     def status(self) -> Json:
         task, settings = self._task, self._box.settings
@@ -111,7 +109,7 @@ class BoxWiring:
         self._box.change_settings(lambda now: replace(now, strip=after))
         if saved and any(getattr(before, key) != getattr(after, key) for key in _PLACING):
             forget_layout(saved.parent)
-            self._box.call(partial(self._box.devices.strip.use_table, saved.parent))
+            self._box.reload_strip(saved.parent)
 
     def start(self, task: str) -> None:
         strip, grid = self._box.settings.strip, self._box.view.game.equipment.scene.grid
@@ -134,18 +132,17 @@ class BoxWiring:
         if not isinstance(task := self._task, _Mapping):
             raise BadInput("The strip is not being mapped.")
         self._box.call(partial(task.press, Press(button)))
-        self._box.call(self._tend)
+        self._box.call(self.tend)
 
     def stop(self) -> None:
-        if task := self._task:
-            self._lease.end(task)
+        self._lease.end(self._task)
         self._task = None
 
     def _layout_file(self) -> Path | None:
         name = self._box.table_name
         return table_folder(self._box.data, name) / LAYOUT_FILE if name else None
 
-    def _tend(self) -> None:
+    def tend(self) -> None:
         """A mapping keeps the strip for as long as it makes headway, and is saved at its end."""
         if isinstance(task := self._task, _Mapping) and self._lease.holder is task:
             if task.mapper.done:
@@ -160,13 +157,13 @@ class BoxWiring:
         except (BadInput, OSError) as error:
             self._outcome = f"The mapping failed: {error}."
         else:
-            self._box.call(partial(self._box.devices.strip.use_table, task.folder))
+            self._box.reload_strip(task.folder)
             self._outcome = "The strip is mapped."
         self.stop()
 
     def _pose(self) -> Pose:
         """From a square's column and row on the whole board to the camera's picture."""
-        scene, capture = self._box.view.game.equipment.scene, self._box.camera_loop.capture
+        scene, capture = self._box.view.game.scene, self._box.capture
         if capture is None or not set(scene.board) <= set(capture.outlines):
             raise BadInput("The camera must see the whole board for that.")
         places, pixels = [], []

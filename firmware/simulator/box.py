@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from companion.game import AnyGame
+from firmware.box import Box
 from firmware.box.devices import Devices, Mocks, mock_devices
-from firmware.box.loop import Box
 from firmware.data.settings import Settings, table_folder
 from firmware.simulator.players import Players
 from hardware.buttons import OnPress
@@ -36,6 +36,7 @@ class Simulator:
     `table` is replaced when the box changes to a game that needs another.
     """
 
+    devices: Devices
     mocks: Mocks
 
     def __init__(
@@ -59,8 +60,8 @@ class Simulator:
         self._was_paused = False
 
         def open_devices(on_press: OnPress) -> Devices:
-            devices, self.mocks = mock_devices(self._frame, clock, on_press, settings)
-            return devices
+            self.devices, self.mocks = mock_devices(self._frame, clock, on_press, settings)
+            return self.devices
 
         self.box = Box(data, settings, clock, open_devices, game, seed)
         self._lay_table()

@@ -9,7 +9,7 @@ from companion.referee import CameraState, State, events
 from companion.referee.questions import must_pick, question
 from companion.referee.state import Worry
 from companion.table import EMPTY, BadInput, Button, Cell, Mount
-from firmware.box.loop import Box
+from firmware.box import Box
 from firmware.simulator import script
 from firmware.simulator.hands import Gestures, reach_and_play
 from firmware.simulator.keys import keys_for

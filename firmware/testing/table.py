@@ -31,7 +31,7 @@ CYCLE_SECONDS = 8.0
 class ScriptedTable:
     """Cells go by their names in the game, such as "c2". A call returns once the box has seen it.
 
-    `box`, `physical` and `mocks` are there for whatever this class lacks.
+    `box`, `simulator`, `physical` and `mocks` are there for whatever this class lacks.
     """
 
     def __init__(
@@ -55,13 +55,13 @@ class ScriptedTable:
         self._pictures, self._hands = teacher is not None, 0
         self._switch_on()
         if teacher:
-            self._simulator.install(teacher(self.game))
+            self.simulator.install(teacher(self.game))
         self.advance(SETTLE_SECONDS)
 
     def _switch_on(self) -> None:
-        self._simulator = Simulator(self.data, self._settings, self.clock, seed=self._seed)
-        self._simulator.paused, self._simulator.blank = True, not self._pictures
-        self.box, self.mocks, self._heard = self._simulator.box, self._simulator.mocks, 0
+        self.simulator = Simulator(self.data, self._settings, self.clock, seed=self._seed)
+        self.simulator.paused, self.simulator.blank = True, not self._pictures
+        self.box, self.mocks, self._heard = self.simulator.box, self.simulator.mocks, 0
 
     # What there is to see.
 
@@ -75,7 +75,7 @@ class ScriptedTable:
 
     @property
     def physical(self) -> SimulatedTable:
-        return self._simulator.table
+        return self.simulator.table
 
     @property
     def pixels(self) -> Pixels:
@@ -83,7 +83,7 @@ class ScriptedTable:
 
     def lit(self) -> set[tuple[str, Meaning]]:
         """The cells that the strip's pixels point at, and why. Watching them takes some seconds."""
-        frames, strip = [], self.box.devices.strip
+        frames, strip = [], self.simulator.devices.strip
         for _ in range(round(CYCLE_SECONDS / FRAME_SECONDS)):
             self.clock.advance(FRAME_SECONDS)
             self._run()
@@ -190,16 +190,16 @@ class ScriptedTable:
         """Lets time pass, with the camera running."""
         for _ in range(max(1, round(seconds / FRAME_SECONDS))):
             self.clock.advance(FRAME_SECONDS)
-            self._simulator.act()
+            self.simulator.act()
             self._look()
             self._run()
 
     def autoplay(self, seconds: float = 600) -> None:
         """Lets the demo's players go on until there is a result, or that long has passed."""
-        self._simulator.paused, until = False, self.clock() + seconds
+        self.simulator.paused, until = False, self.clock() + seconds
         while self.view.result is None and self.clock() < until:
             self.advance(FRAME_SECONDS)
-        self._simulator.paused = True
+        self.simulator.paused = True
         self.advance(FRAME_SECONDS)
 
     def unplug(self, device: str) -> None:
@@ -222,7 +222,7 @@ class ScriptedTable:
         physical = self.physical
         self.close()
         self._switch_on()
-        self._simulator.table = physical
+        self.simulator.table = physical
         self.advance(SETTLE_SECONDS)
 
     def close(self) -> None:
@@ -230,8 +230,8 @@ class ScriptedTable:
 
     def _look(self) -> None:
         if self._pictures:
-            self.box.camera_loop.look()
-        elif self.box.devices.camera.read() is None:
+            self.box.look()
+        elif self.simulator.devices.camera.read() is None:
             self.box.see(events.Seen(None))
         elif self._hands:
             self.box.see(events.Seen(Reading({}, still=False)))

@@ -1,11 +1,5 @@
 """Does the thinking that the referee waits for: the computer's turns, the coach and reviews.
 
-    thinker = Thinker()                    # or Thinker(InlineWorker), which answers at once
-    if event := thinker.event(state):      # on every pass of the game's loop; never blocks
-        state, rulings = referee.step(state, event)
-    review = thinker.review(game, steps).result()       # from any other thread
-    thinker.close()
-
 No process is started until there is something to think about.
 """
 
@@ -24,7 +18,8 @@ from companion.game import LEVELS, AnyGame, Effort
 from companion.referee import State, Step
 from companion.referee.questions import must_pick
 from companion.referee.state import Counsel, Plan
-from firmware.workers.process import InlineWorker, ProcessWorker, Worker
+from firmware.workers.process import Link
+from firmware.workers.searches import InlineSearches, Searches
 from hardware.clock import Clock, ManualClock
 
 NODES = 150_000
@@ -59,10 +54,10 @@ class _Search:
     seed: int
     nodes: int
 
-    def __call__(self, stop: Callable[[], bool]) -> Plan | Counsel:
+    def __call__(self, link: Link) -> Plan | Counsel:
         game, position = self.game, self.steps[-1].position
         seed = Random(f"thinking {self.seed} {len(self.steps)}").getrandbits(32)
-        effort = Effort(self.level, seed, self.nodes, stop)
+        effort = Effort(self.level, seed, self.nodes, link.stop)
         if self.need is _Need.PLAN:
             return Plan(game.save(position), game.opponent.advise(position, effort).actions)
         if self.need is _Need.GLANCE:
@@ -78,9 +73,11 @@ class _Search:
 
 
 class Thinker:
-    def __init__(self, worker: Callable[[], Worker] = ProcessWorker, nodes: int = NODES) -> None:
-        # Reviews have a worker of their own, so that reading one never delays the next game.
-        self._player, self._reviewer, self._nodes = worker(), worker(), nodes
+    def __init__(
+        self, queue: Callable[[], Searches | InlineSearches] = Searches, nodes: int = NODES
+    ) -> None:
+        # Reviews have a process of their own, so that reading one never delays the next game.
+        self._player, self._reviewer, self._nodes = queue(), queue(), nodes
         self._search: _Search | None = None
         self._answer: Future[Plan | Counsel] | None = None
         self._cancelled = threading.Event()
@@ -89,10 +86,10 @@ class Thinker:
     @classmethod
     def on(cls, clock: Clock) -> "Thinker":
         """A clock that stands still cannot wait for a process, so there it thinks at once."""
-        return cls(InlineWorker, INLINE_NODES) if isinstance(clock, ManualClock) else cls()
+        return cls(InlineSearches, INLINE_NODES) if isinstance(clock, ManualClock) else cls()
 
     def event(self, state: State) -> Plan | Counsel | None:
-        """Whatever is ready for this state. Thinking that it no longer needs is cancelled."""
+        """Whatever is ready for this state. It never waits, and cancels what is not needed."""
         if (search := self._search_for(state)) != self._search:
             self._cancelled.set()
             if self._answer:
@@ -128,8 +125,8 @@ class Thinker:
         return _Search(need, state.game, steps, level or max(LEVELS), state.seed, self._nodes)
 
 
-def _review(game: AnyGame, steps: tuple[Step, ...], nodes: int, stop: Callable[[], bool]) -> Review:
-    return review(game, steps, Effort(nodes=nodes, stop=stop))
+def _review(game: AnyGame, steps: tuple[Step, ...], nodes: int, link: Link) -> Review:
+    return review(game, steps, Effort(nodes=nodes, stop=link.stop))
 
 
 def _need(state: State) -> _Need | None:

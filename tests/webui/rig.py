@@ -9,6 +9,8 @@ from firmware.box.supervisor import CAMERA, Supervisor
 from firmware.data.settings import load_settings
 from firmware.page import page_for
 from firmware.simulator.box import Simulator
+from firmware.simulator.panel import SimulatorHands
+from vision.teaching import teach
 from webui.server import running
 
 FRAME_SECONDS = 0.35
@@ -21,9 +23,9 @@ class Rig:
     `table` is a taught one. `wrap` may change the app, as to make its clients seem remote.
     """
 
-    def __init__(self, data, game="fysh", camera=False, table=None, wrap=None):
+    def __init__(self, data, game="fysh", camera=False, table=None, wrap=None, teacher=teach):
         self.data, self.port, self._game, self._wrap = data, 0, game, wrap
-        self._camera = camera
+        self._camera, self._teacher = camera, teacher
         data.mkdir(exist_ok=True)
         (data / "settings.toml").write_text(f"[camera]\nenabled = {str(camera).lower()}\n")
         self.start(table)
@@ -42,10 +44,12 @@ class Rig:
         self._running = ExitStack()
         supervisor = self._running.enter_context(closing(Supervisor(self.box)))
         supervisor.start("game", lambda: self.box.turn(POLL_SECONDS), 0)
-        supervisor.start(CAMERA, self.box.camera_loop.look, FRAME_SECONDS)
+        supervisor.start(CAMERA, self.box.look, FRAME_SECONDS)
         supervisor.start("simulator", self.simulator.act, FRAME_SECONDS, patience=None)
         app = self._running.enter_context(
-            page_for(self.box, self.simulator if self._camera else None)
+            page_for(
+                self.box, SimulatorHands(self.simulator) if self._camera else None, self._teacher
+            )
         )
         if self._wrap:
             app.wsgi_app = self._wrap(app.wsgi_app)
@@ -57,8 +61,8 @@ class Rig:
     def wait_for_frames(self, count):
         until = time.monotonic() + 30
         for _ in range(count):
-            last = self.box.camera_loop.capture
-            while self.box.camera_loop.capture is last:
+            last = self.box.capture
+            while self.box.capture is last:
                 assert time.monotonic() < until, "the camera gives no frames"
                 self.box.wait_for_view(math.inf, FRAME_SECONDS / 4)
 

@@ -6,7 +6,9 @@ import pytest
 
 from companion.referee import events
 from firmware.page import page_for
+from firmware.simulator.panel import SimulatorHands
 from tests.webui.positions import START
+from vision.teaching import teach
 
 REMOTE = "192.0.2.7"
 """Only ever a value in a test request's environment."""
@@ -59,8 +61,9 @@ def site(shoalwatch_table):
     """Makes a Site. Its arguments are those of `shoalwatch_table`, with no camera unless asked."""
     with ExitStack() as stack:
 
-        def make(game="fysh", camera=None, **how):
+        def make(game="fysh", camera=None, teacher=teach, **how):
             table = shoalwatch_table(game, camera, **how)
-            return Site(table, stack.enter_context(page_for(table.box, table._simulator)))
+            page = page_for(table.box, SimulatorHands(table.simulator), teacher)
+            return Site(table, stack.enter_context(page))
 
         yield make

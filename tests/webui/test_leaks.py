@@ -7,6 +7,7 @@ import pytest
 
 from companion.referee import events
 from companion.table import BadInput, Button
+from firmware.box.resuming import under_way
 from firmware.data.folder import note_port
 from firmware.data.pairings import BUTTON_SECONDS, NEWS_SECONDS
 from hardware.strip.palette import CALLERS
@@ -133,7 +134,7 @@ def test_two_alike_phones_are_told_apart_and_dated(site):
 
 def secretive_game(site):
     page = site("hide-and-reef")
-    while not page.table.box.under_way:
+    while not under_way(page.table.box.state):
         page.command("play", action=page.table.game.actions(page.table.box.state.position)[0])
     return page
 

@@ -32,7 +32,7 @@ def test_a_left_game_goes_on_with_its_players_and_clock_once_the_table_shows_it(
     position = table.view.position
     table.restart()
     assert table.view.position == position != left.position
-    assert [entry.actions for entry in table.box.journal.newest()] == [4, 4]
+    assert [entry.actions for entry in table.box.records.newest()] == [4, 4]
 
 
 def test_an_abandoned_game_an_imported_one_and_one_of_another_kind_can_be_resumed(site):

@@ -9,8 +9,8 @@ import time
 from functools import partial
 
 from companion.journal import doubt_newer
+from firmware.box import Box
 from firmware.box.devices import real_devices
-from firmware.box.loop import Box
 from firmware.cli.running import add_arguments, is_attended, run_box
 from firmware.data.folder import holding_folder
 from firmware.data.last_good import settings_to_run

@@ -6,9 +6,9 @@ import pytest
 
 from companion.referee import events
 from companion.table import BadInput, Button, Meaning, Reading, Signal
-from firmware.box.loop import Stale
 from firmware.data.settings import load_settings
 from hardware.strip import OFF
+from webui.needs import Conflict
 
 SHOAL = "oo../o.../o.../...."
 
@@ -24,7 +24,7 @@ def test_a_command_from_a_stale_view_is_applied_at_most_once(table):
     table.play("c2F", "d2F")
     revision = table.view.revision
     table.box.send(events.Undo(), revision)
-    with pytest.raises(Stale):
+    with pytest.raises(Conflict):
         table.box.send(events.Undo(), revision)
     assert table.view.actions_left == 1
 

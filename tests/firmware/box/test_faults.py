@@ -51,7 +51,7 @@ def test_without_the_camera_buttons_go_on_and_what_it_missed_is_caught_up(table,
 
 def test_a_camera_that_comes_back_at_another_size_is_read_all_the_same(shoalwatch_table):
     table = begun(shoalwatch_table(camera="pictures"))
-    height, width = table.box.camera_loop.capture.frame.shape[:2]
+    height, width = table.box.capture.frame.shape[:2]
     table.mocks.camera.resize((width * 3 // 4, height * 3 // 4))
     table.play("c2F")
     assert f"changed from {width} by {height}" in told(table, "camera")
@@ -142,7 +142,7 @@ def test_nothing_is_shown_or_heard_before_it_is_on_the_disk(table, monkeypatch):
         on_disk.append(str(Journal(table.data).resumed.position))
         assert table.view.position in (on_disk[-1], START)
 
-    monkeypatch.setattr(table.box.devices, "play", look)
+    monkeypatch.setattr(table.mocks.buzzer, "play", look)
     table.play("c2F")
     assert on_disk == [after("c2F")]
 

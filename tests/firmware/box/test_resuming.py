@@ -7,8 +7,8 @@ from companion.games import registry
 from companion.journal import Journal
 from companion.referee import Terms, events
 from companion.table import Button
+from firmware.box import Box
 from firmware.box.devices import real_devices
-from firmware.box.loop import Box
 from firmware.box.resuming import MISFIT
 from firmware.data import tables
 from firmware.data.settings import load_settings, parse_settings, table_folder
@@ -114,7 +114,7 @@ def test_run_goes_on_with_what_the_simulator_began(name, shoalwatch_table):
 def test_naming_another_game_starts_it_and_keeps_the_old_one_in_the_records(tmp_path):
     with started(stored(tmp_path, fysh("c2F")), "nomnom") as box:
         assert box.view.game.name == "nomnom"
-        assert [entry.game for entry in box.journal.newest()] == ["fysh"]
+        assert [entry.game for entry in box.records.newest()] == ["fysh"]
 
 
 @pytest.mark.parametrize(("played", "push"), [((), "single"), (("c2F",), "line")])
@@ -143,4 +143,4 @@ def test_a_game_of_another_table_goes_on_and_one_hold_leaves_it(other, tmp_path,
         box.send(events.Pressed(Button.UNDO, held=True))
         assert tables.suits(taught, box.view.game)
         assert (box.table_name, box.view.health.faults) == ("kitchen", {})
-        assert len(box.journal.newest()) == 1
+        assert len(box.records.newest()) == 1

@@ -6,6 +6,7 @@ import pytest
 
 from companion.referee import CameraState, events
 from firmware.box.supervisor import CAMERA, GAME, HUNG_SECONDS, RESTART_SECONDS, Supervisor
+from firmware.data.pairings import PairingFile
 from tests.companion.journal.disk import Disk
 
 
@@ -115,9 +116,9 @@ def test_a_hung_game_loop_is_shown_on_the_page_and_feeds_no_watchdog(table, supe
     assert (faults_after(table, supervisor), dog.meals) == ({}, 2)
 
 
-def test_a_game_loop_that_only_raises_feeds_no_watchdog(table, supervisor, dog, monkeypatch):
-    monkeypatch.setattr(table.box.devices, "poll", lambda: 1 / 0)
-    assert "is failing" in faults_after(table, supervisor)[GAME]
+def test_a_game_loop_that_only_raises_feeds_no_watchdog(table, supervisor, dog):
+    with table.box.serving(PairingFile(table.data, table.clock), lambda: 1 / 0):
+        assert "is failing" in faults_after(table, supervisor)[GAME]
     assert dog.meals == 0
 
 

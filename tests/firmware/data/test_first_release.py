@@ -28,11 +28,12 @@ def test_it_opens_whole_and_with_no_fault_twice_over(tmp_path, shoalwatch):
     written = (data / "settings.toml").read_text()
     for _ in range(2):
         settings, fault = settings_to_run(data, attended=False)
-        with closing(box := Simulator(data, settings, ManualClock()).box), page_for(box) as app:
+        simulator = Simulator(data, settings, ManualClock())
+        with closing(box := simulator.box), page_for(box) as app:
             box.turn()
             assert (fault, dict(box.view.health.faults)) == ("", {})
             assert (box.view.position, box.table_name) == (POSITION, "Küche")
-            assert box.devices.strip.layout.pixels == 72
+            assert simulator.devices.strip.layout.pixels == 72
             assert house_rules(settings, data, "nomnom")["map"] == (data / "cove.txt").read_text()
 
             phone = app.test_client()

@@ -47,11 +47,11 @@ def test_lost_pairings_are_named_until_a_browser_is_paired_again(pairings, tmp_p
     path.write_text(path.read_text().replace('"secret": "', '"secret": "0'))
     if harm == "missing":
         path.unlink()
-    restarted = PairingFile(tmp_path, ManualClock(), faults := {})
-    assert faults["pairings"].startswith(f"pairings.json is {harm}, so no browser is paired.")
+    restarted = PairingFile(tmp_path, ManualClock(), (faults := []).append)
+    assert faults[-1].startswith(f"pairings.json is {harm}, so no browser is paired.")
     assert restarted.holder(token) is None
     assert restarted.holder(restarted.by_code(restarted.new_code(), "A phone"))
-    assert faults == {}
+    assert faults[-1] == ""
 
 
 def test_a_newer_file_is_refused_and_left_untouched(pairings, tmp_path):

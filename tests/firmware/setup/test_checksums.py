@@ -36,4 +36,5 @@ def test_a_set_up_does_not_go_on_from_a_harmed_photo(site):
     page.client.post("/api/setup/photo", data=photo)
     zero_a_sector(page.table.data / "setup/lesson-1.jpg")
     with page_for(page.table.box):
-        assert "damaged" in page.table.box.faults["set-up"]
+        page.table.advance(0.1)
+        assert "damaged" in page.table.view.health.faults["set-up"]

@@ -1,15 +1,15 @@
 """Set-up's steps, through the API. The browser tests take it all the way to a taught table."""
 
 import multiprocessing
+import time
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
-from firmware.setup import session
-from firmware.setup.device_lease import LEASE_SECONDS
+from firmware.box.device_lease import LEASE_SECONDS
 from firmware.setup.shutter import STILL_SECONDS
 from hardware.simulated import SimulatedTable
+from tests.support.teachers import always
 from tests.vision.sets import stored_table
 from vision.learning.alignment import NUDGED
 from vision.photos import encode_jpeg
@@ -28,12 +28,11 @@ def settle(page):
     return status
 
 
-@pytest.fixture
-def marking(site):
+def at_the_grid(page):
     """A page at the grid of one photo, with that photo's true corners."""
-    begin(page := site(), "one_photo")
-    table = SimulatedTable(page.table.game.equipment.scene)
-    table.lay(page.table.game.equipment.lesson()[1])
+    begin(page, "one_photo")
+    table = SimulatedTable(page.table.game.scene)
+    table.lay(page.table.game.lesson()[1])
     table.light("dim")
     page.client.post("/api/setup/photo", data=encode_jpeg(table.frame() // 3))
     return page, table.corners()
@@ -75,8 +74,8 @@ def test_a_name_that_is_taken_or_is_no_line_of_text_is_refused(site, name):
     assert "name" in page.refusal("setup/begin", name=name, game="fysh", options={}, way="photos")
 
 
-def test_crossed_corners_and_a_dark_photo_are_pointed_out(marking):
-    page, corners = marking
+def test_crossed_corners_and_a_dark_photo_are_pointed_out(site):
+    page, corners = at_the_grid(site())
     a, b, c, d = corners["pool"]
     status = page.post("setup/place", corners={**corners, "pool": [a, c, b, d]})
     assert "cross" in status["error"]
@@ -87,20 +86,24 @@ def test_crossed_corners_and_a_dark_photo_are_pointed_out(marking):
     assert "dark" in status["warnings"][0]
 
 
-def test_a_phones_owner_is_told_what_teaching_doubted_but_not_that_it_moved(marking, monkeypatch):
+def test_a_phones_owner_is_told_what_teaching_doubted_but_not_that_it_moved(site):
     taught = replace(stored_table(), warnings=(f"in 2.jpg: {NUDGED}", "a1 is labelled otherwise"))
-    done = SimpleNamespace(result=taught.to_bytes, cancel=lambda: None)
-    monkeypatch.setattr(session, "Job", lambda work: done)
-    page, corners = marking
+    page, corners = at_the_grid(site(teacher=always(taught)))
     step = page.post("setup/next", step=page.post("setup/place", corners=corners)["step"])["step"]
     for cell, label in ((["pool", 0, 0], "N"), (["pool", 0, 1], "n"), (["shoal", 0, 0], "o")):
         page.post("setup/label", cell=cell, label=label)
     status = page.post("setup/next", step=step)
-    assert (status["stage"], status["warnings"]) == ("test", ["a1 is labelled otherwise"])
+    while status["stage"] == "teaching":
+        time.sleep(0.05)
+        status = page.get("setup")
+    *of_the_photo, doubt = status["warnings"]
+    assert (status["stage"], doubt) == ("test", "a1 is labelled otherwise")
+    assert "dark" in of_the_photo[0]
+    assert not any(warning.endswith(NUDGED) for warning in of_the_photo)
 
 
-def test_teaching_needs_every_piece_and_can_be_cancelled(marking):
-    page, corners = marking
+def test_teaching_needs_every_piece_and_can_be_cancelled(site):
+    page, corners = at_the_grid(site())
     step = page.post("setup/next", step=page.post("setup/place", corners=corners)["step"])["step"]
     assert "white, black, ball" in page.refusal("setup/next", step=step)
 

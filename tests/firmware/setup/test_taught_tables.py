@@ -43,16 +43,16 @@ def test_a_realignment_outlasts_a_restart_and_its_loss_is_named(site):
     page.post("tables/freeze")
     page.post("tables/north", point=table.physical.corners()["pool"][2])
     table.advance(1)
-    told = table.box.camera_loop.capture.outlines["pool"]
+    told = table.box.capture.outlines["pool"]
     table.restart()
-    first_square = project(table.box.camera_loop.capture.outlines["pool"], [(0, 0)])
+    first_square = project(table.box.capture.outlines["pool"], [(0, 0)])
     assert first_square == pytest.approx(project(told, [(0, 0)]), abs=5)
     assert first_square[0] != pytest.approx(table.physical.corners()["pool"][0], abs=50)
 
     for copy in (table.data / "tables" / FIRST).glob("alignment.json*"):
         assert table.view.health.faults == {}
         copy.write_bytes(bytes(100))
-        table.box.call(table.box.find_table)
+        table.box.find_table()
     assert "realign" in table.view.health.faults["alignment"]
 
 
@@ -66,7 +66,7 @@ def test_no_other_table_stands_in_for_the_one_in_use(site, harm):
         (folder / "table.bin").unlink()
     if harm == "no folder":
         folder.rmdir()
-    box.call(box.find_table)
+    box.find_table()
     assert box.table_name is None
     assert FIRST in box.view.health.faults["table"]
 
@@ -77,7 +77,7 @@ def test_no_other_table_stands_in_for_the_one_in_use(site, harm):
 def test_a_table_that_comes_back_leaves_its_namesake_alone(site):
     page = site(camera="pictures")
     for _ in range(2):
-        table = page.table.box.camera_loop.table
+        table = page.table.box.table
         page.post("tables/delete", name=FIRST)
         table.save(page.table.data / "tables" / FIRST)
         page.post("tables/use", name=FIRST)

@@ -1,5 +1,5 @@
+from firmware.box.device_lease import LEASE_SECONDS
 from firmware.box.strip_display import LAYOUT_FILE
-from firmware.setup.device_lease import LEASE_SECONDS
 from firmware.setup.strip_mapping import FLASH_SECONDS
 
 RING = {"enabled": True, "layout": "ring", "corner": "top-left", "clockwise": True}
@@ -23,7 +23,7 @@ def test_a_strip_mapped_by_hand_is_used_until_its_layout_is_changed(site):
     page.table.press(*["swim"] * 15)
     assert page.post("wiring/press", button="swim")["mapped"]
     page.table.advance(0.1)
-    assert page.table.box.devices.strip.layout.lamps == tuple((n,) for n in range(16))
+    assert page.table.simulator.devices.strip.layout.lamps == tuple((n,) for n in range(16))
 
     assert page.post("wiring/strip", **RING, pixels=60, brightness=0.8)["mapped"]
     assert "pixels" in page.refusal("wiring/strip", **RING, pixels=2, brightness=0.8)
@@ -48,5 +48,5 @@ def test_the_camera_maps_a_strip_whose_settings_are_wrong(site):
         status = page.get("wiring")
     assert status["prompt"] == "The strip is mapped."
     page.table.advance(0.1)
-    first_column = page.table.box.devices.strip.layout.lamps[10]
+    first_column = page.table.simulator.devices.strip.layout.lamps[10]
     assert min(first_column) <= 1  # the simulated strip starts at the top left

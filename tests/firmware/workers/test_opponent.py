@@ -3,6 +3,7 @@ import os
 import sys
 import threading
 from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -11,9 +12,9 @@ from companion import referee
 from companion.games import registry
 from companion.referee import Terms, events
 from companion.referee.state import Plan
-from firmware.workers import process
 from firmware.workers.opponent import Thinker
-from firmware.workers.process import ProcessWorker
+from firmware.workers.process import Link
+from firmware.workers.searches import NICENESS, Searches
 from tests.companion.games.fysh.engine import positions
 
 SECONDS = 60
@@ -42,7 +43,7 @@ def test_the_loop_is_not_held_up_and_gets_the_plan_once():
     assert thinker.event(state) is None
     assert thinker.event(replace(state, now=5.0)) is None
     [(task, _, future)] = worker.jobs
-    future.set_result(task(lambda: False))
+    future.set_result(task(Link()))
     assert len(thinker.event(state).actions) == 3
     assert thinker.event(state) is None
 
@@ -52,7 +53,7 @@ def test_thinking_is_cancelled_when_the_game_moves_on():
     thinker = Thinker(lambda: worker, nodes=1000)
     thinker.event(state)
     [(task, cancelled, future)] = worker.jobs
-    future.set_result(task(lambda: False))
+    future.set_result(task(Link()))
     assert thinker.event(referee.step(state, events.Resign(0))[0]) is None
     assert cancelled.is_set()
 
@@ -90,7 +91,7 @@ def test_a_review_comes_back_from_a_real_process_and_is_remembered():
 @pytest.fixture
 def worker():
     before = set(multiprocessing.active_children())
-    yield (worker := ProcessWorker())
+    yield (worker := Searches())
     worker.close()
     assert set(multiprocessing.active_children()) == before
 
@@ -99,21 +100,21 @@ def run(worker, task, seconds=SECONDS):
     return worker.submit(task, seconds, threading.Event()).result(SECONDS)
 
 
-def whereabouts(stop):
+def whereabouts(link):
     return os.getpid(), os.nice(0) if sys.platform != "win32" else None
 
 
-def until_stopped(stop):
-    while not stop():
+def until_stopped(link):
+    while not link.stop():
         pass
     return "stopped"
 
 
-def failing(stop):
+def failing(link):
     raise ValueError("a fault in the task")
 
 
-def fatal_to_a_child(stop):
+def fatal_to_a_child(link):
     if multiprocessing.parent_process() and multiprocessing.current_process().daemon:
         os._exit(1)
     return os.getpid()
@@ -122,7 +123,7 @@ def fatal_to_a_child(stop):
 def test_a_task_runs_in_another_process_of_low_priority_that_is_restarted_if_it_dies(worker):
     pid, niceness = run(worker, whereabouts)
     assert pid != os.getpid()
-    assert niceness is None or niceness >= process.NICENESS
+    assert niceness is None or niceness >= NICENESS
     next(child for child in multiprocessing.active_children() if child.pid == pid).kill()
     assert run(worker, whereabouts)[0] not in (pid, os.getpid())
 
@@ -142,6 +143,6 @@ def test_where_no_process_stays_alive_a_thread_does_the_work(worker):
     assert run(worker, fatal_to_a_child) == os.getpid()
 
 
-def test_a_process_that_does_not_answer_is_given_up_on(worker, monkeypatch):
-    monkeypatch.setattr(process, "PATIENCE_SECONDS", -SECONDS)
-    assert run(worker, whereabouts)[0] == os.getpid()
+def test_a_process_that_does_not_answer_is_given_up_on():
+    with closing(Searches(patience=-SECONDS)) as worker:
+        assert run(worker, whereabouts)[0] == os.getpid()

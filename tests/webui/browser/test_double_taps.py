@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from companion.games import registry
 from companion.referee import events
+from firmware.box.resuming import under_way
 from tests.webui.positions import START
 
 pytestmark = pytest.mark.parametrize("screen", ["phone"])
@@ -108,7 +109,7 @@ def test_the_controls_of_a_game(rig, tapper):
 
 def test_the_controls_of_past_games(rig, tapper):
     box = (table := rig(game="hide-and-reef")).box
-    while not box.under_way:
+    while not under_way(box.state):
         box.send(events.Play(box.state.game.actions(box.state.position)[0]))
     box.send(events.NewGame("fysh", position=START))
     box.send(events.Play("c2F"))
@@ -116,7 +117,7 @@ def test_the_controls_of_past_games(rig, tapper):
     only_asks(visitor, "End it and show the replay")
     visitor.page.reload()
     only_asks(visitor, "Resume", "Leave the game that is on?")
-    assert box.journal.newest()[-1].resumable
+    assert box.records.newest()[-1].resumable
 
 
 def test_the_controls_of_set_up_and_pairing(rig, tapper, shoalwatch_taught):
@@ -145,7 +146,7 @@ def test_the_controls_of_set_up_and_pairing(rig, tapper, shoalwatch_taught):
     once("It matches: next", "setup/next", "Photo 2 of 3")
     once("Back", "setup/back", "Photo 1 of 3")
 
-    table.box.devices.pairing.ask_button("A phone")
+    table.simulator.devices.pairing.ask_button("A phone")
     visitor.tap("Play", "link")
     visitor.tap("Hold Undo and End turn, to pair")
     visitor.sees("has just been paired")

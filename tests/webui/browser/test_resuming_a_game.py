@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.referee import Terms, events
+from firmware.box.resuming import under_way
 from tests.webui.positions import START
 
 pytestmark = pytest.mark.parametrize("screen", ["phone"])
@@ -28,13 +29,13 @@ def test_resume_asks_before_it_leaves_the_game_that_is_on(rig, visit):
 
 def test_the_replay_of_a_left_secretive_game_asks_before_it_ends_it(rig, visit):
     box = (table := rig(game="hide-and-reef")).box
-    while not box.under_way:
+    while not under_way(box.state):
         box.send(events.Play(box.state.game.actions(box.state.position)[0]))
     box.send(events.NewGame("fysh"))
     visitor = visit(table, "/games#1")
     visitor.tap("End it and show the replay")
-    assert box.journal.newest()[0].resumable
+    assert box.records.newest()[0].resumable
     visitor.audits()
     visitor.tap("Tap again to confirm")
     expect(visitor.control("Step on")).to_be_visible()
-    assert not box.journal.newest()[0].resumable
+    assert not box.records.newest()[0].resumable

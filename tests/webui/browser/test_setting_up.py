@@ -1,17 +1,16 @@
 """Set-up from nothing, with the camera and with one photo."""
 
-from types import SimpleNamespace
-
 import pytest
 from playwright.sync_api import expect
 
 from companion.games import registry
 from companion.referee import events
-from firmware.setup import draft, session
 from hardware.simulated import SimulatedTable
 from hardware.simulated.lessons import save_photo
+from tests.support.teachers import always
 from tests.webui.positions import START
 from vision.lesson import Lesson
+from vision.teaching import teach
 
 SHOAL = ".o../o.../.o.o/...."
 MIDGAME = f"ss..ss/s..s.s/.w..../..n.E./e..S../...W.s/.N..../....N./N.N..N/NN.N.N {SHOAL} w 3 -"
@@ -19,16 +18,9 @@ WON = f"ss..ss/s..s.s/.w..../..N.../eE..../..W.S./....../..n.../N.N..N/NN.N.N {S
 
 
 @pytest.fixture
-def teaching(screen, monkeypatch, shoalwatch_taught):
+def teacher(screen, shoalwatch_taught):
     """Teaching is slow, and the same at any size. On the laptop the shared table stands in."""
-
-    def job(work):
-        learning = work.func is draft.learn
-        result = shoalwatch_taught(registry.create("fysh")).to_bytes() if learning else work(print)
-        return SimpleNamespace(result=lambda: result, cancel=lambda: None)
-
-    if screen == "laptop":
-        monkeypatch.setattr(session, "Job", job)
+    return always(shoalwatch_taught(registry.create("fysh"))) if screen == "laptop" else teach
 
 
 def cell_named(table, name):
@@ -36,9 +28,8 @@ def cell_named(table, name):
     return next(cell for cell in game.tracker.cells if game.equipment.cell_name(cell) == name)
 
 
-@pytest.mark.usefixtures("teaching")
-def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit):
-    visitor = visit(table := rig(camera=True))
+def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit, teacher):
+    visitor = visit(table := rig(teacher=teacher, camera=True))
     expect(visitor.page.locator(".cameras img")).to_be_visible()
     visitor.audits()
     visitor.tap("Start")
@@ -98,8 +89,7 @@ def mark(visitor, corners):
         visitor.page.mouse.up()
 
 
-@pytest.mark.usefixtures("teaching")
-def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, tmp_path):
+def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, tmp_path, teacher):
     game = registry.create("fysh")
     first, second = (game.layout(game.parse(text)) for text in (MIDGAME, WON))
     (physical := SimulatedTable(game.equipment.scene, seed=3)).lay(first)
@@ -109,7 +99,7 @@ def test_one_uploaded_photo_teaches_a_table_and_a_second_is_judged(rig, visit, t
     physical.handheld()
     save_photo(physical, tmp_path / "second.jpg")
 
-    (table := rig()).box.send(events.NewGame(position=START))
+    (table := rig(teacher=teacher)).box.send(events.NewGame(position=START))
     table.box.send(events.Play("c2F"))
     visitor = visit(table, "/setup")
     visitor.tap("Teach a table")

@@ -141,7 +141,7 @@ def test_a_deleted_table_is_brought_back(rig, visit, taught):
     visitor.page.reload()
     visitor.tap("Bring back")
     visitor.sees("in use")
-    assert table.box.camera_loop.table.to_bytes() == taught.to_bytes()
+    assert table.box.table.to_bytes() == taught.to_bytes()
 
 
 def test_realigning_and_one_tap_for_the_top_end_outlast_a_restart(rig, visit, taught):
@@ -149,7 +149,7 @@ def test_realigning_and_one_tap_for_the_top_end_outlast_a_restart(rig, visit, ta
 
     def alignment():
         table.wait_for_frames(3)
-        return table.box.camera_loop.capture.alignment
+        return table.box.capture.alignment
 
     assert alignment() is None
     visitor = visit(table, "/setup#realign")

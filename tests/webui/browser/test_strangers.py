@@ -14,7 +14,7 @@ DARKEN = """(dark) => {
 
 
 def ask(table, name):
-    return table.box.devices.pairing.ask_button(name)
+    return table.simulator.devices.pairing.ask_button(name)
 
 
 def paired_phone(table, visit):
@@ -55,7 +55,7 @@ def test_a_phone_that_sleeps_through_its_pairing_wakes_up_paired(rig, visit):
 def test_a_revoked_page_is_cleared_without_a_tap(rig, visit):
     visitor = paired_phone(table := rig(wrap=from_the_network), visit)
     expect(visitor.control("Undo")).to_be_visible()
-    table.box.devices.pairing.revoke()
+    table.simulator.devices.pairing.revoke()
     expect(visitor.control("Pair this browser to play", "link")).to_be_visible()
     expect(visitor.control("Undo")).to_have_count(0)
     expect(visitor.page.locator("main img")).to_have_count(0)

@@ -40,9 +40,9 @@ def replayed(path):
 def test_a_report_replays_to_the_same_rulings(name, shoalwatch_table):
     table = shoalwatch_table(name, seed=2)
     table.autoplay(3)
-    table.box.report()  # the next one runs across a change of seed
+    Path(table.box.records.report())  # the next one runs across a change of seed
     table.autoplay(3)
-    rulings = replayed(table.box.report())
+    rulings = replayed(Path(table.box.records.report()))
     assert rulings == table.rulings
     assert "action" in [ruling.kind for ruling in rulings]
 
@@ -52,21 +52,24 @@ def test_it_holds_the_last_half_minute_only(shoalwatch_table):
     table.play("c2F")
     table.clock.advance(recorder.SECONDS)
     table.play("d2F")
-    assert [ruling.kind for ruling in replayed(table.box.report())] == ["action", "turn"]
+    assert [ruling.kind for ruling in replayed(Path(table.box.records.report()))] == [
+        "action",
+        "turn",
+    ]
 
 
 def test_the_seed_that_it_gives_away_deals_no_more_cards(shoalwatch_table):
     table = shoalwatch_table("nomnom")
-    given = report.load(table.box.report()).entries[0].state.seed
+    given = report.load(Path(table.box.records.report())).entries[0].state.seed
     assert given != table.box.state.seed == Journal(table.data).resumed.seed
 
 
 def test_track_replays_a_misread_and_reading_afresh_mends_it(shoalwatch_table, shoalwatch):
     table = begun(shoalwatch_table(camera="pictures"))
     table.play("c2F")
-    path = table.box.report()
+    path = Path(table.box.records.report())
     assert "These are the rulings that" in shoalwatch("track", "--afresh", path).out
-    loaded, room = report.load(path), table.box.camera_loop.capture.frame
+    loaded, room = report.load(path), table.box.capture.frame
     assert all(still.crop.left or still.crop.top for still in loaded.frames)
     assert (loaded.frames[0].crop.height, loaded.frames[0].crop.width) == room.shape[:2]
     misread = seen(loaded.entries[0].state)
@@ -85,13 +88,13 @@ def test_frames_are_bounded_by_their_bytes(shoalwatch_table, monkeypatch):
     for _ in range(6):
         table.clock.advance(recorder.IDLE_SECONDS)
         table.advance(0.1)
-    sizes = [len(still.jpeg) for still in report.load(table.box.report()).frames]
+    sizes = [len(still.jpeg) for still in report.load(Path(table.box.records.report())).frames]
     assert limit - 2 * max(sizes) < sum(sizes) <= limit
 
 
 def test_only_the_newest_reports_are_kept(shoalwatch_table):
     table = shoalwatch_table(camera=None)
-    saved = [table.box.report() for _ in range(archive.MAX_KEPT + 2)]
+    saved = [Path(table.box.records.report()) for _ in range(archive.MAX_KEPT + 2)]
     assert set((table.data / report.FOLDER).iterdir()) == set(saved[2:])
 
 
@@ -99,7 +102,7 @@ def test_a_report_that_cannot_be_saved_is_refused_and_play_goes_on(shoalwatch_ta
     table = begun(shoalwatch_table())
     (table.data / report.FOLDER).write_text("in the way")
     with pytest.raises(BadInput, match="cannot save the report"):
-        table.box.report()
+        Path(table.box.records.report())
     assert table.send(events.Play("c2F"))
 
 

@@ -4,13 +4,26 @@ import random
 
 from companion.game import AnyGame
 from companion.referee.events import NewGame
-from companion.table import BadInput, Button, Layout, Mount
-from firmware.setup.draft import check_layout
+from companion.table import BadInput, Button, Layout, Mount, Scene
+from firmware.setup.draft import check_label
 from firmware.simulator import script
 from firmware.simulator.box import Simulator
 from hardware.simulated import LIGHTS
 from vision.photos import Frame
 from webui.needs import Json
+
+
+def _check_layout(scene: Scene, layout: Layout) -> None:
+    zones = {part.zone.name: part.zone for part in scene.parts}
+    for name, rows in layout.items():
+        if (zone := zones.get(name)) is None:
+            raise BadInput(f"the zones are {', '.join(zones)}")
+        if rows is None and not scene.part(name).lid:
+            raise BadInput(f"{name} has no lid")
+        if rows is not None and list(map(len, rows)) != [zone.cols] * zone.rows:
+            raise BadInput(f"{name} has {zone.rows} rows of {zone.cols} cells")
+        for cell in zone.cells if rows else ():
+            check_label(scene, cell, (rows or ())[cell.row][cell.col])
 
 
 class SimulatorHands:
@@ -44,7 +57,7 @@ class SimulatorHands:
         self._reaching &= paused
 
     def lay(self, layout: Layout) -> None:
-        check_layout(self._simulator.table.scene, layout)
+        _check_layout(self._simulator.table.scene, layout)
         self.pause(True)
         self._simulator.table.lay(layout)
 
