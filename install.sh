@@ -8,4 +8,4 @@ if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
     exit 2
 fi
 # -B keeps root's byte code out of the owner's folder.
-exec python3 -B -m firmware install "$@"
+exec python3 -B -m firmware.pi "$@"

@@ -40,12 +40,12 @@ class Done(NamedTuple):
 def shoalwatch(capfd, monkeypatch, tmp_path):
     """Runs a command line in this process."""
 
-    def run(*args, stdin=b""):
+    def run(*args, stdin=b"", machine=None):
         source = tmp_path / "stdin"
         source.write_bytes(stdin.encode() if isinstance(stdin, str) else stdin)
         with source.open() as file:
             monkeypatch.setattr("sys.stdin", file)
-            status = main([str(arg) for arg in args])
+            status = main([str(arg) for arg in args], machine)
         return Done(status, *capfd.readouterr())
 
     return run

@@ -5,6 +5,10 @@ before anything is installed, so it may import only the standard library.
 """
 
 import json
+import os
+import socket
+import sys
+from dataclasses import replace
 from importlib import metadata, resources
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -30,6 +34,36 @@ APT_PACKAGES = ("python3-venv", "python3-lgpio", "python3-picamera2", "avahi-dae
 
 BOOKWORM_LIMITS = ("numpy<2", "opencv-python-headless<4.12")
 """Bookworm's Picamera2 is built for numpy 1, and OpenCV from 4.12 on demands numpy 2."""
+
+
+def carry_out(machine: Machine, dry_run: bool, undo: bool, as_json: bool) -> None:
+    """All of `shoalwatch install`, with each step printed."""
+
+    def tell(verb: str, subject: str) -> None:
+        text = subject if verb == "done" else f"{verb:<6} {subject}"
+        print(json.dumps({"step": verb, "subject": subject}) if as_json else text, flush=True)
+
+    machine = replace(machine, tell=tell, dry_run=dry_run)
+    if not dry_run:
+        _check_fit(machine)
+        os.umask(0o022)  # the service's user must be able to read what root installs
+    if undo:
+        uninstall(machine)
+        ending = f"Shoalwatch is removed. Its games and tables are still in {DATA}."
+    else:
+        restart = install(machine, find_source())
+        ending = f"Shoalwatch is running on {socket.gethostname().partition('.')[0]}.local."
+        ending += " Run `sudo reboot` once, to switch the strip's SPI on." if restart else ""
+    tell("done", "That was a dry run, so nothing was changed." if dry_run else ending)
+
+
+def _check_fit(machine: Machine) -> None:
+    if machine.model is None:
+        raise BadInput("this is not a Raspberry Pi. Use `shoalwatch run` here, or add --dry-run")
+    if sys.maxsize < 2**32 or not machine.path(boot_config.PATH).exists():
+        raise BadInput("the service needs 64-bit Raspberry Pi OS, Bookworm or later")
+    if os.geteuid() != 0:
+        raise BadInput("this needs root. Run it again with sudo")
 
 
 def find_source() -> Path:

@@ -1,1 +1,1 @@
-"""One module for each `shoalwatch` command, with `configure(parser)` and `run(args)`."""
+"""The commands, by topic. `NAME_command` is `shoalwatch NAME`, and its docstring is the help."""

@@ -1,45 +1,53 @@
-"""Run the whole product on a simulated table, and serve its page.
+"""The `demo` command."""
 
-It teaches itself the table from the simulated camera, and then scripted players play. The page's
-simulator panel pauses them, so that you can move the pieces yourself. Ctrl+C stops it.
-"""
-
-import argparse
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
-from firmware.cli.progress import ProgressBar
-from firmware.cli.running import add_arguments, is_attended, run_box
+import click
+
+from firmware.cli import flags
+from firmware.cli.progress import progress_bar
+from firmware.cli.running import is_attended, run_box
 from firmware.data.folder import holding_folder
 from firmware.data.last_good import settings_to_run
 from firmware.simulator.box import Simulator
-
-EXAMPLES = """\
-  shoalwatch demo
-  shoalwatch demo --game hide-and-reef
-  shoalwatch demo --untaught"""
+from firmware.simulator.panel import SimulatorHands
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_arguments(parser, data="default: a throwaway folder")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="play another game")
-    parser.add_argument(
-        "--untaught", action="store_true", help="start paused with no table, to try the set-up"
-    )
+@flags.command
+@flags.port
+@flags.host
+@flags.data(help="where all is kept (default: a throwaway folder)")
+@flags.game(default=None)
+@flags.seed(help="play another game")
+@click.option("--untaught", is_flag=True, help="start paused with no table, to try the set-up")
+def demo_command(
+    data: Path | None, game: str | None, seed: int, untaught: bool, **serving: Any
+) -> None:
+    """Run the whole product on a simulated table, and serve its page.
 
+    It teaches itself the table from the simulated camera, and then scripted players play. The
+    page's simulator panel pauses them, so that you can move the pieces yourself. Ctrl+C stops it.
 
-def run(args: argparse.Namespace) -> int:
+    \b
+    Examples:
+      shoalwatch demo
+      shoalwatch demo --game hide-and-reef
+      shoalwatch demo --untaught
+    """
     with (
         tempfile.TemporaryDirectory(prefix="shoalwatch-", ignore_cleanup_errors=True) as scratch,
-        holding_folder(data := args.data or Path(scratch)),
+        holding_folder(data := data or Path(scratch)),
     ):
         settings, fault = settings_to_run(data, is_attended())
-        simulator = Simulator(data, settings, time.monotonic, args.game, args.seed)
-        simulator.paused, simulator.self_taught = args.untaught, not args.untaught
+        simulator = Simulator(data, settings, time.monotonic, game, seed)
+        simulator.paused, simulator.self_taught = untaught, not untaught
         if simulator.self_taught and simulator.box.table_name is None:
             print("Learning the simulated table from its photos...", file=sys.stderr, flush=True)
-            with ProgressBar() as show:
+            with progress_bar() as show:
                 simulator.teach(show)
-        return run_box(simulator.box, args, simulator, fault)
+        simulator.box.set_fault("settings", fault)
+        run_box(simulator.box, hands=SimulatorHands(simulator), simulate=simulator.act, **serving)

@@ -1,25 +1,18 @@
-"""Save the last half minute of the running game as one file, to show what was misread.
+"""The `report` command."""
 
-It holds the referee's state, its events, the taught table and pictures that are cropped to the
-table. `shoalwatch track FILE` replays it. The box must be running on this machine. The file is
-kept in its data folder, which a demo deletes when it stops unless it was given `--data`.
-"""
-
-import argparse
 import http.client
 import json
 from contextlib import closing
 from pathlib import Path
 
+import click
+
 from companion.storage.files import decode_text, parse_json
 from companion.table import BadInput
+from firmware.cli import flags
 from firmware.data.folder import noted_port, noted_token
 from firmware.data.settings import data_folder, load_settings
 from webui.guard import COOKIE
-
-EXAMPLES = """\
-  shoalwatch report
-  shoalwatch report --port 8001"""
 
 WAIT_SECONDS = 60
 """Writing 32 MB to a slow SD card takes a fraction of this."""
@@ -27,18 +20,24 @@ WAIT_SECONDS = 60
 MAX_ANSWER_BYTES = 10_000
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data", type=Path, metavar="DIR", help="the running box's data folder")
-    parser.add_argument("--port", type=int, metavar="N", help="or the port of its page")
+@flags.command
+@flags.data(help="the running box's data folder")
+@click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="or the port of its page")
+def report_command(data: Path | None, port: int | None, as_json: bool) -> None:
+    """Save the last half minute of the running game as one file, to show what was misread.
 
+    It holds the referee's state, its events, the taught table and pictures that are cropped to the
+    table. `shoalwatch track FILE` replays it. The box must be running on this machine. The file is
+    kept in its data folder, which a demo deletes when it stops unless it was given `--data`.
 
-def run(args: argparse.Namespace) -> int:
-    port = _port_of(args.data) if args.port is None else args.port
-    if not 0 < port < 65536:
-        raise BadInput(f"a port is a number from 1 to 65535, not {port}")
-    file = _ask(port, noted_token(args.data or data_folder(), port))
-    print(json.dumps({"file": file}) if args.json else f"The report is saved as {file}")
-    return 0
+    \b
+    Examples:
+      shoalwatch report
+      shoalwatch report --port 8001
+    """
+    port = port or _port_of(data)
+    file = _ask(port, noted_token(data or data_folder(), port))
+    print(json.dumps({"file": file}) if as_json else f"The report is saved as {file}")
 
 
 def _port_of(data: Path | None) -> int:

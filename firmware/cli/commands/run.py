@@ -1,35 +1,42 @@
-"""Run the whole product on the devices that are present, and serve its page.
+"""The `run` command."""
 
-A device that is missing is named, and play goes on by whatever is left. Ctrl+C stops it.
-"""
-
-import argparse
 import os
 import time
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from companion.journal import doubt_newer
 from firmware.box import Box
 from firmware.box.devices import real_devices
-from firmware.cli.running import add_arguments, is_attended, run_box
+from firmware.cli import flags
+from firmware.cli.running import is_attended, run_box
 from firmware.data.folder import holding_folder
 from firmware.data.last_good import settings_to_run
 from firmware.data.settings import data_folder
 
-EXAMPLES = """\
-  shoalwatch run
-  shoalwatch run --host 0.0.0.0 --game nomnom"""
 
+@flags.command
+@flags.port
+@flags.host
+@flags.data(help="where all is kept (default: this user's data folder)")
+@flags.game(default=None)
+def run_command(data: Path | None, game: str | None, **serving: Any) -> None:
+    """Run the whole product on the devices that are present, and serve its page.
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_arguments(parser, data="default: this user's data folder")
+    A device that is missing is named, and play goes on by whatever is left. Ctrl+C stops it.
 
-
-def run(args: argparse.Namespace) -> int:
-    data = args.data or data_folder()
-    with holding_folder(data):
+    \b
+    Examples:
+      shoalwatch run
+      shoalwatch run --host 0.0.0.0 --game nomnom
+    """
+    with holding_folder(data := data or data_folder()):
         if "NOTIFY_SOCKET" in os.environ:  # the service would only be started again, for ever
             doubt_newer(data)
         settings, fault = settings_to_run(data, is_attended())
-        devices = partial(real_devices, settings, time.monotonic)
-        return run_box(Box(data, settings, time.monotonic, devices, args.game), args, fault=fault)
+        box = Box(
+            data, settings, time.monotonic, partial(real_devices, settings, time.monotonic), game
+        )
+        box.set_fault("settings", fault)
+        run_box(box, **serving)

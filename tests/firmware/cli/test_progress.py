@@ -1,6 +1,6 @@
 import io
 
-from firmware.cli.progress import ProgressBar
+from firmware.cli.progress import progress_bar
 
 
 class Terminal(io.StringIO):
@@ -10,15 +10,14 @@ class Terminal(io.StringIO):
 
 def test_a_terminal_gets_a_bar_that_is_wiped_at_the_end(monkeypatch):
     monkeypatch.setattr("sys.stderr", terminal := Terminal())
-    with ProgressBar() as show:
+    with progress_bar() as show:
         show(0.5, "learning")
-        show(0.501, "learning")
-    bar, wipe = filter(None, terminal.getvalue().split("\r"))
-    assert bar == "[############............]  50% learning"
+    *_, bar, wipe = filter(None, terminal.getvalue().split("\r"))
+    assert bar.split("|") == [" 50% ", "#" * 12 + " " * 12, " learning"]
     assert wipe == " " * len(bar)
 
 
 def test_a_pipe_gets_nothing(capsys):
-    with ProgressBar() as show:
+    with progress_bar() as show:
         show(0.5, "learning")
     assert capsys.readouterr() == ("", "")

@@ -14,6 +14,7 @@ import pytest
 
 from firmware.data import folder
 from firmware.data.folder import LOG_FILE, holding_folder, noted_port
+from firmware.data.settings import data_folder
 from tests.companion.playing import fysh
 from tests.firmware.box.test_resuming import NO_DEVICES, stored
 
@@ -64,11 +65,15 @@ def test_a_box_moves_off_a_taken_port_keeps_a_second_copy_out_and_reports(tmp_pa
 def test_report_tries_the_settings_port_and_says_when_nothing_answers(
     shoalwatch, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("firmware.cli.commands.report.data_folder", lambda: tmp_path)
+    for name in ("HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
+    data = data_folder()
+    assert data.is_relative_to(tmp_path)
+    data.mkdir(parents=True)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         port = silent.getsockname()[1]
-        (tmp_path / "settings.toml").write_text(f"server.port = {port}")
+        (data / "settings.toml").write_text(f"server.port = {port}")
         assert f"no Shoalwatch answers on port {port} " in shoalwatch("report").refusal
 
 

@@ -9,7 +9,9 @@ from firmware.data.settings import Settings, parse_settings
 from firmware.pi import boot_config
 from firmware.pi.checks import check_devices, check_pi
 from firmware.pi.walkthrough import Walkthrough
+from hardware.camera import list_cameras
 from hardware.clock import ManualClock
+from hardware.pins import pi_model
 from tests.firmware.pi.fake_machine import FakePi
 
 GROUPS = {"gpio", "spi", "video"}
@@ -21,18 +23,15 @@ def faults(findings):
 
 
 @pytest.fixture
-def doctor(shoalwatch, monkeypatch, tmp_path):
-    """The command on a laptop with no camera, whatever this computer has."""
+def doctor(shoalwatch, tmp_path):
+    """The command on a laptop with no camera."""
+    if pi_model() or list_cameras():
+        pytest.skip("would open this computer's own devices")
     laptop = FakePi(tmp_path / "root", model="A laptop")
-    monkeypatch.setattr("firmware.cli.commands.doctor.Machine", laptop.machine)
-    for module in ("hardware.camera.sources", "firmware.pi.checks"):
-        monkeypatch.setattr(f"{module}.list_cameras", lambda *root: [])
-    for module in ("hardware.pins", "hardware.strip.neopixels"):
-        monkeypatch.setattr(f"{module}.pi_model", lambda: None)
 
     def run(*options, settings=""):
         (tmp_path / "settings.toml").write_text(settings)
-        return shoalwatch("doctor", "--data", tmp_path, *options)
+        return shoalwatch("doctor", "--data", tmp_path, *options, machine=laptop.machine())
 
     return run
 

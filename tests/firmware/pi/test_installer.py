@@ -1,4 +1,3 @@
-import argparse
 import shutil
 import subprocess
 import sys
@@ -7,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from companion.table import BadInput
-from firmware.cli.commands import run
+from firmware.cli.commands.run import run_command
 from firmware.pi import boot_config
 from firmware.pi.installer import DATA, SERVICE, UNIT, find_source, install, packaged, uninstall
 from tests.firmware.pi.fake_machine import FakePi
@@ -102,9 +101,8 @@ def test_the_service_needs_neither_root_nor_a_network_and_is_watched(pi):
 
 def test_the_units_command_line_is_one_that_run_accepts():
     (line,) = (line for line in packaged(SERVICE).splitlines() if line.startswith("ExecStart="))
-    run.configure(parser := argparse.ArgumentParser())
-    args = parser.parse_args(line.partition("shoalwatch run ")[2].split())
-    assert (args.host, Path(args.data)) == ("0.0.0.0", Path(DATA))
+    given = run_command.make_context("run", line.partition("shoalwatch run ")[2].split()).params
+    assert (given["host"], given["data"]) == ("0.0.0.0", Path(DATA))
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
@@ -118,7 +116,7 @@ def test_systemd_accepts_the_unit(pi):
 
 def test_the_command_runs_from_a_fresh_copy_with_nothing_installed():
     assert find_source() == PROJECT
-    command = [sys.executable, "-S", "-m", "firmware", "install", "--dry-run"]
+    command = [sys.executable, "-S", "-m", "firmware.pi", "--dry-run"]
     done = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert "systemctl enable shoalwatch.service" in done.stdout
@@ -132,7 +130,6 @@ def test_the_command_refuses_to_start_where_it_cannot_finish(
     shoalwatch, monkeypatch, tmp_path, model, user, words
 ):
     pi = FakePi(tmp_path / "root", model)
-    monkeypatch.setattr("firmware.cli.commands.install.Machine", pi.machine)
     monkeypatch.setattr("os.geteuid", lambda: user)
-    assert words in shoalwatch("install").refusal
+    assert words in shoalwatch("install", machine=pi.machine()).refusal
     assert pi.commands == []

@@ -1,0 +1,67 @@
+"""The flags that several commands share."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import click
+
+from companion.games import registry
+from companion.storage.files import parse_json
+from companion.table import BadInput
+
+
+def command(function: Callable[..., int | None]) -> click.Command:
+    """Makes a command with --json. It returns its exit status, or None for 0."""
+    flag = click.option("--json", "as_json", is_flag=True, help="print one JSON object a line")
+    return click.command()(flag(function))
+
+
+def _game(context: object, flag: object, name: str | None) -> str | None:
+    return None if name is None else registry.game_class(name).name
+
+
+def _options(context: object, flag: object, texts: Sequence[str]) -> dict[str, object]:
+    options = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise click.BadParameter(f"write {text[:40]!r} as KEY=VALUE")
+        try:
+            options[key] = parse_json(value.lower(), "the value")
+        except BadInput:
+            options[key] = value
+    return options
+
+
+data = partial(click.option, "--data", type=Path, metavar="DIR")
+table = partial(
+    click.option,
+    "--table",
+    "folder",
+    type=Path,
+    metavar="TABLE",
+    help="the folder that `teach` wrote",
+)
+seed = partial(click.option, "--seed", default=0, metavar="N")
+game = partial(
+    click.option,
+    "--game",
+    default=registry.DEFAULT,
+    show_default=True,
+    callback=_game,
+    metavar="NAME",
+    help=f"one of {', '.join(registry.GAMES)}",
+)
+options = click.option(
+    "--option",
+    "options",
+    multiple=True,
+    callback=_options,
+    metavar="KEY=VALUE",
+    help="a rule option, such as push=single or reef_return=true; may be repeated",
+)
+host = click.option("--host", help="0.0.0.0 opens the page to the network (default: 127.0.0.1)")
+port = click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="of the page (default: 8000)"
+)
