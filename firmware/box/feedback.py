@@ -51,7 +51,7 @@ class Feedback:
         eyes, steps, earlier = state.eyes, len(state.shown.steps), self._candidate
         if earlier and earlier[0] is reading:
             return
-        matches = eyes.sight and eyes.sight.guess == state.game.looks(state.position)
+        matches = eyes.sight and eyes.sight.guess == state.game.tracker.looks(state.position)
         if matches and not (eyes.worry or eyes.corrections) and state.ready:
             if earlier and steps > self._steps:
                 self.tell(lambda watcher: watcher.learn(*earlier))

@@ -12,7 +12,7 @@ from companion import referee
 from companion.game import AnyGame
 from companion.games import registry
 from companion.journal import Journal
-from companion.referee import Camera, Ruling, State, buttons, events
+from companion.referee import CameraState, Ruling, State, buttons, events
 from companion.referee.recovery import SORRY, step_safely
 from companion.table import BadInput, Signal
 from companion.view import Health
@@ -231,7 +231,7 @@ class GameLoop:
         return self._instead is not None and self.in_use.name is None
 
     def _health(self) -> Health:
-        blind = self.in_use.name is None and self.state.eyes.camera is Camera.OFF
+        blind = self.in_use.name is None and self.state.eyes.camera is CameraState.OFF
         untaught = blind and self.settings.camera.enabled and not self.in_use.damage
         signal, faults = Signal.NEEDS_SETUP if untaught else None, self._faults()
         return Health(signal, self.journal.saved, faults, self._occurrences.note(faults))

@@ -40,7 +40,7 @@ class Presses:
             return replace(state, notice=shut_down_pi())
         if press == Press(Button.UNDO, held=True) and not state.over:
             if not under_way(state):  # so asking for a new game can only mean another kind
-                names = list(registry.GAMES)
+                names = registry.names()
                 after = (names.index(state.game.name) + 1) % len(names)
                 self._presenter.count_out(after + 1)
                 return events.NewGame(names[after])

@@ -51,7 +51,7 @@ game = partial(
     show_default=True,
     callback=_game,
     metavar="NAME",
-    help=f"one of {', '.join(registry.GAMES)}",
+    help="fysh, nomnom, hide-and-reef, or one that you have installed",
 )
 options = click.option(
     "--option",

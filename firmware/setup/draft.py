@@ -102,12 +102,12 @@ class Draft:
 
         self.named = {cell: label for cell, label in self.named.items() if stays(cell)}
         self.named_at = dict(self.corners)
-        self.guesser = LabelGuesser(self.game.scene, self.frames[-1], self.corners)
+        self.guesser = LabelGuesser(self.game.equipment.scene, self.frames[-1], self.corners)
         for cell, label in self.named.items():
             self.guesser.name(cell, label)
 
     def label(self, cell: Cell, label: str) -> None:
-        check_label(self.game.scene, cell, label)
+        check_label(self.game.equipment.scene, cell, label)
         self.named[cell] = label_of(label)
         self.guesser.name(cell, self.named[cell])
 

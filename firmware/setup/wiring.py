@@ -163,7 +163,7 @@ class BoxWiring:
 
     def _pose(self) -> Pose:
         """From a square's column and row on the whole board to the camera's picture."""
-        scene, capture = self._box.view.game.scene, self._box.capture
+        scene, capture = self._box.view.game.equipment.scene, self._box.capture
         if capture is None or not set(scene.board) <= set(capture.outlines):
             raise BadInput("The camera must see the whole board for that.")
         places, pixels = [], []

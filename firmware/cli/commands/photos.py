@@ -123,8 +123,8 @@ def _names(table: Table, cells: list[Cell]) -> list[str]:
     names = {cell: f"{cell.zone} row {cell.row + 1} column {cell.col + 1}" for cell in cells}
     if cells and table.game is not None:
         game = game_on(table)
-        known = {part.zone.name for part in game.scene.parts}
-        names.update({cell: game.cell_name(cell) for cell in cells if cell.zone in known})
+        known = {part.zone.name for part in game.equipment.scene.parts}
+        names.update({cell: game.equipment.cell_name(cell) for cell in cells if cell.zone in known})
     return list(names.values())
 
 

@@ -118,7 +118,7 @@ def hint_command(
     def advice(game: AnyGame, position: Hashable) -> stdin.Answer:
         deadline = time.monotonic() + seconds * THINKING_SHARE
         effort = Effort(level, seed, nodes, lambda: time.monotonic() > deadline)
-        return game.advise(position, effort)._asdict()
+        return game.opponent.advise(position, effort)._asdict()
 
     stdin.serve(advice, _advice_in_words, **how)
 

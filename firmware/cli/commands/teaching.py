@@ -76,9 +76,13 @@ def sample_command(folder: Path, game: str, seed: int, invent: bool, as_json: bo
         show(0, "playing a game")
         play = sample.plain_game(usual, seed)
         played = play.game
-        table = SimulatedTable(restyle(played.scene, seed) if invent else played.scene, seed)
+        table = SimulatedTable(
+            restyle(played.equipment.scene, seed) if invent else played.equipment.scene, seed
+        )
         options = {k: value for k, value in played.options.items() if value != usual.options[k]}
-        write_lesson(table, played.lesson(), folder, game, SLOP, options=options, sample=True)
+        write_lesson(
+            table, played.equipment.lesson(), folder, game, SLOP, options=options, sample=True
+        )
 
         def gestures() -> Iterator[float]:
             whole = 3 * len(play.moves) + 2  # a move is a reach, a touch and a pause

@@ -54,7 +54,7 @@ def test_choosing_a_fish_does_not_wait_for_the_search(table, monkeypatch):
             chosen_meanwhile.append(table.view.chosen)
         return []
 
-    monkeypatch.setattr(game, "explain", slow_explain)
+    monkeypatch.setattr(game.tracker, "explain", slow_explain)
     table.move("c2", "c5")
     assert chosen_meanwhile == ["a1"]
     assert table.view.chosen == "a1"

@@ -68,7 +68,7 @@ def test_a_faulty_map_is_refused_with_its_line_and_nothing_is_written(prints, tm
     [
         (["fysh"], "Fysh is a commercial game"),
         (["chess"], "there is no game 'chess'"),
-        (["nomnom", "--paper", "a3"], "invalid choice"),
+        (["nomnom", "--paper", "a3"], "not one of 'a4', 'letter'"),
         (["nomnom", "--out", "absent/set.pdf"], "cannot write"),
         (["nomnom", "--out", "."], "cannot write"),
     ],

@@ -31,8 +31,8 @@ def settle(page):
 def at_the_grid(page):
     """A page at the grid of one photo, with that photo's true corners."""
     begin(page, "one_photo")
-    table = SimulatedTable(page.table.game.scene)
-    table.lay(page.table.game.lesson()[1])
+    table = SimulatedTable(page.table.game.equipment.scene)
+    table.lay(page.table.game.equipment.lesson()[1])
     table.light("dim")
     page.client.post("/api/setup/photo", data=encode_jpeg(table.frame() // 3))
     return page, table.corners()
