@@ -13,6 +13,9 @@ PinFactory = Any
 FindModel = Callable[[], str | None]
 """Says which Pi this is, as `pi_model` does."""
 
+SPI_BUFFER_BYTES = 32768
+"""What the installer raises the kernel's limit to. The longest strip of four colours fits."""
+
 
 class Backend(StrEnum):
     LGPIO = "lgpio"

@@ -16,8 +16,8 @@ from firmware.pi.installer import GROUPS, SERVICE, SPI_OPTIONS
 from firmware.pi.machine import Machine
 from hardware.camera import list_cameras
 from hardware.camera.watched import BLACK
-from hardware.pins import Backend, has_rp1
-from hardware.strip.neopixels import SPI_BUFFER_BYTES, SPI_PIN, TURN_SPI_ON, spi_bytes
+from hardware.pins import SPI_BUFFER_BYTES, Backend, has_rp1
+from hardware.strip.neopixels import SPI_PIN, TURN_SPI_ON, spi_bytes
 
 PICTURE_TRIES = 40
 """Frames, or some two seconds: a camera may start with a second of black."""

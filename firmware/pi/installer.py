@@ -16,7 +16,7 @@ from urllib.parse import unquote, urlsplit
 from companion.table import BadInput
 from firmware.pi import boot_config
 from firmware.pi.machine import Machine
-from hardware.strip.neopixels import SPI_BUFFER_BYTES
+from hardware.pins import SPI_BUFFER_BYTES
 
 USER = "shoalwatch"
 GROUPS = ("gpio", "spi", "video")

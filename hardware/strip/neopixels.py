@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from hardware.errors import DeviceError, cause
-from hardware.pins import FindModel, has_rp1, pi_model
+from hardware.pins import SPI_BUFFER_BYTES, FindModel, has_rp1, pi_model
 from hardware.strip.interface import OFF, Colour
 
 SPI_PIN = 10
@@ -18,8 +18,6 @@ STRIP_PINS = (SPI_PIN, 12, 18, 21)
 ORDERS = ("GRB", "RGB", "BRG", "RBG", "GBR", "BGR", "GRBW", "RGBW")
 """The order in which a strip wants its colours. Nearly all are GRB."""
 
-SPI_BUFFER_BYTES = 32768
-"""What the installer raises the kernel's limit to. MAX_PIXELS of four colours fit."""
 
 TURN_SPI_ON = "Run `sudo raspi-config nonint do_spi 0` and restart."
 
