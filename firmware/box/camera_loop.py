@@ -19,9 +19,9 @@ BLIND_SECONDS = 1.0
 class Capture(NamedTuple):
     frame: Frame
     at: float
-    reading: Reading | None
+    reading: Reading | None = None
     """None while no table is in use."""
-    outlines: Mapping[str, Pose]
+    outlines: Mapping[str, Pose] = {}
     needs_north: bool = False
     """The board is found, and a tap would say which way round it lies."""
     alignment: Mapping[str, Any] | None = None
@@ -56,9 +56,7 @@ class CameraLoop:
                 self.capture = None
                 self._post(Seen(None))
             return False
-        self.capture = (
-            self._watch(watcher, frame, now) if watcher else Capture(frame, now, None, {})
-        )
+        self.capture = self._watch(watcher, frame, now) if watcher else Capture(frame, now)
         if watcher is self._watcher:
             self._post(Seen(self.capture.reading))
             if table := self.table:

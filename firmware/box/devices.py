@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol, TypeVar
 
-from companion.table import Lights, Signal, Sound
+from companion.table import BadInput, Lights, Signal, Sound
 from firmware.box.strip_display import StripDisplay
 from firmware.data.settings import Settings
 from hardware.buttons import Buttons, MockButtons, OnPress
@@ -27,16 +27,6 @@ POLL_SECONDS = 0.02
 Device = TypeVar("Device")
 
 
-class Drivers(Protocol):
-    """Opens each device, or raises DeviceError."""
-
-    def open_camera(self, settings: Settings) -> Camera: ...
-    def open_buttons(self, settings: Settings, on_press: OnPress) -> Buttons: ...
-    def open_strip(self, settings: Settings) -> Strip: ...
-    def open_buzzer(self, settings: Settings) -> Buzzer: ...
-    def close(self) -> None: ...
-
-
 class Pairing(Protocol):
     """The box's side of pairing a browser. Called on the game's thread."""
 
@@ -51,6 +41,8 @@ class Pairing(Protocol):
 
 
 class RealDrivers:
+    """Opens each device, or raises DeviceError."""
+
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self._clock = clock
         self._pins = Pins(settings.gpio.backend, settings.gpio.chip)
@@ -81,6 +73,14 @@ class Mocks:
         self.buttons = MockButtons(clock)
         self.strip = MockStrip(pixels)
         self.buzzer = MockBuzzer(clock)
+        self.plugged = dict.fromkeys(("camera", "strip", "buzzer"), True)
+
+    def plug(self, device: str, plugged: bool) -> None:
+        if device not in self.plugged:
+            raise BadInput(f"device must be one of {', '.join(self.plugged)}")
+        fail = {"camera": self.camera.unplug, "strip": self.strip.fail, "buzzer": self.buzzer.fail}
+        (getattr(self, device).mend if plugged else fail[device])()
+        self.plugged[device] = plugged
 
     def open_camera(self, settings: Settings) -> Camera:
         return self.camera.open()
@@ -99,7 +99,9 @@ class Mocks:
 
 
 class Devices:
-    def __init__(self, drivers: Drivers, settings: Settings, clock: Clock, on_press: OnPress):
+    def __init__(
+        self, drivers: RealDrivers | Mocks, settings: Settings, clock: Clock, on_press: OnPress
+    ):
         self._drivers, self._settings = drivers, settings
         self._open_buttons = partial(drivers.open_buttons, on_press=on_press)
         self._stuck: str | None = None

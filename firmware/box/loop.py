@@ -198,10 +198,8 @@ class GameLoop:
             log.error("the referee failed on %s", type(event).__name__, exc_info=error)
         if self.state.number != before.number:
             self._new_game()
-        if (
-            self.state.game is not before.game
-            and self.state.game.equipment.scene != before.game.equipment.scene
-        ):
+        game = self.state.game
+        if game is not before.game and game.equipment.scene != before.game.equipment.scene:
             self.find_table()
         # A page's refused command is that page's business alone.
         aloud = isinstance(event, events.Pressed)

@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from companion import referee
 from companion.game import AnyGame
@@ -25,12 +24,6 @@ MISFIT = (
 log = logging.getLogger(__name__)
 
 
-class Start(NamedTuple):
-    state: State
-    instead: NewGame | None = None
-    """A game that fits the taught table, where the one that is on does not."""
-
-
 def under_way(state: State) -> bool:
     """Somebody has acted, and there is no result yet."""
     return state.shown.last_action() > 0 and not state.over
@@ -38,11 +31,14 @@ def under_way(state: State) -> bool:
 
 def start_from(
     resumed: State | None, settings: Settings, data: Path, asked: str | None, seed: int
-) -> Start:
-    """`asked` is the game that the command line names. Settings never end a game in progress."""
+) -> tuple[State, NewGame | None]:
+    """The state and, if its game does not fit the taught table, a game that does.
+
+    `asked` is the game that the command line names. Settings never end a game in progress.
+    """
     house = tables.house_game(settings, data, asked or settings.game)
     if resumed is None:
-        return Start(referee.begin(house, seed))
+        return referee.begin(house, seed), None
     game, fresh = resumed.game, NewGame(house.name, house.options)
     misfit = _has_table(settings, data, house) and not _has_table(settings, data, game)
     if not under_way(resumed):
@@ -51,9 +47,9 @@ def start_from(
     else:
         leave = asked not in (None, game.name)
     if not leave and _can_be_shown(resumed):
-        return Start(resumed, fresh if misfit else None)
+        return resumed, fresh if misfit else None
     state = referee.begin(house, seed)
-    return Start(replace(state, number=resumed.number + 1, revision=resumed.revision + 1))
+    return replace(state, number=resumed.number + 1, revision=resumed.revision + 1), None
 
 
 def taken_up(on: State, left: State) -> State:

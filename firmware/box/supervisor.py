@@ -1,9 +1,5 @@
 """Runs the box's threads, notices one that fails, dies or hangs, and feeds systemd's watchdog.
 
-    supervisor = Supervisor(box)
-    supervisor.start("camera", box.look, every=0.1)
-    supervisor.run_game()       # on the main thread, until `supervisor.stop` is set
-
 Python cannot end a thread, so the one cure for a hung one is a restart. That is asked for by
 letting the watchdog starve, and the journal then brings the game back.
 """

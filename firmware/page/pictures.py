@@ -94,9 +94,8 @@ class BoxPictures:
         # This brings in what lies beside the board, such as the formation.
         if opening := game.tracker.set_up([position], judged.layout, stuck=True):
             game, position = opening.game, opening.position
-        position = game.tracker.accept(
-            position, game.tracker.board(judged.layout), seat, actions_left
-        )
+        board = game.tracker.board(judged.layout)
+        position = game.tracker.accept(position, board, seat, actions_left)
         start = NewGame(game.name, game.options, position=game.save(position))
         self._box.send(start, revision)
 

@@ -23,7 +23,7 @@ from vision.lesson import Corners, Lesson, Photo, outline
 from vision.photos import Frame, encode_jpeg, load_photo
 from vision.quality import picture_warnings
 from vision.table import FILE, Table
-from webui.needs import Way
+from webui.needs import Json, Way
 
 PHOTO_QUALITY = 95
 
@@ -61,8 +61,16 @@ class Draft:
     """From `start_naming` on."""
 
     @property
+    def scene(self) -> Scene:
+        return self.game.equipment.scene
+
+    @property
     def zones(self) -> tuple[Zone, ...]:
-        return tuple(part.zone for part in self.game.equipment.scene.parts)
+        return tuple(part.zone for part in self.scene.parts)
+
+    def choice(self, camera: int) -> Json:
+        game = {"game": self.game.name, "options": dict(self.game.options)}
+        return {"name": self.name, **game, "way": self.way, "camera": camera}
 
     def put(self, number: int, frame: Frame) -> None:
         """Adds the next photo, or replaces an earlier one."""
@@ -102,12 +110,12 @@ class Draft:
 
         self.named = {cell: label for cell, label in self.named.items() if stays(cell)}
         self.named_at = dict(self.corners)
-        self.guesser = LabelGuesser(self.game.equipment.scene, self.frames[-1], self.corners)
+        self.guesser = LabelGuesser(self.scene, self.frames[-1], self.corners)
         for cell, label in self.named.items():
             self.guesser.name(cell, label)
 
     def label(self, cell: Cell, label: str) -> None:
-        check_label(self.game.equipment.scene, cell, label)
+        check_label(self.scene, cell, label)
         self.named[cell] = label_of(label)
         self.guesser.name(cell, self.named[cell])
 
@@ -121,19 +129,13 @@ class Draft:
         """Checked as a lesson file is. It leaves out the pieces that no photo shows."""
         photos = [Photo(self._path(n), layout) for n, layout in enumerate(self.layouts)][::-1]
         if self.found:  # where a zone lies in the other photos holds until the owner corrects it
-            kept = {
-                zone for zone in self.corners if self.corners[zone] == self.found.corners.get(zone)
-            }
+            kept = {z for z, four in self.corners.items() if four == self.found.corners.get(z)}
             photos[1:] = (
-                replace(
-                    photo, corners={zone: photo.corners[zone] for zone in kept & {*photo.corners}}
-                )
+                replace(photo, corners={z: photo.corners[z] for z in kept & {*photo.corners}})
                 for photo in self.found.photos[1:]
             )
         missing = self.missing()
-        pieces = {
-            p.kind: p.letters for p in self.game.equipment.scene.pieces if p.kind not in missing
-        }
+        pieces = {p.kind: p.letters for p in self.scene.pieces if p.kind not in missing}
         name, options = self.game.name, self.game.options
         lesson = Lesson(name, pieces, self.zones, self.corners, tuple(photos), options, self.folder)
         return Lesson.from_json(lesson.to_json(), self.folder)
@@ -142,11 +144,7 @@ class Draft:
         """The kinds of piece that no photo shows."""
         rows = (row for layout in self.layouts for zone in layout.values() for row in zone or ())
         shown = {letter for row in rows for label in row for letter in label}
-        return [
-            piece.kind
-            for piece in self.game.equipment.scene.pieces
-            if shown.isdisjoint(piece.letters)
-        ]
+        return [piece.kind for piece in self.scene.pieces if shown.isdisjoint(piece.letters)]
 
     def keep(self, table: Table, tables: Path) -> Path:
         """Puts the table among the others, with the lesson from which it can be taught again."""
@@ -164,12 +162,9 @@ class Draft:
         return folder
 
     def save(self, stage: str) -> None:
-        plain = {
-            key: getattr(self, key)
-            for key in ("name", "way", "layouts", "corners", "named_at", "mends")
-        }
+        plain = "name", "way", "layouts", "corners", "named_at", "mends"
         note = {
-            **plain,
+            **{key: getattr(self, key) for key in plain},
             "stage": stage,
             "game": [self.game.name, dict(self.game.options)],
             "photos": [checksum(self._path(number)) for number in range(len(self.frames))],
@@ -184,18 +179,13 @@ class Draft:
         """What `save` left, with its stage. Raises BadInput if that is damaged."""
         if (note := read_note(folder / NOTE_FILE)) is None:
             return None
-        layouts: list[Layout] = [
-            {zone: _tuples(rows) for zone, rows in one.items()} for one in note["layouts"]
-        ]
+        layouts: list[Layout] = list(map(_tuples, note["layouts"]))
         draft = cls(note["name"], registry.create(*note["game"]), Way(note["way"]), folder, layouts)
         paths = [draft._path(number) for number in range(len(note["photos"]))]
         if list(map(checksum, paths)) != note["photos"]:
             raise BadInput(f"a photo in {folder} is damaged")
         draft.frames = list(map(load_photo, paths))
-        draft.corners, draft.named_at = (
-            {zone: _tuples(four) for zone, four in note[key].items()}
-            for key in ("corners", "named_at")
-        )
+        draft.corners, draft.named_at = _tuples(note["corners"]), _tuples(note["named_at"])
         draft.named = {Cell(*cell): label for cell, label in note["named"]}
         draft.mends = note["mends"]
         with suppress(BadInput):  # corners that were found may be such as no lesson may have
@@ -209,5 +199,5 @@ class Draft:
         return self.folder / f"lesson-{number + 1}.jpg"
 
 
-def _tuples(rows: Any) -> Any:
-    return None if rows is None else tuple(map(tuple, rows))
+def _tuples(by_zone: dict[str, Any]) -> dict[str, Any]:
+    return {zone: rows and tuple(map(tuple, rows)) for zone, rows in by_zone.items()}

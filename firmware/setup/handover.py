@@ -35,7 +35,7 @@ class Handover:
         return self._name == self._box.table_name
 
     @property
-    def play_has_begun(self) -> bool:
+    def played_on(self) -> bool:
         return under_way(self._box.state) and self._progress != self._progress_then
 
     def details(self) -> Json:

@@ -97,14 +97,9 @@ class BoxWiring:
         brightness: float,
     ) -> None:
         before, saved = self._box.settings.strip, self._layout_file()
-        try:
-            placed = replace(
-                before, layout=Kind(layout), corner=Corner(corner), clockwise=clockwise
-            )
-        except ValueError:
-            raise BadInput(
-                f"layout is {' or '.join(Kind)}, and corner {' or '.join(Corner)}"
-            ) from None
+        if layout not in list(Kind) or corner not in list(Corner):
+            raise BadInput(f"layout is {' or '.join(Kind)}, and corner {' or '.join(Corner)}")
+        placed = replace(before, layout=Kind(layout), corner=Corner(corner), clockwise=clockwise)
         after = replace(placed, enabled=enabled, pixels=pixels, brightness=brightness)
         self._box.change_settings(lambda now: replace(now, strip=after))
         if saved and any(getattr(before, key) != getattr(after, key) for key in _PLACING):

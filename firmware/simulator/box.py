@@ -1,7 +1,6 @@
 """A box whose devices are mocks, and the simulated table that its camera films."""
 
 import tempfile
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,15 +39,7 @@ class Simulator:
     mocks: Mocks
 
     def __init__(
-        self,
-        data: Path,
-        settings: Settings,
-        clock: Clock,
-        game: str | None = None,
-        seed: int = 0,
-        build: Callable[[AnyGame, int], SimulatedTable] = lambda game, seed: SimulatedTable(
-            game.equipment.scene, seed
-        ),
+        self, data: Path, settings: Settings, clock: Clock, game: str | None = None, seed: int = 0
     ) -> None:
         self.paused = False
         """The scripted players keep their hands off."""
@@ -56,7 +47,7 @@ class Simulator:
         """Before they play a game that has no table yet, they teach one."""
         self.blank = False
         """The camera films plain grey, for a test that supplies the readings itself."""
-        self._seed, self._build, self._due = seed, build, clock()
+        self._seed, self._due = seed, clock()
         self._was_paused = False
 
         def open_devices(on_press: OnPress) -> Devices:
@@ -69,7 +60,7 @@ class Simulator:
 
     def act(self) -> None:
         """Lets the scripted players make their next gesture, if it is due."""
-        if self.box.state.game.equipment.scene != self._scene:
+        if self.box.state.game.equipment.scene != self.table.scene:
             self._lay_table()
             self._players.start_afresh()
         if self.paused != self._was_paused:
@@ -85,7 +76,9 @@ class Simulator:
     def teach(self, progress: Progress | None = None) -> None:
         """Teaches the box the simulated table of its game. The lesson is laid out on a twin."""
         game = self.box.state.game
-        self.install(teach_from_frames(game, self._build(game, self._seed), progress))
+        self.install(
+            teach_from_frames(game, SimulatedTable(game.equipment.scene, self._seed), progress)
+        )
 
     def install(self, table: Table) -> None:
         """Keeps a table that was taught from this simulator's frames, and watches it."""
@@ -95,9 +88,9 @@ class Simulator:
 
     def _lay_table(self) -> None:
         state = self.box.state
-        table = self._build(state.game, self._seed)
+        table = SimulatedTable(state.game.equipment.scene, self._seed)
         table.lay(state.game.layout(state.position))
-        self.table, self._scene = table, state.game.equipment.scene
+        self.table = table
 
     def _frame(self) -> Frame:
         if self.blank:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from companion.game import AnyGame
-from companion.table import Cell, Layout, Mount
+from companion.table import Cell, Layout, Mount, Point
 from hardware.simulated import SKINS, SimulatedTable
 
 Gestures = Iterator[float]
@@ -15,12 +15,19 @@ REACH_SECONDS = 0.25
 _SLEEVES = ("#3d5a8a", "#8a3d48", "#4a7a52", "#30343a", "#c9b458", "#7a5a9a")
 
 
+def middle(table: SimulatedTable) -> Point:
+    return table.scene.part(table.scene.board[len(table.scene.board) // 2]).centre
+
+
+def mounted(table: SimulatedTable, mount: Mount) -> list[str]:
+    return [part.zone.name for part in table.scene.parts if part.zone.mount is mount]
+
+
 def carry_out(table: SimulatedTable, game: AnyGame, action: str, after: Hashable) -> None:
     """Leaves the table as `action` does, all at once. `after` is the position that it leads to."""
     if quarters := game.controls.quarter_turns(action):
-        for part in game.equipment.scene.parts:
-            if part.zone.mount is Mount.TURNTABLE:
-                table.turn(part.zone.name, quarters)
+        for zone in mounted(table, Mount.TURNTABLE):
+            table.turn(zone, quarters)
     table.lay(game.layout(after))
 
 
@@ -39,8 +46,7 @@ def reach_and_play(
     table: SimulatedTable, game: AnyGame, seat: int, action: str, after: Hashable
 ) -> Gestures:
     """The first two seats face each other across the board."""
-    board = table.scene.part(table.scene.board[len(table.scene.board) // 2])
-    place = first_change(table, game.layout(after)) or board.centre
+    place = first_change(table, game.layout(after)) or middle(table)
     table.reach(place, 180 * (seat % 2), SKINS[(1 + 2 * seat) % len(SKINS)], _SLEEVES[seat])
     yield REACH_SECONDS
     carry_out(table, game, action, after)

@@ -8,6 +8,7 @@ from companion.table import BadInput, Button, Layout, Mount, Scene
 from firmware.setup.draft import check_label
 from firmware.simulator import script
 from firmware.simulator.box import Simulator
+from firmware.simulator.hands import middle, mounted
 from hardware.simulated import LIGHTS
 from vision.photos import Frame
 from webui.needs import Json
@@ -30,14 +31,8 @@ class SimulatorHands:
     """Touching a piece pauses the scripted players, who would otherwise put it back."""
 
     def __init__(self, simulator: Simulator) -> None:
-        self._simulator, mocks = simulator, simulator.mocks
+        self._simulator = simulator
         self._light, self._reaching, self._quarters = LIGHTS[0], False, 0
-        self._plugs = {
-            "camera": (mocks.camera.unplug, mocks.camera.mend),
-            "strip": (mocks.strip.fail, mocks.strip.mend),
-            "buzzer": (mocks.buzzer.fail, mocks.buzzer.mend),
-        }
-        self._plugged = dict.fromkeys(self._plugs, True)
 
     def status(self) -> Json:
         simulator = self._simulator
@@ -49,7 +44,7 @@ class SimulatorHands:
             "light": self._light,
             "lights": LIGHTS,
             "reaching": self._reaching,
-            "plugged": self._plugged,
+            "plugged": simulator.mocks.plugged,
         }
 
     def pause(self, paused: bool) -> None:
@@ -94,19 +89,15 @@ class SimulatorHands:
     def reach(self, reaching: bool) -> None:
         table, self._reaching = self._simulator.table, reaching
         if reaching:
-            table.reach(table.scene.part(table.scene.board[len(table.scene.board) // 2]).centre)
+            table.reach(middle(table))
         else:
             table.withdraw()
 
     def plug(self, device: str, plugged: bool) -> None:
-        if device not in self._plugs:
-            raise BadInput(f"device must be one of {', '.join(self._plugs)}")
-        self._plugs[device][plugged]()
-        self._plugged[device] = plugged
+        self._simulator.mocks.plug(device, plugged)
 
     def _zones(self, mount: Mount) -> list[str]:
-        parts = self._simulator.table.scene.parts
-        if not (zones := [part.zone.name for part in parts if part.zone.mount is mount]):
+        if not (zones := mounted(self._simulator.table, mount)):
             raise BadInput(f"this table has no {mount} part")
         self.pause(True)
         return zones

@@ -11,7 +11,7 @@ from companion.referee.state import Worry
 from companion.table import EMPTY, BadInput, Button, Cell, Mount
 from firmware.box import Box
 from firmware.simulator import script
-from firmware.simulator.hands import Gestures, reach_and_play
+from firmware.simulator.hands import Gestures, mounted, reach_and_play
 from firmware.simulator.keys import keys_for
 from hardware.buttons import MockButtons
 from hardware.simulated import SimulatedTable
@@ -69,13 +69,8 @@ class Players:
 
     def _correct(self, state: State, cells: tuple[Cell, ...]) -> None:
         """Says on the page what really stands on each cell that the camera asks about."""
-        table = dict(
-            zip(
-                state.game.tracker.cells,
-                state.game.tracker.board(self._table().layout()),
-                strict=True,
-            )
-        )
+        tracker = state.game.tracker
+        table = dict(zip(tracker.cells, tracker.board(self._table().layout()), strict=True))
         for cell in cells:
             with suppress(BadInput):
                 self._box.send(events.Correct(cell, table[cell]))
@@ -99,10 +94,7 @@ class Players:
 
     def _lay_start(self, state: State) -> Gestures:
         game, table = state.game, self._table()
-        loose = [
-            part.zone.name for part in game.equipment.scene.parts if part.zone.mount is Mount.LOOSE
-        ]
-        for zone in loose:
+        for zone in mounted(table, Mount.LOOSE):
             table.lid(zone)
             table.shift(zone)
             yield 2 * THINK_SECONDS
@@ -166,7 +158,7 @@ class Players:
     @staticmethod
     def _has(state: State, position: object) -> bool:
         """The box has got to that position, or has gone on from it by dealing."""
-        return any(line.steps[line.last_action()].position == position for line in state.accounts)
+        return any(one.steps[one.last_action()].position == position for one in state.accounts)
 
 
 def _plain_to_see(game: AnyGame, before: object, after: object) -> bool:

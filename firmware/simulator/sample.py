@@ -13,7 +13,7 @@ from companion.game import AnyGame
 from companion.referee import State, events
 from companion.table import BadInput, Mount, Reading
 from firmware.simulator import script
-from firmware.simulator.hands import Gestures, reach_and_play
+from firmware.simulator.hands import Gestures, middle, mounted, reach_and_play
 from hardware.simulated import SimulatedTable
 from hardware.simulated.lessons import save_photo
 from vision.photos import Frame
@@ -133,9 +133,8 @@ def _actions(game: AnyGame, position: Hashable, lots: Random, wisely: bool) -> I
 
 
 def set_out(table: SimulatedTable, play: Play) -> Gestures:
-    for part in table.scene.parts:
-        if part.zone.mount is Mount.LOOSE:
-            table.shift(part.zone.name)
+    for zone in mounted(table, Mount.LOOSE):
+        table.shift(zone)
     table.lay(play.game.layout(play.start))
     table.tidy()
     yield 2 * PAUSE_SECONDS
@@ -157,7 +156,6 @@ def film(table: SimulatedTable, gestures: Iterable[float]) -> Iterator[Frame]:
 
 def photograph(table: SimulatedTable, folder: Path) -> None:
     """The table as it stands, in each of the ways that PHOTOS names."""
-    middle = table.scene.part(table.scene.board[len(table.scene.board) // 2]).centre
     plain, by_lamp, handheld, covered = (folder / file for file in PHOTOS)
     save_photo(table, plain)
     table.light("lamp")
@@ -166,7 +164,7 @@ def photograph(table: SimulatedTable, folder: Path) -> None:
     table.handheld()
     save_photo(table, handheld)
     table.remount()
-    table.reach(middle)
+    table.reach(middle(table))
     save_photo(table, covered)
 
 

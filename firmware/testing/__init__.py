@@ -1,14 +1,6 @@
 """A pytest plugin that scripts a whole table, with no sleeps, ports or threads.
 
-    pytest_plugins = ["firmware.testing"]
-
-    def test_a_swim_is_recorded(shoalwatch_table):
-        table = shoalwatch_table()
-        table.set("shoal", "o.../.o../..oo/....")
-        table.move("c2", "c3")
-        assert table.view.actions_left == 1
-
-It loads only when it is named like this.
+It loads only where a suite has `pytest_plugins = ["firmware.testing"]`.
 """
 
 import zlib

@@ -91,9 +91,8 @@ class ScriptedTable:
         scene = self.game.equipment.scene
         cells = {scene.on_grid(c): c for zone in scene.board for c in scene.part(zone).zone.cells}
         spots = lit_spots(frames, strip.layout)
-        return {
-            (self.game.equipment.cell_name(cells[row, col]), meaning) for row, col, meaning in spots
-        }
+        name = self.game.equipment.cell_name
+        return {(name(cells[row, col]), meaning) for row, col, meaning in spots}
 
     # Hands on the table.
 
@@ -148,16 +147,14 @@ class ScriptedTable:
         position = self.box.state.position
         with self.hand():
             for action in actions:
-                carry_out(
-                    self.physical, self.game, action, position := self.game.play(position, action)
-                )
+                position = self.game.play(position, action)
+                carry_out(self.physical, self.game, action, position)
 
     def cell(self, name: str) -> Cell:
-        cells = (cell for part in self.game.equipment.scene.parts for cell in part.zone.cells)
-        if found := next(
-            (cell for cell in cells if self.game.equipment.cell_name(cell) == name), None
-        ):
-            return found
+        for part in self.game.equipment.scene.parts:
+            for cell in part.zone.cells:
+                if self.game.equipment.cell_name(cell) == name:
+                    return cell
         raise ValueError(f"the table has no cell named {name!r}")
 
     # Buttons and the page.
@@ -204,14 +201,11 @@ class ScriptedTable:
 
     def unplug(self, device: str) -> None:
         """The "camera", "strip" or "buzzer" fails until it is plugged in."""
-        mocks = self.mocks
-        {"camera": mocks.camera.unplug, "strip": mocks.strip.fail, "buzzer": mocks.buzzer.fail}[
-            device
-        ]()
+        self.mocks.plug(device, False)
         self.advance(2.0)
 
     def plug_in(self, device: str) -> None:
-        getattr(self.mocks, device).mend()
+        self.mocks.plug(device, True)
         for _ in range(600):  # a failed device is tried again ever less often
             if device in self.view.health.faults:
                 self.advance(FRAME_SECONDS)
@@ -236,9 +230,7 @@ class ScriptedTable:
         elif self._hands:
             self.box.see(events.Seen(Reading({}, still=False)))
         else:
-            lost = {
-                part.zone.name: ZoneReading(Status.LOST) for part in self.game.equipment.scene.parts
-            }
+            lost = {part.zone.name: ZoneReading(Status.LOST) for part in self.physical.scene.parts}
             self.box.see(events.Seen(Reading({**lost, **Reading.of(self.physical.layout()).zones})))
 
     def _run(self) -> None:

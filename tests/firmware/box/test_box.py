@@ -44,8 +44,9 @@ def test_presses_go_before_a_waiting_reading(table):
     assert (table.view.chosen, table.view.actions_left) == ("a1", 2)
 
 
-def test_choosing_a_fish_does_not_wait_for_the_search(table, monkeypatch):
-    game, chosen_meanwhile = table.game, []
+def test_choosing_a_fish_does_not_wait_for_the_search(faulty):
+    table, chosen_meanwhile = faulty(), []
+    table.set("shoal", SHOAL)
 
     def slow_explain(position, board, turns, budget):
         if not chosen_meanwhile:
@@ -54,7 +55,7 @@ def test_choosing_a_fish_does_not_wait_for_the_search(table, monkeypatch):
             chosen_meanwhile.append(table.view.chosen)
         return []
 
-    monkeypatch.setattr(game.tracker, "explain", slow_explain)
+    table.game.explain_instead = slow_explain
     table.move("c2", "c5")
     assert chosen_meanwhile == ["a1"]
     assert table.view.chosen == "a1"

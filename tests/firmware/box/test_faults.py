@@ -2,8 +2,6 @@
 
 import pytest
 
-from companion.games.fysh.controls import FyshControls
-from companion.games.fysh.tracker import FyshTracker
 from companion.journal import COPY_NAME, FILE_NAME, Journal
 from companion.referee import CameraState, events
 from companion.referee.recovery import SORRY
@@ -147,24 +145,23 @@ def test_nothing_is_shown_or_heard_before_it_is_on_the_disk(table, monkeypatch):
     assert on_disk == [after("c2F")]
 
 
-def test_an_error_in_a_game_is_logged_and_play_goes_on(table, monkeypatch, caplog):
-    with monkeypatch.context() as patch:
-        patch.setattr(FyshTracker, "explain", lambda *_: 1 / 0)
-        table.play("c2F")
-        table.advance(3.5)
-        assert "say so" in table.view.trouble.fix
+def test_an_error_in_a_game_is_logged_and_play_goes_on(faulty, caplog):
+    table = begun(faulty())
+    table.game.explain_instead = lambda *_: 1 / 0
+    table.play("c2F")
+    table.advance(3.5)
+    assert "say so" in table.view.trouble.fix
+    table.game.explain_instead = None
     assert [record.exc_info[0] for record in caplog.records] == [ZeroDivisionError]
     table.play("c2F", "d2F")
     assert (table.view.position, table.view.trouble) == (after("c2F", "d2F"), None)
 
 
-def test_a_position_that_cannot_be_shown_is_not_kept(shoalwatch_table, monkeypatch):
-    table = shoalwatch_table(camera=None)
+def test_a_position_that_cannot_be_shown_is_not_kept(faulty):
+    table = faulty(camera=None)
     table.send(events.NewGame(position=START))
     table.record("c2F")
-    monkeypatch.setattr(
-        FyshControls, "facts", lambda controls, position: [] if position.left < 3 else 1 / 0
-    )
+    table.game.cannot_show = lambda position: position.left == 3
     table.send(events.Play("d2F"))
     assert (table.view.position, table.view.notice) == (after("c2F"), SORRY)
     table.restart()
