@@ -1,24 +1,45 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NODE_BIN := node_modules/.bin
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
+APT_INSTALL := $(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install --yes --no-install-recommends
+PYTEST := $(BIN)/pytest -n 2 --dist worksteal
+PACKAGES := companion vision hardware webui firmware
+# The tests that need no browser, no teaching and no long search.
+QUICK := tests/companion tests/hardware tests/docs tests/firmware/data tests/webui --ignore tests/webui/browser
 
-.PHONY: demo test lint bench soak match screenshots
+.PHONY: demo test quick coverage lint chromium bench soak match screenshots
 
 demo: .venv/core
 	$(BIN)/shoalwatch demo
 
-test: .venv/test
-	$(BIN)/pytest -n 2 --dist worksteal
+test: chromium
+	$(PYTEST)
 
-lint: .venv/test
+quick: .venv/test
+	$(PYTEST) $(QUICK)
+
+coverage: chromium
+	$(PYTEST) $(PACKAGES:%=--cov=%) --cov-report=term:skip-covered --cov-report=html
+
+lint: .venv/test node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(NODE_BIN)/tsc
+
+# The browser tests take a Chromium that is there, or else apt's, or else Playwright's own.
+chromium: .venv/test
+	@$(BIN)/python tests/webui/chromium.py \
+		|| { test -f /etc/debian_version && $(APT_INSTALL) chromium; } \
+		|| $(BIN)/playwright install --no-shell chromium
 
 bench: .venv/bench
 	$(BIN)/python -m benchmarks
 
-screenshots: .venv/test
+screenshots: chromium
 	$(BIN)/python -m docs.take_screenshots
 
 soak match: .venv/core
@@ -33,4 +54,8 @@ $(BIN)/python:
 
 .venv/test .venv/bench: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[$(@F)]'
+	touch $@
+
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund
 	touch $@

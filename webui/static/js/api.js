@@ -18,6 +18,7 @@ export async function request(method, path, body) {
   throw new Refusal(answer.error);
 }
 
+/** @returns {never} */
 function unreachable() {
   throw new Refusal("The box does not answer.");
 }

@@ -56,14 +56,17 @@ export class Board {
   /**
    * `zones` defaults to the whole scene. With `onTap(cell)`, the cells are buttons. With
    * `backdrop(zone)`, that picture takes the place of the art, and pieces are badges on it.
+   * @param {Scene} scene
+   * @param {BoardOptions} options
    */
   constructor(scene, { label, zones, onTap, backdrop, coordinates = true }) {
-    Object.assign(this, { scene, backdrop });
+    this.scene = scene;
+    this.backdrop = backdrop;
     this.parts = scene.parts.filter((part) => !zones || zones.includes(part.zone));
     this.spots = this.parts.flatMap((part) =>
       part.cells.map(({ cell, at, name }) => {
         const [x, y] = [part.centre[0] + at[0], part.centre[1] + at[1]];
-        return { cell, name, part, x, y };
+        return { cell, name, part, x, y, node: null };
       }),
     );
     const edges = (side) => this.parts.map((part) => part.centre[side % 2] + part.box[side]);
@@ -116,7 +119,9 @@ export class Board {
     const key = JSON.stringify([layout, quarters]);
     if (key === this.shownKey) return;
     const turned = quarters - (this.quarters ?? quarters);
-    Object.assign(this, { layout, quarters, shownKey: key });
+    this.layout = layout;
+    this.quarters = quarters;
+    this.shownKey = key;
     this.#redraw(this.standing, turned % 4);
   }
 

@@ -64,9 +64,12 @@ export function minutesAndSeconds(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
+export const dayAndTime = (seconds) =>
+  new Date(seconds * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 let toastTimer;
 
-const topDialog = () => [...document.querySelectorAll("dialog[open]")].at(-1);
+const topDialog = () => [...document.querySelectorAll("dialog")].findLast((one) => one.open);
 
 /** An open dialog covers the page, so there the words go inside it. */
 export function toast(text) {
@@ -97,7 +100,8 @@ export function overlay(title, ...children) {
   );
   node.addEventListener("click", (event) => {
     const again = event.detail > 1; // the second tap of the double tap that opened it
-    if (!again && event.target === node && event.clientY < node.getBoundingClientRect().top) node.close();
+    if (!again && event.target === node && event.clientY < node.getBoundingClientRect().top)
+      node.close();
   });
   document.body.append(node);
   node.showModal();
@@ -105,7 +109,7 @@ export function overlay(title, ...children) {
 }
 
 /** A choice kept in this browser. A private window may refuse to keep it. */
-export function preference(name, kept = false) {
+export function preference(name, kept) {
   try {
     kept = JSON.parse(localStorage.getItem(name)) ?? kept;
   } catch {}

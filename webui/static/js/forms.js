@@ -14,7 +14,7 @@ export function choice(answers, current, attributes = {}) {
   return node;
 }
 
-export function tick(words, checked, onchange = () => {}) {
+export function tick(words, checked, onchange = (_checked) => null) {
   const box = html("input", { type: "checkbox", checked, onchange: () => onchange(box.checked) });
   const node = html("label.tick", {}, box, words);
   node.read = () => box.checked;

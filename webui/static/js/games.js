@@ -1,7 +1,7 @@
 // The list of past games, resuming one and importing one.
 
 import { get, post, request } from "./api.js";
-import { button, byId, fill, html, minutesAndSeconds } from "./dom.js";
+import { button, byId, dayAndTime, fill, html, minutesAndSeconds } from "./dom.js";
 import { fileButton, twice } from "./forms.js";
 import { mayLeaveGame } from "./leaving.js";
 import { replay } from "./replay.js";
@@ -19,7 +19,7 @@ function resumeButton(id, kind = "") {
 
 /** A game that was left with its secrets kept. It can go on or be looked at, but not both. */
 function secret(id) {
-  const reveal = async () => (await request("GET", `records/${id}.txt`), route());
+  const reveal = () => request("GET", `records/${id}.txt`).then(route);
   return [
     html("h1", {}, "An unfinished game"),
     html("p", {}, "Its replay shows what is hidden, and after that it cannot be resumed."),
@@ -31,7 +31,7 @@ function entry(record, current) {
   const { id, imported, date, title, seats, names, result, verdict, actions, seconds } = record;
   const on = id === current && !result;
   const players = seats.map((seat, n) => names[n] || seat).join(seats.length > 2 ? ", " : " v ");
-  const day = new Date(date * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const day = dayAndTime(date);
   const about = [
     title,
     actions === 1 ? "1 action" : `${actions} actions`,

@@ -16,10 +16,10 @@ export function follow(on) {
   const tabs = navigator.locks && new BroadcastChannel("view");
   let silence, leaving;
 
-  function hear({ text, now, stale }) {
+  function hear({ text = "", now = "", stale = false }) {
     clearTimeout(silence);
     silence = setTimeout(() => on.stale(true), SILENCE_MILLISECONDS);
-    on.stale(Boolean(stale));
+    on.stale(stale);
     if (now) on.now(Number(now));
     if (text) on.view(JSON.parse(text));
   }
@@ -32,7 +32,8 @@ export function follow(on) {
   function attend() {
     leaving?.abort();
     if (document.hidden) return;
-    const { signal } = (leaving = new AbortController());
+    leaving = new AbortController();
+    const { signal } = leaving;
     if (!tabs) return void listen(tell, signal);
     let overtaken = false;
     tabs.onmessage = (event) => {
@@ -40,9 +41,12 @@ export function follow(on) {
       hear(event.data);
     };
     ask().then((news) => overtaken || hear(news));
-    navigator.locks
-      .request("view", { signal }, () => ((overtaken = true), listen(tell, signal)))
-      .catch(() => {}); // the tab went out of sight before its turn came
+    const lead = () => {
+      overtaken = true;
+      return listen(tell, signal);
+    };
+    // The request fails if the tab goes out of sight before its turn comes.
+    navigator.locks.request("view", { signal }, lead).catch(() => {});
   }
 
   document.addEventListener("visibilitychange", attend);

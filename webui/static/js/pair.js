@@ -1,7 +1,7 @@
 // Pairs this browser or, once it is paired, lists the pairings.
 
 import { get, post, request } from "./api.js";
-import { byId, fill, html, paired, redraw } from "./dom.js";
+import { byId, dayAndTime, fill, html, paired, redraw } from "./dom.js";
 import { twice } from "./forms.js";
 import { listeners, look } from "./presence.js";
 
@@ -12,13 +12,14 @@ function browserName() {
   return `${browser ?? "A browser"} on ${device ?? "some device"}`;
 }
 
-const chosenName = () => byId("name").value.trim() || browserName();
+const nameField = /** @type {HTMLInputElement} */ (byId("name"));
+const chosenName = () => nameField.value.trim() || browserName();
 
 /** Only the box says when the wait is over, since this page may sleep through all of it. */
 function showWait({ asking }) {
   const own = asking.find((one) => one.this);
-  if (!own && !byId("by-button").disabled) return;
-  byId("by-button").disabled = Boolean(own);
+  if (!own && !byId("by-button").matches(":disabled")) return;
+  byId("by-button").toggleAttribute("disabled", Boolean(own));
   let words = "The buttons were not held within a minute. Try again.";
   if (asking.length > 1) words = "Another browser is asking too. Wait a minute, or use a code.";
   else if (own)
@@ -37,10 +38,7 @@ async function pairByCode(event) {
   location.assign("/");
 }
 
-function since(date) {
-  const style = { dateStyle: "medium", timeStyle: "short" };
-  return date ? `Paired ${new Date(date * 1000).toLocaleString([], style)}` : "Paired earlier";
-}
+const since = (date) => `Paired ${date ? dayAndTime(date) : "earlier"}`;
 
 async function list() {
   const { pairings } = await get("pairings");
@@ -67,11 +65,14 @@ async function list() {
 if (paired) {
   byId("new-code").onclick = async () => fill(byId("code"), (await post("pairings/code")).code);
   let known = "";
-  listeners.push((news) => String(news.new) === known || ((known = String(news.new)), list()));
+  listeners.push((news) => {
+    if (String(news.new) !== known) list();
+    known = String(news.new);
+  });
   list();
 } else {
   listeners.push(showWait);
-  byId("name").placeholder = browserName();
+  nameField.placeholder = browserName();
   byId("by-button").onclick = pairByButton;
   byId("by-code").onsubmit = pairByCode;
 }

@@ -7,7 +7,7 @@ const REFRESH_MILLISECONDS = 350;
 const BLIND_MILLISECONDS = 1500;
 
 /** `onpicture(true or false)` says whether there is one. It stops once it leaves the page. */
-export function livePicture(path, alt, onpicture = () => {}) {
+export function livePicture(path, alt, onpicture = (_shown) => {}) {
   const image = html("img.picture", { alt, hidden: true });
   repeat(
     REFRESH_MILLISECONDS,

@@ -21,7 +21,8 @@ export async function look() {
 /** What only a paired browser may see goes now, and not when the next page has come. */
 function startAgain(nowPaired) {
   leaving = true;
-  for (const part of document.querySelectorAll("main, dialog, nav")) part.style.display = "none";
+  for (const tag of /** @type {const} */ (["main", "dialog", "nav"]))
+    for (const part of document.querySelectorAll(tag)) part.style.display = "none";
   for (const picture of document.querySelectorAll("main img, dialog img")) picture.remove();
   if (nowPaired && location.pathname === "/pair") location.assign("/");
   else location.reload();

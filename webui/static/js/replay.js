@@ -31,7 +31,8 @@ export function replay(id, { game, steps, names, verdict, won, coached }) {
       !own && html("span.quiet", {}, index ? "Better: " : "Step on for a better line. ");
     fill(caption, aside, frame.text, ended && verdict && ` ${verdict}`);
     fill(position, frame.position);
-    rows.forEach((row, n) => row.firstChild.setAttribute("aria-current", own && n === index));
+    for (const [n, row] of rows.entries())
+      row.firstChild.setAttribute("aria-current", own && n === index);
     if (own) list.scrollTop = rows[index].offsetTop - list.clientHeight / 2;
   }
 
@@ -56,13 +57,19 @@ export function replay(id, { game, steps, names, verdict, won, coached }) {
   async function findMoments() {
     const offer = review.firstChild;
     fill(review, html("p.quiet", {}, "The computer is going through the game…"));
-    const { moments, unreviewed } = await get(`records/${id}/review`).finally(() => fill(review, offer));
-    const open = (frames) => (show(frames, 0), board.node.scrollIntoView({ block: "nearest" }));
+    const { moments, unreviewed } = await get(`records/${id}/review`).finally(() =>
+      fill(review, offer),
+    );
+    const open = (frames) => {
+      show(frames, 0);
+      board.node.scrollIntoView({ block: "nearest" });
+    };
     const found = moments.map(({ text, frames }) => button(text, () => open(frames)));
     const none = `No missed win or losing turn was found${unreviewed ? " after that" : ""}.`;
     fill(
       review,
-      unreviewed > 0 && html("p", {}, `Time ran out before turns 1 to ${unreviewed} were reviewed.`),
+      unreviewed > 0 &&
+        html("p", {}, `Time ran out before turns 1 to ${unreviewed} were reviewed.`),
       found.length ? found : html("p", {}, none),
     );
   }

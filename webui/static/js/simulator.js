@@ -2,7 +2,18 @@
 
 import { get, pause, post, repeat } from "./api.js";
 import { Board, pieceIcon, sameCell } from "./board.js";
-import { button, byId, capital, closeDialog, dialog, fill, html, icon, redraw, svg } from "./dom.js";
+import {
+  button,
+  byId,
+  capital,
+  closeDialog,
+  dialog,
+  fill,
+  html,
+  icon,
+  redraw,
+  svg,
+} from "./dom.js";
 import { choice, tick } from "./forms.js";
 import { lettersOn, moved, pivoted, topLetter, without } from "./handling.js";
 import { palette } from "./palette.js";
@@ -62,7 +73,11 @@ export function simulatorPanel(panel) {
     const ghost = svg("g.ghost", {}, pieceIcon(game.scene, letter).firstChild);
     const stop = new AbortController();
     const on = (name, handle) => addEventListener(name, handle, { signal: stop.signal });
-    const end = () => (stop.abort(), ghost.remove(), setTimeout(() => (dragged = false)));
+    const end = () => {
+      stop.abort();
+      ghost.remove();
+      setTimeout(() => (dragged = false));
+    };
     on("pointermove", (now) => {
       dragged ||= !sameCell(cellAt(now), from);
       const { x, y } = new DOMPoint(now.clientX, now.clientY).matrixTransform(
@@ -93,10 +108,10 @@ export function simulatorPanel(panel) {
     const letter = topLetter(scene, status.layout, cell);
     const pivot = (quarters) => () =>
       lay(pivoted(scene, status.layout, cell, letter, quarters), cell);
-    const add = (one) => (
-      closeDialog(),
-      one !== "." && lay(moved(scene, status.layout, one, null, cell, [0, 1]))
-    );
+    const add = (one) => {
+      closeDialog();
+      if (one !== ".") lay(moved(scene, status.layout, one, null, cell, [0, 1]));
+    };
     return [
       letter &&
         pieceOf(scene, letter).letters.length > 1 && [
@@ -164,7 +179,8 @@ export function simulatorPanel(panel) {
       return zone in next.layout && (!laid || (laid.length === rows && laid[0].length === cols));
     });
     if (!fits) return; // the table is being changed for another game's
-    const { paused, layout, pixels, light, lights, reaching, plugged } = (status = next);
+    status = next;
+    const { paused, layout, pixels, light, lights, reaching, plugged } = status;
     panel.hidden = false;
     board.show(layout, status.quarter_turns);
     board.mark(selected ? [[selected, "chosen"]] : []);

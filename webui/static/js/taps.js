@@ -27,7 +27,10 @@ function rest(control, milliseconds) {
   control.dataset.resting = "";
   control.setAttribute("aria-disabled", true);
   clearTimeout(timers.get(control));
-  const wake = () => (delete control.dataset.resting, control.removeAttribute("aria-disabled"));
+  const wake = () => {
+    delete control.dataset.resting;
+    control.removeAttribute("aria-disabled");
+  };
   timers.set(control, setTimeout(wake, milliseconds));
 }
 
@@ -37,7 +40,9 @@ function near({ x, y }) {
   const found = offsets.flatMap((dx) =>
     offsets.map((dy) => document.elementFromPoint(x + dx, y + dy)?.closest(CONTROLS)),
   );
-  return new Map(found.filter((one) => one && !one.disabled).map((one) => [one, one.textContent]));
+  return new Map(
+    found.filter((one) => one?.matches(":not(:disabled)")).map((one) => [one, one.textContent]),
+  );
 }
 
 function tapped(event) {

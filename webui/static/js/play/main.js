@@ -20,7 +20,7 @@ const EYE = {
 const BLINK_MILLISECONDS = 400; // the strip's blinking looks like a hand for less than this
 const KEYS = { u: "undo", e: "end", h: "hint", f: "flip", m: "more" };
 
-const flipped = preference("flipped");
+const flipped = preference("flipped", false);
 const menu = () => import("./menu.js");
 const overrule = () => import("./overrule.js");
 
@@ -38,7 +38,8 @@ async function receive(view) {
     else await pause(300);
   }
   fetching = false;
-  show((session.view = newest));
+  session.view = newest;
+  show(newest);
 }
 
 function lay(game) {
@@ -52,6 +53,7 @@ function face() {
   table.face(flipped.get(), session.game.first_seat_is_far);
 }
 
+/** @param {View} view */
 function show(view) {
   table.show(view, marksToShow(view));
   showClocks();
@@ -78,11 +80,11 @@ function show(view) {
       ),
   ]);
   if (paired) {
-    byId("undo").disabled = !can_undo;
-    byId("hint").disabled = stage !== "playing";
-    byId("end").disabled = stage === "over";
+    byId("undo").toggleAttribute("disabled", !can_undo);
+    byId("hint").toggleAttribute("disabled", stage !== "playing");
+    byId("end").toggleAttribute("disabled", stage === "over");
   }
-  document.body.dataset.revision = view.revision;
+  document.body.dataset.revision = String(view.revision);
   announce(view);
 }
 
@@ -102,7 +104,7 @@ function showEye({ camera }) {
 }
 
 function showBanners() {
-  const health = session.view?.health ?? { saved: true, faults: {} };
+  const health = session.view?.health ?? { saved: true, signal: "" };
   const lost = session.view?.camera === "lost";
   const link = (href, words) => paired && html("a", { href }, words);
   if (session.view) showFaults(byId("faults"), health);
@@ -127,6 +129,7 @@ function showBanners() {
   ]);
 }
 
+/** @param {View} view */
 function showWords({ trouble, prompt, guidance, notice, stage, subjects, chosen }) {
   const subject =
     stage === "playing" &&
@@ -142,6 +145,7 @@ function showWords({ trouble, prompt, guidance, notice, stage, subjects, chosen 
   ]);
 }
 
+/** @param {View} view */
 function choices(view) {
   const { trouble } = view;
   if (!paired) return html("a.button", { href: "/pair" }, "Pair this browser to play");
@@ -184,7 +188,10 @@ const tools = {
   undo: () => send("undo"),
   end: () => send("end_turn"),
   hint: () => send("hint", {}, null),
-  flip: () => (flipped.set(!flipped.get()), face()),
+  flip() {
+    flipped.set(!flipped.get());
+    face();
+  },
   more: async () => (await menu()).openMenu(),
 };
 for (const [id, act] of Object.entries(tools)) {
@@ -197,7 +204,8 @@ follow({
   view: receive,
   now: (now) => (clockOffset = now - performance.now() / 1000),
   stale(value) {
-    document.body.classList.toggle("stale", (stale = value));
+    stale = value;
+    document.body.classList.toggle("stale", stale);
     showBanners();
   },
 });

@@ -1,6 +1,6 @@
 // The play page's menu, and the small dialogs that it leads to.
 
-import { request } from "../api.js";
+import { post } from "../api.js";
 import { button, closeDialog, dialog, html, paired, toast } from "../dom.js";
 import { fileButton, tick, twice } from "../forms.js";
 import { judgePhoto } from "./judge.js";
@@ -28,7 +28,10 @@ const pairs = (rows) =>
 
 export function openMenu() {
   const { stage, camera } = session.view;
-  const speak = (on) => (voice.set(on), say("The voice is on."));
+  const speak = (on) => {
+    voice.set(on);
+    say("The voice is on.");
+  };
   dialog(
     "Menu",
     paired && [
@@ -94,7 +97,7 @@ function endGame() {
 }
 
 async function report() {
-  const { file } = await (await request("POST", "report")).json();
+  const { file } = await post("report");
   closeDialog();
   toast(`The last half minute is saved on the box as ${file}`);
 }

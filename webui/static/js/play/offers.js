@@ -8,6 +8,7 @@ const FEW = 5; // buttons that fit under the board on a phone
 const OPEN_GROUND = 9; // a subject with this many cells is a stretch of the board, not a piece
 const REACHES = ["target", "pushed", "lost"];
 
+/** @param {View} view */
 const chosen = (view) => view.subjects.find((subject) => subject.name === view.chosen);
 const legal = (subject) => subject.offers.filter((offer) => !offer.refusal);
 const lights = (marks, cell, meanings) =>
@@ -68,7 +69,7 @@ export function tap(cell) {
   if (next || current) return choose(next?.name);
 }
 
-/** The referee's marks or, where it has none, the pieces that can be chosen. */
+/** The referee's marks or, where it has none, the pieces that can be chosen. @param {View} view */
 export function marksToShow(view) {
   if (view.marks.length || view.stage !== "playing" || view.chosen) return view.marks;
   return view.subjects
@@ -91,6 +92,7 @@ function offerButton(view, subject, offer) {
   });
 }
 
+/** @param {View} view */
 export function offerButtons(view) {
   const current = chosen(view);
   const offersOf = (subject) => subject.offers.map((offer) => offerButton(view, subject, offer));

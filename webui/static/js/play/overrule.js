@@ -6,23 +6,20 @@ import { choice, field, form, tick } from "../forms.js";
 import { palette } from "../palette.js";
 import { playerName, send, session } from "./session.js";
 
-/** The layout as the camera has it, which may not be the game's. */
-function seenLayout() {
+/** Shows the layout as the camera has it, which may not be the game's. */
+function showSeen(board) {
   const layout = structuredClone(session.view.layout);
   session.game.cells.forEach(([zone, row, col], index) => {
     if (layout[zone]) layout[zone][row][col] = session.view.table[index];
   });
-  return layout;
+  board.show(layout);
+  board.mark((session.view.trouble?.cells ?? []).map((cell) => [cell, "mismatch"]));
 }
 
 function seenBoard(onTap, zones = session.game.cells.map(([zone]) => zone)) {
   const board = new Board(session.game.scene, { label: "The table", zones, onTap });
   board.node.classList.add("inset");
-  board.refresh = () => {
-    board.show(seenLayout());
-    board.mark((session.view.trouble?.cells ?? []).map((cell) => [cell, "mismatch"]));
-  };
-  board.refresh();
+  showSeen(board);
   return board;
 }
 
@@ -49,8 +46,10 @@ export function acceptBoard() {
   const { revision, players, accepting } = session.view;
   const names = players.map(playerName);
   const turn = turnFields(session.game, names, { seat: accepting[0], left: accepting[1] });
-  const round = session.game.ends_rounds && tick("The Hook has come and gone, so the round is over");
-  const read = () => ({ ...turn.read(), ...(round && round.read() && { actions_left: 0 }) });
+  const round = session.game.ends_rounds
+    ? tick("The Hook has come and gone, so the round is over")
+    : null;
+  const read = () => ({ ...turn.read(), ...(round?.read() && { actions_left: 0 }) });
   const outlook = html("p", { role: "status" });
   const foretell = () => {
     const { seat, actions_left: left } = read();
@@ -70,7 +69,7 @@ export function correctSquare() {
   const below = html("div.stack", { "data-repeats": true });
   const onward = (words) => {
     const { trouble, prompt, can_reread } = session.view;
-    board.refresh();
+    showSeen(board);
     fill(
       below,
       html("p", { role: "status" }, trouble?.text ?? prompt),

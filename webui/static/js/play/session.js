@@ -2,7 +2,7 @@
 
 import { post } from "../api.js";
 
-/** `receive(view)` is set by the page. */
+/** @type {{game: Game, view: View, receive: (view: View) => void}} The page sets all three. */
 export const session = { game: null, view: null, receive: null };
 
 let lastSent = null;

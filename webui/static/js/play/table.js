@@ -34,6 +34,7 @@ export class Table {
     fill(this.rail, this.tall && flipped === firstSeatIsFar ? order.reverse() : order);
   }
 
+  /** @param {View} view */
   show(view, marks) {
     const offers = view.subjects.find((subject) => subject.name === view.chosen)?.offers ?? [];
     const previewed = offers.find((offer) => offer.action === view.previewed);
@@ -44,10 +45,10 @@ export class Table {
     }
     const entering = view.subjects.some(({ cells }) => cells[0] && !this.main.spot(cells[0]));
     this.node.classList.toggle("entering", entering && view.camera === "off");
-    view.players.forEach((player, seat) => this.#showPlayer(view, player, seat));
+    for (const [seat, player] of view.players.entries()) this.#showPlayer(view, player, seat);
   }
 
-  /** `now` is on the box's clock. */
+  /** `now` is on the box's clock. @param {View} view */
   showClocks(view, now) {
     view.players.forEach((player, seat) => {
       const clock = this.players[seat].querySelector(".clock");
@@ -58,6 +59,7 @@ export class Table {
     });
   }
 
+  /** @param {View} view @param {Player} player */
   #showPlayer(view, player, seat) {
     const on = view.stage !== "set_up" && view.seats.includes(seat);
     const pips = seat === view.seat ? view.actions_left : 0;

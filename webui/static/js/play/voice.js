@@ -2,7 +2,7 @@
 
 import { preference } from "../dom.js";
 
-export const voice = preference("voice");
+export const voice = preference("voice", false);
 export const canSpeak = "speechSynthesis" in window;
 
 const UNSPOKEN = ["turn", "start"]; // the next words make these plain
@@ -23,6 +23,7 @@ export function say(text) {
   speechSynthesis.speak(utterance);
 }
 
+/** @param {View} view */
 export function announce(view) {
   const latest = view.said.at(-1)?.number ?? 0;
   const fresh = view.said.filter(

@@ -51,12 +51,7 @@ export async function north({ still: { size } }) {
   const byKeys = html("a.button", { href: "#realign" }, "Realign instead");
   return [
     heading("Which way round does the board lie?"),
-    html(
-      "div.split.gridding",
-      {},
-      html("div.guide", {}, guide.node, words),
-      picture,
-    ),
+    html("div.split.gridding", {}, html("div.guide", {}, guide.node, words), picture),
     html("div.onward", {}, cancel(), byKeys),
   ];
 }

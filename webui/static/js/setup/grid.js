@@ -26,7 +26,8 @@ const sum = (a, b) => a.map((along, axis) => along + b[axis]);
 export function gridEditor(scene, layout, url, { size, corners: given }, changed) {
   const corners = structuredClone(given);
   const parts = [...scene.parts].sort(
-    (a, b) => (a.mount === "loose") - (b.mount === "loose") || b.cells.length - a.cells.length,
+    (a, b) =>
+      Number(a.mount === "loose") - Number(b.mount === "loose") || b.cells.length - a.cells.length,
   );
   const [main] = parts;
   const unmarked = () => parts.find((part) => !corners[part.zone]);

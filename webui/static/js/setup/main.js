@@ -26,10 +26,7 @@ let status, update;
 const inTurn = oneAtATime(show);
 
 /** What every screen is given. */
-const setup = {
-  notes,
-  act: (step, body) => inTurn(() => post(`setup/${step}`, body)),
-};
+const setup = { notes, act: (step, body) => inTurn(() => post(`setup/${step}`, body)) };
 
 function milestones(stage) {
   const names = Object.keys(MILESTONES);

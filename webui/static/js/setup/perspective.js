@@ -19,10 +19,10 @@ export function through(points, targets) {
     }
   }
   const [a, b, c, d, e, f, g, h] = rows.map((row) => row[8]);
-  return ([x, y]) => [
-    (a * x + b * y + c) / (g * x + h * y + 1),
-    (d * x + e * y + f) / (g * x + h * y + 1),
-  ];
+  return (point) => {
+    const [x, y] = point;
+    return [a * x + b * y + c, d * x + e * y + f].map((along) => along / (g * x + h * y + 1));
+  };
 }
 
 /** The four cells at a zone's corners, clockwise from the top left. */
@@ -65,7 +65,7 @@ export function clockwise(points) {
 }
 
 /** The same corners the other way round, from the same first one. */
-export const reversed = ([a, b, c, d]) => [a, d, c, b];
+export const reversed = (four) => [0, 3, 2, 1].map((n) => four[n]);
 
 export const isMirrored = ([[ax, ay], [bx, by], [cx, cy]]) =>
   (bx - ax) * (cy - by) < (by - ay) * (cx - bx);

@@ -224,7 +224,7 @@ export function pieces(setup, status, { scene }) {
 const IF_IN_DOUBT = "If it reads badly, mend what is named below and teach it again.";
 
 export function test(setup, status, { scene }) {
-  const finish = async () => (await post("setup/close"), location.assign("/"));
+  const finish = () => post("setup/close").then(() => location.assign("/"));
   const judge = (file) => judgePhoto(file, () => post("setup/close"));
   const buttons = html(
     "div.onward",
@@ -275,7 +275,8 @@ export function test(setup, status, { scene }) {
     verdict,
     livePicture("camera.jpg", "The table, as the camera sees it"),
   );
-  const words = "This is what the camera reads now. Move a piece, watch it follow, and put it back. Nothing is recorded yet.";
+  const words =
+    "This is what the camera reads now. Move a piece, watch it follow, and put it back. Nothing is recorded yet.";
   return {
     nodes: [title(words), html("div.split.lesson", {}, board.node, camera), setup.notes, buttons],
     update,

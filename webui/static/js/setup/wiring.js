@@ -82,7 +82,8 @@ export async function wiring(game) {
   }
 
   function show(next) {
-    const { task, prompt, pressed, faults, mapped, buttons } = (status = next);
+    status = next;
+    const { task, prompt, pressed, faults, mapped, buttons } = status;
     const start = (label, name) => button(label, () => act("start", { task: name }));
     const walk = ([name, label]) => button(label, () => act("press", { button: name }), "slim");
     redraw(words, [prompt, faults, mapped], () => [

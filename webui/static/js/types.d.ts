@@ -1,0 +1,62 @@
+// What the box sends, as webui/views.py writes it and docs/api.md describes it. Only tsc reads this.
+
+type Cell = [zone: string, row: number, col: number];
+type Layout = Record<string, string[][] | null>;
+type Mark = [cell: Cell, meaning: string];
+type Figure = [tag: string, attributes: object, text?: string];
+
+type Piece = { letters: string; names: string[]; box: number[]; art: Figure[] };
+type Part = Record<"zone" | "mount" | "shape", string> &
+  Record<"rows" | "cols" | "holds", number> &
+  Record<"centre" | "pitch" | "box", number[]> &
+  Record<"art" | "lid", Figure[]> & { cells: { cell: Cell; at: number[]; name: string }[] };
+type Scene = { board: string[]; parts: Part[]; pieces: Piece[] };
+
+type Question = Record<"name" | "question", string> &
+  Record<"from_file" | "shapes_table", boolean> & {
+    default: unknown;
+    answers: [unknown, string][];
+  };
+type Game = Record<"name" | "title" | "key", string> &
+  Record<"counts_actions" | "ends_rounds" | "first_seat_is_far", boolean> & {
+    options: Record<string, unknown>;
+    declared: Question[];
+    seats: { name: string }[];
+    summary: string[];
+    buttons: Record<"button" | "name" | "meaning", string>[];
+    cells: Cell[];
+    scene: Scene;
+  };
+
+type Offer = Record<"action" | "label" | "refusal", string> & { marks: Mark[]; spin: number };
+type Subject = { name: string; label: string; cells: Cell[]; offers: Offer[] };
+type Player = Record<"seat" | "name" | "colour", string> &
+  Record<"level" | "wins", number> & { seconds_left: number | null };
+type View = Record<"game_key" | "prompt" | "guidance" | "notice", string> &
+  Record<"revision" | "seat" | "actions_left" | "quarter_turns" | "turn_began", number> &
+  Record<"position" | "chosen" | "previewed", string | null> &
+  Record<"can_undo" | "can_reread", boolean> &
+  Record<"seats" | "accepting", number[]> &
+  Record<"table" | "recent", string[]> & {
+    stage: "set_up" | "playing" | "over";
+    camera: "off" | "watching" | "hand" | "unsure" | "lost";
+    layout: Layout;
+    marks: Mark[];
+    players: Player[];
+    subjects: Subject[];
+    terms: object;
+    facts: Record<"label" | "value", string>[];
+    said: { number: number; kind: string; text: string }[];
+    trouble:
+      | (Record<"kind" | "text" | "fix", string> & { cells: Cell[]; choices: string[] })
+      | null;
+    health: { saved: boolean; signal: string } & Record<"faults" | "occurrences", object>;
+  };
+
+type BoardOptions = {
+  label: string;
+  zones?: string[];
+  onTap?: (cell: Cell) => unknown;
+  backdrop?: (zone: string) => string;
+  coordinates?: boolean;
+};
