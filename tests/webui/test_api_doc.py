@@ -12,7 +12,7 @@ def test_the_doc_has_every_route_and_no_other(site):
         return re.sub(r"<(?:.*?:)?(\w+)>", lambda found: found[1].upper(), rule)
 
     routes = {f"{method} {plain(rule)}" for method, rule, _ in site().routes()}
-    assert set(re.findall(r"^\| `((?:GET|POST|DELETE) \S+)`", DOC, re.MULTILINE)) == routes
+    assert set(re.findall(r"`((?:GET|POST|DELETE) \S+)`", DOC)) == routes
 
 
 def test_the_doc_has_every_command_and_every_key_of_the_state(site):
