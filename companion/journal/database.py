@@ -6,13 +6,13 @@ import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import count, takewhile
+from itertools import takewhile
 from pathlib import Path
 from sqlite3 import Connection
 
 from companion.journal import rows
 from companion.journal.rows import Damaged, Row
-from companion.storage.files import sync_folder
+from companion.storage.files import asides, sync_folder
 from companion.storage.versions import refuse_newer
 from companion.table import BadInput
 
@@ -160,7 +160,7 @@ def fold_log(db: Connection) -> bool:
 
 def set_aside(path: Path, db: Connection | None) -> Path:
     """Moves the file and its log to a name that is not taken, and closes `db`."""
-    aside = next(name for name in _asides(path) if not name.exists())
+    aside = next(name for name in asides(path) if not name.exists())
     # Closing folds the log into the file, unless that has moved. Windows moves no open file.
     if db and os.name != "posix":
         db.close()
@@ -176,11 +176,7 @@ def set_aside(path: Path, db: Connection | None) -> Path:
 
 
 def last_aside(path: Path) -> Path | None:
-    return next(reversed(list(takewhile(Path.exists, _asides(path)))), None)
-
-
-def _asides(path: Path) -> Iterator[Path]:
-    return (path.with_name(f"{path.stem}-damaged-{n}{path.suffix}") for n in count(1))
+    return next(reversed(list(takewhile(Path.exists, asides(path)))), None)
 
 
 def _remove(path: Path) -> None:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tempfile
+from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -109,8 +110,11 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 def set_aside(path: Path) -> Path:
     """Gives a damaged file a name that is not taken."""
-    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
-    return path.rename(next(name for name in names if not name.exists()))
+    return path.rename(next(name for name in asides(path) if not name.exists()))
+
+
+def asides(path: Path) -> Iterator[Path]:
+    return (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
 
 
 def sync_folder(folder: Path) -> None:

@@ -162,8 +162,7 @@ class PairingFile:
         return [name for at, name in self._new if self._clock() - at < NEWS_SECONDS]
 
     def take_news(self) -> bool:
-        untold = self._untold
-        if untold:
+        if untold := self._untold:
             self._untold = False
         return untold
 

@@ -47,7 +47,10 @@ T = TypeVar("T")
 
 def _unset(word: str) -> tuple[Any, ...]:
     """TOML has no null, so this word, or `false`, stands for None."""
-    read = BeforeValidator(lambda v: None if v is False or str(v).lower() in ("", word) else v)
+    words = ("", word)
+    read = BeforeValidator(
+        lambda v: None if v is False or (type(v) is str and v.lower() in words) else v
+    )
     return read, PlainSerializer(lambda value: word if value is None else value)
 
 

@@ -15,7 +15,6 @@ from companion.games import registry
 from companion.journal import COPY_NAME, FILE_NAME, Journal, NoSuchGame
 from companion.referee import events
 from companion.table import BadInput
-from tests.companion.journal.disk import Disk
 from tests.companion.playing import (
     START,
     STORED,
@@ -25,6 +24,7 @@ from tests.companion.playing import (
     random_play,
     spoil_bytes,
 )
+from tests.support.disk import Disk
 
 NEXT_GAME = events.NewGame(position=START)
 

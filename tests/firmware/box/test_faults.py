@@ -7,8 +7,8 @@ from companion.referee import CameraState, events
 from companion.referee.recovery import SORRY
 from companion.table import Button
 from hardware.strip.palette import UNSAVED
-from tests.companion.journal.disk import Disk
 from tests.companion.playing import START, fysh
+from tests.support.disk import Disk
 
 
 def begun(table):

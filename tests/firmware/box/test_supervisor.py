@@ -7,7 +7,7 @@ import pytest
 from companion.referee import CameraState, events
 from firmware.box.supervisor import CAMERA, GAME, HUNG_SECONDS, RESTART_SECONDS, Supervisor
 from firmware.data.pairings import PairingFile
-from tests.companion.journal.disk import Disk
+from tests.support.disk import Disk
 
 
 class Dog:

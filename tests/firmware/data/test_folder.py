@@ -12,8 +12,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from firmware.data import folder
-from firmware.data.folder import LOG_FILE, holding_folder, noted_port
+from firmware.data.folder import LOG_BYTES, LOG_FILE, holding_folder, noted_port
 from firmware.data.settings import data_folder
 from tests.companion.playing import fysh
 from tests.firmware.box.test_resuming import NO_DEVICES, stored
@@ -62,6 +61,7 @@ def test_a_box_moves_off_a_taken_port_keeps_a_second_copy_out_and_reports(tmp_pa
     assert "no Shoalwatch is running on" in shoalwatch("report", "--data", data).refusal
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the data folder cannot be moved there")
 def test_report_tries_the_settings_port_and_says_when_nothing_answers(
     shoalwatch, tmp_path, monkeypatch
 ):
@@ -83,15 +83,14 @@ def test_a_file_is_no_data_folder(tmp_path, shoalwatch):
     assert file.read_text() == "mine"
 
 
-def test_the_log_is_bounded_and_the_terminal_gets_no_traceback(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(folder, "LOG_BYTES", 2000)
+def test_the_log_is_bounded_and_the_terminal_gets_no_traceback(tmp_path, capsys):
     with holding_folder(tmp_path):
         for _ in range(500):
-            logging.getLogger("box").info("The camera recovered.")
+            logging.getLogger("box").info("The camera recovered. " * 500)
         logging.getLogger("box").error("it failed", exc_info=KeyError("c2"))
     sizes = [path.stat().st_size for path in tmp_path.glob(f"{LOG_FILE}*")]
     assert len(sizes) == 3
-    assert max(sizes) <= 2000
+    assert max(sizes) <= LOG_BYTES
     assert capsys.readouterr().err == "shoalwatch: it failed: KeyError('c2')\n"
 
 

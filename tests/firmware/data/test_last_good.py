@@ -90,6 +90,18 @@ def test_what_a_faulty_edit_forbids_is_forbidden(tmp_path):
     assert settings == parse_settings(edit.replace("ture", "true"))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_what_a_file_forbids_is_forbidden_though_it_is_no_longer_text(tmp_path, encoding):
+    Journal(tmp_path).close()
+    run_on(tmp_path, "[strip]\npixels = 70\n")
+    (tmp_path / "settings.toml").write_bytes(
+        "[camera]\nenabled = false\n".encode(encoding) + b"\x81"
+    )
+    settings, fault = settings_to_run(tmp_path, attended=False)
+    assert (settings.strip.pixels, settings.camera.enabled) == (70, False)
+    assert "is damaged, or is not text" in fault
+
+
 def test_with_no_copy_the_camera_stays_off(tmp_path):
     settings, fault = run_on(tmp_path, "\0" * 100)
     assert (settings.camera.enabled, "with no camera" in fault) == (False, True)

@@ -5,6 +5,7 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from companion.games import registry
@@ -12,9 +13,11 @@ from companion.journal import Journal
 from companion.referee import events
 from companion.table import BadInput
 from firmware.box import report
+from firmware.box.camera_loop import Capture
 from firmware.box.report import archive, recorder
 from tests.companion.playing import seen, spoil_bytes, spoil_json
 from tests.firmware.box.test_faults import after, begun
+from tests.vision.test_table import stored_table
 
 STORED = Path(__file__).parent / "report-v1.zip"
 
@@ -82,14 +85,15 @@ def test_track_replays_a_misread_and_reading_afresh_mends_it(shoalwatch_table, s
     assert (afresh.lines[-1]["position"], afresh.err) == (after("c2F"), "")
 
 
-def test_frames_are_bounded_by_their_bytes(shoalwatch_table, monkeypatch):
-    monkeypatch.setattr(recorder, "MAX_FRAME_BYTES", limit := 400_000)
-    table = shoalwatch_table(camera="pictures")
-    for _ in range(6):
-        table.clock.advance(recorder.IDLE_SECONDS)
-        table.advance(0.1)
-    sizes = [len(still.jpeg) for still in report.load(Path(table.box.records.report())).frames]
-    assert limit - 2 * max(sizes) < sum(sizes) <= limit
+def test_frames_are_bounded_by_their_bytes():
+    table, film = stored_table(), report.Recorder()
+    noise = np.random.default_rng(1).integers(0, 256, (2000, 2000, 3), np.uint8)
+    filling = np.array([[2000, 0, 1000], [0, 2000, 1000], [0, 0, 1.0]])
+    for at in range(12):
+        outlines = {table.zones[0].name: filling}
+        film.film(table, Capture(at=2.0 * at, frame=noise, reading=None, outlines=outlines))
+    sizes = [len(still.jpeg) for still in film.report(table).frames]
+    assert recorder.MAX_FRAME_BYTES - max(sizes) < sum(sizes) <= recorder.MAX_FRAME_BYTES
 
 
 def test_only_the_newest_reports_are_kept(shoalwatch_table):

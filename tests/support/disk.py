@@ -1,22 +1,22 @@
 """A disk that SQLite itself finds full or read-only. File permissions do not bind root."""
 
+import sqlite3
 from contextlib import suppress
-from sqlite3 import ProgrammingError
-
-from companion.journal import database
 
 
 class Disk:
     def __init__(self, monkeypatch):
         self._pragmas, self._connections = [], []
-        real = database.open_to_write
+        real = sqlite3.connect
 
-        def open_to_write(path):
-            self._connections.append(real(path))
-            self._apply(*self._pragmas)
-            return self._connections[-1]
+        def connect(address, *args, **options):
+            db = real(address, *args, **options)
+            if str(address).endswith(".sqlite?mode=rw"):
+                self._connections.append(db)
+                self._apply(*self._pragmas)
+            return db
 
-        monkeypatch.setattr(database, "open_to_write", open_to_write)
+        monkeypatch.setattr(sqlite3, "connect", connect)
 
     def fill(self):
         """The file keeps the pages that it has, and gets no more."""
@@ -32,5 +32,5 @@ class Disk:
         self._pragmas = pragmas
         for db in self._connections[-2:]:  # the file and its copy
             for pragma in pragmas:
-                with suppress(ProgrammingError):  # it has been closed
+                with suppress(sqlite3.ProgrammingError):  # it has been closed
                     db.execute(f"PRAGMA {pragma}")
