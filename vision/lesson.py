@@ -183,7 +183,7 @@ def _names(most: int) -> tuple[Any, ...]:
 
 _OR_NOTHING = BeforeValidator(lambda given: given or {})
 _Name = Annotated[str, AfterValidator(_name)]
-_Pixel = Annotated[float, Field(strict=True, gt=-1e9, lt=1e9)]
+_Pixel = Annotated[float, *between(-1e9, 1e9)]
 _Corners = Annotated[
     tuple[tuple[_Pixel, _Pixel], ...],
     wanted("four [x, y] points, in pixels", min_length=4, max_length=4),

@@ -47,9 +47,10 @@ Truth = Annotated[
 ]
 
 
-def take_version(data: dict[str, Any]) -> int:
+def take_version(data: object) -> int:
     """Takes it out of an object, which may leave it out if it is 1."""
-    given = {key: data.pop(key) for key in list(data) if folded(key) == "version"}
+    keys = data if isinstance(data, dict) else {}
+    given = {key: keys.pop(key) for key in list(keys) if folded(key) == "version"}
     return checked(_Versioned, given, "it", by_hand=True).version
 
 

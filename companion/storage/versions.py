@@ -17,6 +17,6 @@ def refuse_newer(found: int, known: int, what: str) -> None:
 def without_version(data: object, known: int, what: str) -> dict[str, Any]:
     """The other keys of a JSON object whose `version` is one that we know."""
     if not isinstance(data, dict) or type(data.get("version")) is not int or data["version"] < 1:
-        raise BadInput(f"{what} must be an object with a version")
+        raise BadInput(f'{what} must be an object with a whole number as in "version": {known}')
     refuse_newer(data["version"], known, what)
     return {key: item for key, item in data.items() if key != "version"}

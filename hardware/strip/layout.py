@@ -6,12 +6,10 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Annotated
 
-from pydantic import StrictInt
-
-from companion.storage.by_hand import Form, Truth, one_of
+from companion.storage.by_hand import Form, Truth, between, one_of, take_version
 from companion.storage.checking import checked, plain
 from companion.storage.files import parse_json
-from companion.storage.versions import without_version
+from companion.storage.versions import refuse_newer
 from companion.table import BadInput
 from hardware.strip.interface import MAX_PIXELS
 
@@ -55,10 +53,6 @@ class StripLayout:
     """The way that a ring runs from its first pixel. A bar is clockwise from left to right."""
 
     def __post_init__(self) -> None:
-        if not 1 <= self.pixels <= MAX_PIXELS:
-            raise BadInput(f"pixels must be from 1 to {MAX_PIXELS}")
-        if not (1 <= self.rows <= MAX_SIDE and 1 <= self.cols <= MAX_SIDE):
-            raise BadInput(f"rows and cols must be from 1 to {MAX_SIDE}")
         needed = len(self.lamps) if self.kind is Kind.BAR else lamp_count(self.kind, *self.board)
         if len(self.lamps) != needed or not self.lamps or not all(self.lamps):
             raise BadInput(f"lamps must be {needed or 'some'} lists, with a pixel or more in each")
@@ -103,16 +97,17 @@ class StripLayout:
 
     @classmethod
     def from_json(cls, text: str) -> "StripLayout":
-        data = without_version(parse_json(text, "it"), VERSION, "it")
+        data = parse_json(text, "it")
+        refuse_newer(take_version(data), VERSION, "it")
         return cls(**vars(checked(_Saved, data, "it", by_hand=True)))
 
 
 class _Saved(Form):
     kind: Annotated[Kind, one_of(Kind)]
-    pixels: StrictInt
-    rows: StrictInt
-    cols: StrictInt
-    lamps: tuple[tuple[StrictInt, ...], ...]
+    pixels: Annotated[int, *between(1, MAX_PIXELS)]
+    rows: Annotated[int, *between(1, MAX_SIDE)]
+    cols: Annotated[int, *between(1, MAX_SIDE)]
+    lamps: tuple[tuple[Annotated[int, *between(0, MAX_PIXELS - 1)], ...], ...]
     clockwise: Truth
 
 

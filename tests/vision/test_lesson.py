@@ -58,6 +58,7 @@ def test_a_lesson_survives_being_written(folder):
 def test_a_lesson_typed_in_notepad_reads_like_a_clean_one(folder, encoding):
     text = EXAMPLE.replace("\n", "\r\n").replace('"rows"', '" Rows"').replace("loose", "LOOSE ")
     text = text.replace('"N.."', '"N . ."').replace('"a.jpg"', r'".\\a.jpg "')
+    text = text.replace("160", '"160"')
     (folder / "typed.json").write_bytes(text.encode(encoding))
     assert Lesson.load(folder / "typed.json") == Lesson.load(folder)
 

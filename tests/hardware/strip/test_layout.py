@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,12 @@ def test_a_layout_survives_saving(kind):
 
 def test_the_stored_example_opens():
     assert StripLayout.from_json(STORED.read_text()).pointing_at(1, 0) == (5, 10, 0, 9)
+
+
+@pytest.mark.parametrize("number", [r"\g<0>.0", r'"\g<0>"'])
+def test_numbers_may_have_a_point_or_quotes(number):
+    text = STORED.read_text()
+    assert StripLayout.from_json(re.sub(r"\d+", number, text)) == StripLayout.from_json(text)
 
 
 def test_a_newer_version_is_refused():
