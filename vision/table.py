@@ -91,7 +91,9 @@ class Table:
             "warnings": self.warnings,
             "plates": [
                 {
-                    "zone": asdict(plate.zone),
+                    "zone": {
+                        key: value for key, value in asdict(plate.zone).items() if value != ()
+                    },
                     "pose": plate.pose.tolist(),
                     "lid": plate.lid is not None,
                     "letters": plate.letters,

@@ -122,7 +122,7 @@ class Game(ABC, Generic[P]):
         return {}
 
     @classmethod
-    def options_for(cls, zones: Mapping[str, Zone]) -> Options:
+    def options_for(cls, taught: Mapping[str, Zone]) -> Options:
         """The options that a taught table's zones imply, such as the board's size."""
         return {}
 

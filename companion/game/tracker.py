@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic
 
 from companion.game.halfway import in_hand
 from companion.game.terms import Board, Budget, Foul, P, Passing, Route, Verdict
-from companion.table import BadInput, Cell, Layout
+from companion.table import NO_CELL, BadInput, Cell, Layout
 
 if TYPE_CHECKING:
     from companion.game.rules import Game
@@ -41,7 +41,7 @@ class Tracker(Generic[P]):
 
     def board(self, layout: Layout) -> Board:
         rows = (row for name in self.watched for row in layout[name] or ())
-        return tuple(self.trusted(label) for row in rows for label in row)
+        return tuple(self.trusted(label) for row in rows for label in row if label != NO_CELL)
 
     def looks(self, position: P) -> Board:
         return self.board(self.game.layout(position))

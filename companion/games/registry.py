@@ -62,6 +62,11 @@ def for_table(
         if (given.rows, given.cols, given.shape) != (zone.rows, zone.cols, zone.shape):
             size = f"{zone.rows} rows of {zone.cols} {zone.shape} cells"
             raise BadInput(f"{game.title} needs the zone {zone.name} to be {size}")
+        if odd := set(given.missing) ^ set(zone.missing):
+            row, col = min(odd)
+            place = f"row {row + 1}, column {col + 1} of the zone {zone.name}"
+            wanted = "no cell, written #," if (row, col) in zone.missing else "a cell"
+            raise BadInput(f"{game.title} needs {wanted} at {place}")
     for piece in game.equipment.scene.pieces:
         if piece.letters not in pieces.values():
             raise BadInput(f'{game.title} needs the piece "{piece.kind}": "{piece.letters}"')

@@ -43,6 +43,8 @@ def new_game(state: State, event: NewGame) -> State:
     kept = replace(agreed, names=agreed.names[:seats], computers=agreed.computers[:seats])
     terms = check_terms(game, event.terms or kept)
     position = game.opening() if event.position is None else game.parse(event.position)
+    if not game.equipment.scene.holds(game.layout(position)):
+        raise Refused("That position does not fit this table.")
     started = _next_game(state, game, position, terms)
     if game.name == state.game.name:
         started = _with_score(started, state, range(seats))

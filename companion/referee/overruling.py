@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from companion.game import AnyGame, Board, Budget, OutOfBudget, Passing
+from companion.game import Board, Budget, OutOfBudget, Passing
 from companion.referee.accounts import Account, Kind, ranked
 from companion.referee.camera.following import follow
 from companion.referee.camera.mismatches import (
@@ -15,7 +15,7 @@ from companion.referee.camera.mismatches import (
     table_board,
     trouble_of,
 )
-from companion.referee.camera.sight import corrected, overlaid
+from companion.referee.camera.sight import corrected, label_at, overlaid
 from companion.referee.camera.starting import begin_anew
 from companion.referee.camera.watching import weigh
 from companion.referee.events import Accept, Correct
@@ -73,7 +73,7 @@ def _accepted(state: State, event: Accept, board: Board, budget: Budget) -> Stat
 
 def correct(state: State, event: Correct, budget: Budget) -> State:
     _refuse_if_over(state)
-    game, eyes, cell, label = state.game, state.eyes, event.cell, _checked(state.game, event)
+    game, eyes, cell, label = state.game, state.eyes, event.cell, _checked(state, event)
     edit = state.overrule
     if (sight := eyes.sight) is None or not sight.guess:
         return _edited(state, state, {cell: label})
@@ -82,7 +82,7 @@ def correct(state: State, event: Correct, budget: Budget) -> State:
         seen, expected = sight.guess[index], game.tracker.looks(state.position)[index]
     else:
         rows = sight.sure.get(cell.zone)
-        seen = expected = rows[cell.row][cell.col] if rows else STRANGE
+        seen = expected = label_at(rows or (), cell) or STRANGE
     misread = eyes.corrections.get(cell, (seen,))[0]
     corrections = {**eyes.corrections, cell: (misread, label)}
     sight = corrected(game, sight, cell, label)
@@ -135,10 +135,14 @@ def _refuse_if_over(state: State) -> None:
         raise Refused("The game is over. Undo reopens it.")
 
 
-def _checked(game: AnyGame, event: Correct) -> str:
+def _checked(state: State, event: Correct) -> str:
+    game = state.game
     zones = {part.zone.name: part.zone for part in game.equipment.scene.parts}
     beside = (
-        cell for name in zones if name not in game.tracker.watched for cell in zones[name].cells
+        cell
+        for name, rows in game.layout(state.position).items()
+        if rows and name not in game.tracker.watched
+        for cell in zones[name].turned(zones[name].lies_as(rows) or 0).cells
     )
     if event.cell not in (*game.tracker.cells, *beside):
         raise Refused("That is not a place on the board.")

@@ -23,7 +23,7 @@ from companion.referee.lifecycle import check_terms
 from companion.referee.state import Eyes, State
 from companion.storage.checking import checked, plain
 from companion.storage.versions import without_version
-from companion.table import EMPTY, STRANGE, BadInput, Layout, Reading
+from companion.table import EMPTY, STRANGE, BadInput, Reading
 
 VERSION = 2
 """Version 1 had no clocks of its own: they are worked out from the steps."""
@@ -176,23 +176,13 @@ def _check_eyes(game: AnyGame, eyes: Eyes) -> None:
     if sight := eyes.sight:
         boards += [board for board, _ in sight.boards] + [sight.guess] * bool(sight.guess)
         cells |= set(sight.doubts)
-        _need(_fits(game, sight.sure), "zones")
-    _need(
-        cells <= {cell for part in game.equipment.scene.parts for cell in part.zone.cells}, "cells"
-    )
+        _need(game.equipment.scene.holds(sight.sure), "zones")
+    zones = (part.zone.turned(n) for part in game.equipment.scene.parts for n in range(4))
+    _need(cells <= {cell for zone in zones for cell in zone.cells}, "cells")
     _need(all(len(board) == len(game.tracker.cells) for board in boards), "boards")
     letters = {EMPTY, STRANGE, *"".join(piece.letters for piece in game.equipment.scene.pieces)}
     labels = {label for board in (*boards, *eyes.corrections.values()) for label in board}
     _need(all(label and set(label) <= letters for label in labels), "pieces")
-
-
-def _fits(game: AnyGame, layout: Layout) -> bool:
-    sizes = {
-        part.zone.name: [part.zone.cols] * part.zone.rows for part in game.equipment.scene.parts
-    }
-    return all(
-        rows is None or list(map(len, rows)) == sizes.get(name) for name, rows in layout.items()
-    )
 
 
 def _check_odds(reading: Reading) -> None:

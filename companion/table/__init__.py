@@ -2,6 +2,7 @@
 
 from companion.table.cells import (
     EMPTY,
+    NO_CELL,
     Cell,
     Layout,
     Mount,
@@ -20,6 +21,7 @@ from companion.table.scene import Art, Circle, Figure, Line, Part, Piece, Polygo
 
 __all__ = [
     "EMPTY",
+    "NO_CELL",
     "STRANGE",
     "SURE",
     "Art",

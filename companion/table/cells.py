@@ -1,8 +1,8 @@
 """Zones, their cells, and what stands on them."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -11,11 +11,17 @@ Point = tuple[float, float]
 
 EMPTY = "."
 
+NO_CELL = "#"
+"""The label of a place in a zone's rectangle where it has no cell."""
+
 Rows = tuple[tuple[str, ...], ...]
 """One label for each cell of a zone, top row first."""
 
 Layout = Mapping[str, Rows | None]
-"""What stands where: each zone's rows by its name, or None for a zone with its lid on."""
+"""What stands where: each zone's rows by its name, or None for a zone with its lid on.
+
+A loose zone's rows are as it lies, so they may be those of `Zone.turned`.
+"""
 
 
 class Mount(StrEnum):
@@ -45,10 +51,29 @@ class Zone:
     shape: Shape = Shape.SQUARE
     holds: int = 1
     """The most pieces that can lie side by side on one cell."""
+    missing: tuple[tuple[int, int], ...] = ()
+    """The row and column of each place that is no cell, in reading order."""
 
     @property
     def cells(self) -> list[Cell]:
-        return [Cell(self.name, row, col) for row in range(self.rows) for col in range(self.cols)]
+        places = ((row, col) for row in range(self.rows) for col in range(self.cols))
+        return [Cell(self.name, *place) for place in places if place not in self.missing]
+
+    def turned(self, quarters: int) -> "Zone":
+        """As it lies after that many quarter turns clockwise."""
+        if not quarters % 4:
+            return self
+        missing = tuple(sorted((col, self.rows - 1 - row) for row, col in self.missing))
+        return replace(self, rows=self.cols, cols=self.rows, missing=missing).turned(quarters - 1)
+
+    def lies_as(self, rows: Sequence[Sequence[str]]) -> int | None:
+        """The fewest quarter turns that give it the shape of these rows. Only a loose one turns."""
+        gaps = [(y, x) for y, row in enumerate(rows) for x, at in enumerate(row) if at == NO_CELL]
+        for quarters in range(4 if self.mount is Mount.LOOSE else 1):
+            zone = self.turned(quarters)
+            if list(map(len, rows)) == [zone.cols] * zone.rows and tuple(gaps) == zone.missing:
+                return quarters
+        return None
 
     def place(self, row: int, col: int) -> Point:
         """A cell's centre from the zone's centre, where neighbouring cells are 1 apart."""

@@ -6,7 +6,7 @@ Lengths are millimetres at true size. Colours are `#rrggbb`, and None is no pain
 import math
 from dataclasses import dataclass
 
-from companion.table.cells import Cell, Point, Zone
+from companion.table.cells import Cell, Layout, Point, Zone
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,8 @@ class Part:
     art: Art
     """Drawn round the part's centre."""
     lid: Art = ()
+    corner: tuple[int, int] | None = None
+    """Where its first row and column lie on the whole board. None puts it below the part before."""
 
     def place(self, row: int, col: int) -> Point:
         """A cell's centre from the part's centre."""
@@ -111,7 +113,7 @@ class Scene:
     parts: tuple[Part, ...]
     pieces: tuple[Piece, ...]
     board: tuple[str, ...]
-    """The zones that the strip can point at. Stacked top to bottom, they make one grid."""
+    """The zones that the strip can point at. Together they make one grid."""
 
     def part(self, zone: str) -> Part:
         return next(part for part in self.parts if part.zone.name == zone)
@@ -122,12 +124,24 @@ class Scene:
     @property
     def grid(self) -> tuple[int, int]:
         """The rows and columns of the whole board."""
-        zones = [self.part(name).zone for name in self.board]
-        return sum(zone.rows for zone in zones), max(zone.cols for zone in zones)
+        spans = [(self._corner(name), self.part(name).zone) for name in self.board]
+        return max(y + z.rows for (y, _), z in spans), max(x + z.cols for (_, x), z in spans)
 
     def on_grid(self, cell: Cell) -> tuple[int, int] | None:
         """A cell's row and column on the whole board, or None if it lies beside the board."""
         if cell.zone not in self.board:
             return None
-        above = self.board[: self.board.index(cell.zone)]
-        return sum(self.part(name).zone.rows for name in above) + cell.row, cell.col
+        top, left = self._corner(cell.zone)
+        return top + cell.row, left + cell.col
+
+    def holds(self, layout: Layout) -> bool:
+        """Whether each of the layout's zones is one of these, in a shape that it can have."""
+        zones = {part.zone.name: part.zone for part in self.parts}
+        return all(
+            name in zones and (rows is None or zones[name].lies_as(rows) is not None)
+            for name, rows in layout.items()
+        )
+
+    def _corner(self, zone: str) -> tuple[int, int]:
+        above = self.board[: self.board.index(zone)]
+        return self.part(zone).corner or (sum(self.part(name).zone.rows for name in above), 0)

@@ -7,11 +7,12 @@ import numpy as np
 
 from companion.game import Effort
 from companion.games.fysh import Position, Rules, Side
-from companion.games.fysh.board import FISH_A_SIDE, grid_of
+from companion.games.fysh.board import grid_of
 from companion.games.fysh.engine import advise, winning_turn
 from companion.games.fysh.engine.distance import distances
 from companion.games.fysh.engine.moves import Line, every_turn, passed, played
 from companion.games.fysh.engine.wins import WinFinder
+from companion.games.fysh.plan import FISH_A_SIDE
 from companion.games.fysh.position import FIRST_TURN, TOO_FEW, TURN
 from companion.games.fysh.shoal import BALL, BALLS, Shoal
 from companion.table import EMPTY
@@ -34,7 +35,7 @@ def shaken(random: Random, rows: int, cols: int) -> Shoal:
 
 def opening(seed: int) -> Position:
     grid, shoal = grid_of(6, 2), shaken(Random(seed), 4, 4)
-    return Position(grid.start(), Side.WHITE, FIRST_TURN, frozenset(), shoal, grid, Rules())
+    return Position(grid.start, Side.WHITE, FIRST_TURN, frozenset(), shoal, grid, Rules())
 
 
 def scattered(seed: int) -> Iterator[Position]:

@@ -4,27 +4,27 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from companion.game import Controls, Fact, Offer, Subject
-from companion.games.fysh import equipment
 from companion.games.fysh.actions import Action, Pivot, Rotate, Swim, Way, parse_action
-from companion.games.fysh.board import FISH_A_SIDE, Side
-from companion.games.fysh.equipment import POOL, SHOAL
+from companion.games.fysh.board import Side
+from companion.games.fysh.plan import FISH_A_SIDE
 from companion.games.fysh.position import ACTIONS_IN_WORDS, NO_IDLE_ROTATE, Position
 from companion.games.fysh.set_up import Shaking, Stage
-from companion.games.fysh.shoal import BALL, BALLS, Shoal, count_balls
+from companion.games.fysh.shoal import BALL, BALLS, Shoal, count_balls, emptied, turned
 from companion.games.fysh.swimming import LOST, Path, Stop
-from companion.table import Button, Cell, Mark, Meaning
+from companion.games.fysh.zones import POOL, SHOAL
+from companion.table import NO_CELL, Button, Cell, Mark, Meaning, Zone
 
 if TYPE_CHECKING:
     from companion.games.fysh.game import Fysh
 
-BEGIN = "begin"
+BEGIN, TURN_TRAY = "begin", "turn"
 
 _BUTTONS = {Way.LEFT: Button.LEFT, Way.RIGHT: Button.RIGHT}
 _PIVOTS = {Way.LEFT: "left", Way.RIGHT: "right"}
 _ROTATES = {Way.ANTICLOCKWISE: "anticlockwise", Way.CLOCKWISE: "clockwise"}
 
 
-def subjects(position: Position, cells: Sequence[Cell]) -> list[Subject]:
+def subjects(position: Position, cells: Mapping[int, Cell]) -> list[Subject]:
     """`cells` gives each square's place on the table."""
     if position.result():
         return []
@@ -39,7 +39,7 @@ def subjects(position: Position, cells: Sequence[Cell]) -> list[Subject]:
     return [*(_fish(position, index, cells) for index in fish), pool]
 
 
-def _fish(position: Position, index: int, cells: Sequence[Cell]) -> Subject:
+def _fish(position: Position, index: int, cells: Mapping[int, Cell]) -> Subject:
     square, path = position.grid.squares[index], position.swim_path(index)
     chosen = Mark(cells[index], Meaning.CHOSEN)
     if isinstance(path, Stop):
@@ -55,15 +55,17 @@ def _fish(position: Position, index: int, cells: Sequence[Cell]) -> Subject:
     return Subject(str(square), label, (cells[index],), (left, swim, right), swim.marks)
 
 
-def _wake(path: Path, cells: Sequence[Cell]) -> list[Mark]:
+def _wake(path: Path, cells: Mapping[int, Cell]) -> list[Mark]:
     """The empty square that a Swim leads to, or else each fish that it pushes or takes."""
+    if path[1] == LOST:
+        return [Mark(cells[path[0]], Meaning.LOST)]
     meanings = [Meaning.PUSHED] * (len(path) - 2) or [Meaning.TARGET]
     if path[-1] == LOST:
         meanings[-1] = Meaning.LOST
     return [Mark(cells[at], meaning) for at, meaning in zip(path[1:], meanings, strict=False)]
 
 
-def swimmers(position: Position, cells: Sequence[Cell]) -> list[Mark]:
+def swimmers(position: Position, cells: Mapping[int, Cell]) -> list[Mark]:
     free = (
         at for at in position.fish(position.side) if not isinstance(position.swim_path(at), Stop)
     )
@@ -79,37 +81,45 @@ def describe(position: Position, action: Action) -> str:
     path = position.swim_path(position.grid.index[action.square])
     if isinstance(path, Stop):
         return path.value
+    if path[1] == LOST:
+        return f"{who} swims {action.square} out of the Pool, and out of the game."
     swim = f"{who} swims {action.square} to {names[path[1]]}"
     if path[-1] == LOST:
         return f"{swim}, and pushes {names[path[-2]]} out of the Pool."
     return f"{swim}, and pushes {len(path) - 2} fish." if len(path) > 2 else f"{swim}."
 
 
-def holes(shoal: Shoal) -> list[Subject]:
+def holes(shoal: Shoal, unfit: str, pool: Zone) -> list[Subject]:
     """Entering the Shoal, whose rows are as it lies. The strip shows it in the Pool's corner."""
-    balls = count_balls(shoal)
-    unseated = "" if balls == BALLS else f"The Shoal needs four balls, and has {balls}."
-    begin = Offer(BEGIN, "Begin", tuple(ball_marks(shoal)), Button.END_TURN, unseated)
+    begin = Offer(BEGIN, "Begin", tuple(ball_marks(shoal, pool)), Button.END_TURN, unfit)
     found = []
-    for row, line in enumerate(shoal):
-        for col, hole in enumerate(line):
-            name, here = f"hole{row + 1}{col + 1}", _hole_marks(row, col, Meaning.CHOSEN)
-            marks = (*(mark for mark in begin.marks if mark.cell[1:] != (row, col)), *here)
-            full = "The Shoal has its four balls." if balls >= BALLS and hole != BALL else ""
-            label = "Take the ball out" if hole == BALL else "Put a ball in"
-            offer = Offer(name, label, marks, Button.SWIM, full)
-            words = f"Row {row + 1}, hole {col + 1}"
-            found.append(Subject(name, words, (Cell(SHOAL, row, col),), (offer,), marks))
+    for row, col, hole in _holes(shoal):
+        name, here = f"hole{row + 1}{col + 1}", _hole_marks(row, col, Meaning.CHOSEN, pool)
+        marks = (*(mark for mark in begin.marks if mark.cell[1:] != (row, col)), *here)
+        full = count_balls(shoal) >= BALLS and hole != BALL
+        label = "Take the ball out" if hole == BALL else "Put a ball in"
+        offer = Offer(name, label, marks, Button.SWIM, "The Shoal has its four balls." * full)
+        words = f"Row {row + 1}, hole {col + 1}"
+        found.append(Subject(name, words, (Cell(SHOAL, row, col),), (offer,), marks))
+    if emptied(turned(shoal, 1)) != emptied(shoal):
+        turn = Offer(TURN_TRAY, "Turn the Shoal", begin.marks, Button.SWIM)
+        found.append(Subject(TURN_TRAY, "The way the Shoal lies", (), (turn,), begin.marks))
     return [*found, Subject(BEGIN, "The formation", (), (begin,), begin.marks)]
 
 
-def ball_marks(shoal: Shoal) -> list[Mark]:
-    places = ((y, x) for y, row in enumerate(shoal) for x, hole in enumerate(row) if hole == BALL)
-    return [mark for row, col in places for mark in _hole_marks(row, col, Meaning.TARGET)]
+def _holes(shoal: Shoal) -> list[tuple[int, int, str]]:
+    places = ((y, x, hole) for y, row in enumerate(shoal) for x, hole in enumerate(row))
+    return [place for place in places if place[2] != NO_CELL]
 
 
-def _hole_marks(row: int, col: int, meaning: Meaning) -> list[Mark]:
-    return [Mark(Cell(zone, row, col), meaning) for zone in (SHOAL, POOL)]
+def ball_marks(shoal: Shoal, pool: Zone) -> list[Mark]:
+    balls = ((row, col) for row, col, hole in _holes(shoal) if hole == BALL)
+    return [mark for row, col in balls for mark in _hole_marks(row, col, Meaning.TARGET, pool)]
+
+
+def _hole_marks(row: int, col: int, meaning: Meaning, pool: Zone) -> list[Mark]:
+    on_strip = [Mark(Cell(POOL, row, col), meaning)] * (Cell(POOL, row, col) in pool.cells)
+    return [Mark(Cell(SHOAL, row, col), meaning), *on_strip]
 
 
 class FyshControls(Controls[Stage]):
@@ -122,9 +132,13 @@ class FyshControls(Controls[Stage]):
         Button.SWIM: "Swim. Before play, put a ball in the chosen hole of the Shoal",
     }
 
+    @property
+    def _pool(self) -> Zone:
+        return self.game.equipment.scene.part(POOL).zone
+
     def subjects(self, position: Stage) -> Sequence[Subject]:
         if isinstance(position, Shaking):
-            return holes(self.game.other_way(position.shoal))
+            return holes(self.game.other_way(position.shoal), position.unfit, self._pool)
         return subjects(position, self.game.places)
 
     def describe(self, position: Stage, action: str) -> str:
@@ -137,7 +151,7 @@ class FyshControls(Controls[Stage]):
             actions = ACTIONS_IN_WORDS[position.left]
             return f"{position.side.title()} to move, with {actions} left."
         if count_balls(position.shoal) == BALLS:
-            return "Line up twelve fish on each Reef to begin."
+            return position.unfit or "Line up twelve fish on each Reef to begin."
         return "Line up the fish. Black shakes the Shoal and opens it, or enters its four balls."
 
     def facts(self, position: Stage) -> Sequence[Fact]:
@@ -146,7 +160,7 @@ class FyshControls(Controls[Stage]):
 
     def marks(self, position: Stage) -> Sequence[Mark]:
         if isinstance(position, Shaking):
-            return ball_marks(self.game.other_way(position.shoal))
+            return ball_marks(self.game.other_way(position.shoal), self._pool)
         return swimmers(position, self.game.places)
 
     def quarter_turns(self, action: str) -> int:
@@ -156,7 +170,9 @@ class FyshControls(Controls[Stage]):
         if isinstance(position, Shaking):
             return action
         if isinstance(played := parse_action(action), Rotate):
-            return equipment.POOL
+            return POOL
         path = position.swim_path(self.game.grid.index[played.square])
         swam = isinstance(played, Swim) and not isinstance(path, Stop)
+        if swam and path[1] == LOST:
+            return None
         return str(self.game.grid.squares[int(path[1])] if swam else played.square)

@@ -6,11 +6,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from companion.game import Equipment
-from companion.games.fysh.board import FISH_A_SIDE, HEADING, HEADINGS, Grid, Side
+from companion.games.fysh.board import HEADING, HEADINGS, Grid, Side
+from companion.games.fysh.plan import FISH_A_SIDE
 from companion.games.fysh.set_up import Stage
 from companion.games.fysh.shoal import BALL, BALLS, Shoal
+from companion.games.fysh.zones import POOL, SHOAL, Placed
 from companion.table import (
     EMPTY,
+    NO_CELL,
     Art,
     Cell,
     Circle,
@@ -22,6 +25,7 @@ from companion.table import (
     Piece,
     Point,
     Polygon,
+    Rows,
     Scene,
     Zone,
 )
@@ -29,10 +33,9 @@ from companion.table import (
 if TYPE_CHECKING:
     from companion.games.fysh.game import Fysh
 
-BLACK_REEF, POOL, WHITE_REEF = BOARD = ("black_reef", "pool", "white_reef")
-SHOAL = "shoal"
-
 _SQUARE, _HOLE, _RIM, _GAP = 30.0, 18.0, 3.0, 5.0
+
+_ENDS = ((min, -1), (max, 1))
 
 _HALF_FISH = (
     *((0, -13), (2.6, -11.4), (4.9, -8.4), (6.2, -4.6), (6.3, -1.2), (8.6, 2.4), (5.2, 2.6)),
@@ -58,19 +61,34 @@ PIECES = (
 )
 
 
-def _squares(zone: Zone, centre: Point, rim: str, shades: tuple[str, str]) -> Part:
-    size = (zone.cols * _SQUARE + 2 * _RIM, zone.rows * _SQUARE + 2 * _RIM)
-    art: list[Figure] = [Polygon.box((0, 0), size, rim)]
-    for _, row, col in zone.cells:
-        x, y = zone.place(row, col)
+_SAND, _WATER = ("#b39563", "#e0c795", "#e0c795"), ("#1d6580", "#3a9cb8", "#3391ae")
+"""A rim, and two shades for squares."""
+
+
+def _squares(placed: Placed, centre: Point) -> Part:
+    zone, side = placed.zone, _SQUARE - 1.2
+    rim, *shades = _WATER if zone.name == POOL else _SAND
+    places = [zone.place(row, col) for _, row, col in zone.cells]
+    slabs = (
+        [((0.0, 0.0), zone.cols, zone.rows)] if not zone.missing else [(p, 1, 1) for p in places]
+    )
+    art: list[Figure] = [
+        Polygon.box((x * _SQUARE, y * _SQUARE), _framed(cols, rows, _SQUARE), rim)
+        for (x, y), cols, rows in slabs
+    ]
+    for x, y in places:
         # Rings of shade, so that the Pool looks the same whichever way it is turned.
         shade = shades[int(max(abs(x), abs(y))) % 2]
-        art.append(Polygon.box((x * _SQUARE, y * _SQUARE), (_SQUARE - 1.2, _SQUARE - 1.2), shade))
-    return Part(zone, centre, (_SQUARE, _SQUARE), tuple(art))
+        art.append(Polygon.box((x * _SQUARE, y * _SQUARE), (side, side), shade))
+    return Part(zone, centre, (_SQUARE, _SQUARE), tuple(art), corner=(placed.top, placed.left))
+
+
+def _framed(cols: int, rows: int, pitch: float) -> Point:
+    return cols * pitch + 2 * _RIM, rows * pitch + 2 * _RIM
 
 
 def _tray(zone: Zone, centre: Point) -> Part:
-    size = (zone.cols * _HOLE + 2 * _RIM, zone.rows * _HOLE + 2 * _RIM)
+    size = _framed(zone.cols, zone.rows, _HOLE)
     tray = Polygon.box((0, 0), size, "#3d5a6c", "#243946", 1.5)
     places = (zone.place(row, col) for _, row, col in zone.cells)
     holes = (Circle((x * _HOLE, y * _HOLE), 5.4, "#1b2b35") for x, y in places)
@@ -78,47 +96,43 @@ def _tray(zone: Zone, centre: Point) -> Part:
     return Part(zone, centre, (_HOLE, _HOLE), (tray, *holes), lid)
 
 
-def draw(grid: Grid, shoal_rows: int, shoal_cols: int) -> Scene:
-    pool, reef = grid.width * _SQUARE + 2 * _RIM, grid.reef * _SQUARE + 2 * _RIM
-    tray = max(shoal_rows, shoal_cols) * _HOLE + 2 * _RIM
-    width, height = pool + 4 * _GAP + tray, pool + 2 * (reef + _GAP)
-    sand, water = ("#b39563", ("#e0c795", "#e0c795")), ("#1d6580", ("#3a9cb8", "#3391ae"))
-    turntable = Zone(POOL, grid.width, grid.width, Mount.TURNTABLE)
-    parts = (
-        _squares(Zone(BLACK_REEF, grid.reef, grid.width), (pool / 2, reef / 2), *sand),
-        _squares(turntable, (pool / 2, height / 2), *water),
-        _squares(Zone(WHITE_REEF, grid.reef, grid.width), (pool / 2, height - reef / 2), *sand),
-        _tray(Zone(SHOAL, shoal_rows, shoal_cols, Mount.LOOSE), (width - tray / 2, height / 2)),
-    )
-    return Scene((width, height), parts, PIECES, BOARD)
+def draw(zones: Sequence[Placed], tray: Shoal) -> Scene:
+    """A Reef that lies clear of the Pool's rectangle stands a little apart from it."""
+    pool = next(placed for placed in zones if placed.zone.name == POOL)
 
+    def middle(first: int, count: int, pool_first: int) -> float:
+        apart = (first >= pool_first + pool.zone.cols) - (first + count <= pool_first)
+        return (first + count / 2) * _SQUARE + apart * (2 * _RIM + _GAP)
 
-def lay_out(grid: Grid, board: str, shoal: Shoal | None) -> Layout:
-    rows = tuple(map(tuple, grid.rows(board)))
-    return {
-        BLACK_REEF: rows[: grid.reef],
-        POOL: rows[grid.reef : -grid.reef],
-        WHITE_REEF: rows[-grid.reef :],
-        SHOAL: None if shoal is None else tuple(map(tuple, shoal)),
-    }
-
-
-def lesson(grid: Grid, shoal_rows: int, shoal_cols: int) -> list[Layout]:
-    """Bare, then every heading scattered, then the start, which leaves the table ready to play."""
-    scatter = random.Random(grid.size)  # any fixed seed: the page must picture the same each time
-
-    def shaken() -> Shoal:
-        holes = list((BALL * BALLS).ljust(shoal_rows * shoal_cols, EMPTY))
-        scatter.shuffle(holes)
-        return tuple("".join(holes[row::shoal_rows]) for row in range(shoal_rows))
-
-    squares = list(("NESWnesw" * (FISH_A_SIDE // 4)).ljust(grid.size, EMPTY))
-    scatter.shuffle(squares)
-    return [
-        lay_out(grid, EMPTY * grid.size, None),
-        lay_out(grid, "".join(squares), shaken()),
-        lay_out(grid, grid.start(), shaken()),
+    centres = [
+        (middle(left, zone.cols, pool.left), middle(top, zone.rows, pool.top))
+        for zone, top, left in zones
     ]
+    sizes = [_framed(placed.zone.cols, placed.zone.rows, _SQUARE) for placed in zones]
+    (left, right), (top, bottom) = (
+        [
+            edge(c[n] + way * s[n] / 2 for c, s in zip(centres, sizes, strict=True))
+            for edge, way in _ENDS
+        ]
+        for n in (0, 1)
+    )
+    parts = [_squares(z, (x - left, y - top)) for z, (x, y) in zip(zones, centres, strict=True)]
+    gaps = ((y, x) for y, row in enumerate(tray) for x, hole in enumerate(row) if hole == NO_CELL)
+    shoal = Zone(SHOAL, len(tray), len(tray[0]), Mount.LOOSE, missing=tuple(gaps))
+    room = max(_framed(shoal.cols, shoal.rows, _HOLE))
+    width, height = right - left + 4 * _GAP + room, max(bottom - top, room)
+    parts.append(_tray(shoal, (width - room / 2, height / 2)))
+    return Scene((width, height), tuple(parts), PIECES, tuple(z.zone.name for z in zones))
+
+
+def lay_out(zones: Sequence[Placed], grid: Grid, board: str, shoal: Shoal | None) -> Layout:
+    layout: dict[str, Rows | None] = {}
+    for zone, top, left in zones:
+        rows = [list(row[left : left + zone.cols]) for row in grid.rows(board)[top:][: zone.rows]]
+        for row, col in zone.missing:
+            rows[row][col] = NO_CELL
+        layout[zone.name] = tuple(map(tuple, rows))
+    return {**layout, SHOAL: None if shoal is None else tuple(map(tuple, shoal))}
 
 
 class FyshEquipment(Equipment[Stage]):
@@ -126,10 +140,25 @@ class FyshEquipment(Equipment[Stage]):
 
     @cached_property
     def scene(self) -> Scene:
-        return draw(self.game.grid, *self.game.holes)
+        return draw(self.game.zones, self.game.tray)
 
     def lesson(self) -> Sequence[Layout]:
-        return lesson(self.game.grid, *self.game.holes)
+        """Bare, then every heading scattered, then the start, which leaves the table ready."""
+        zones, grid, tray = self.game.zones, self.game.table_grid, self.game.tray
+        lots = random.Random(grid.size)  # any fixed seed: the page must picture the same each time
+
+        def scattered(pieces: str, places: str) -> str:
+            drawn = list(pieces.ljust(places.count(EMPTY), EMPTY))
+            lots.shuffle(drawn)
+            return places.replace(EMPTY, "{}").format(*drawn)
+
+        def shaken() -> Shoal:
+            holes = scattered(BALL * BALLS, "".join(map("".join, zip(*tray, strict=True))))
+            return tuple(holes[row :: len(tray)] for row in range(len(tray)))
+
+        spread = scattered("NESWnesw" * (FISH_A_SIDE // 4), grid.bare)
+        boards = ((grid.bare, None), (spread, shaken()), (grid.start, shaken()))
+        return [lay_out(zones, grid, board, shoal) for board, shoal in boards]
 
     @property
     def first_seat_is_far(self) -> bool:
@@ -138,9 +167,14 @@ class FyshEquipment(Equipment[Stage]):
     def cell_name(self, cell: Cell) -> str:
         if cell.zone == SHOAL:
             return f"row {cell.row + 1}, hole {cell.col + 1} of the Shoal"
-        return str(self.game.grid.squares[self.game.places.index(cell)])
+        return self._names[cell]
+
+    @cached_property
+    def _names(self) -> dict[Cell, str]:
+        return {cell: str(self.game.grid.squares[at]) for at, cell in self.game.places.items()}
 
     def label_name(self, label: str) -> str:
         if label not in HEADING:
             return super().label_name(label)
-        return f"a {Side.of(label)} fish facing {HEADINGS[HEADING[self.game.other_end(label)]]}"
+        heading = HEADINGS[HEADING[label] ^ 2 * self.game.swapped]
+        return f"a {Side.of(label)} fish facing {heading}"

@@ -16,7 +16,7 @@ from companion.games.fysh.position import TURN, Position
 from companion.games.fysh.swimming import LOST, Stop, shifted, swim_path
 from companion.table import EMPTY
 
-_ONE_BIT_A_FISH = bytes.maketrans(b".NESWnesw", bytes([0, 1, 2, 4, 8, 16, 32, 64, 128]))
+_ONE_BIT_A_FISH = bytes.maketrans(b"#.NESWnesw", bytes([0, 0, 1, 2, 4, 8, 16, 32, 64, 128]))
 _SIDE_BITS = {Side.WHITE: 0x0F, Side.BLACK: 0xF0}
 _ORDER = {side: (side.letters, side.other.letters) for side in Side}
 _ROTATES = (0, 1, 2, 1)
@@ -60,6 +60,7 @@ class _Goal:
         filled = self.squares(code)
         counts = {letter: position.board.count(letter) for letter in HEADING}
         reachable, for_swims, for_pivots = False, 0, 0
+        leaves_pool = position.rules.reef_return or position.rules.onto_reef
         for quarters, wanted in enumerate(self.filled):
             actions = position.left + TURN * two_turns - (0 if free_spin else _ROTATES[quarters])
             # A Swim empties one square and fills at most one.
@@ -72,7 +73,7 @@ class _Goal:
             )
             there_and_back = 0 if quarters or free_spin else 2
             least = min(swims + ours + theirs, there_and_back + max(swims, ours + theirs))
-            if ours > position.left + (position.rules.reef_return and two_turns) or least > actions:
+            if ours > position.left + (leaves_pool and two_turns) or least > actions:
                 continue
             if two_turns or self._one_side_can(
                 position, code, self.codes[quarters], swims, actions

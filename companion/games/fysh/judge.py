@@ -7,6 +7,7 @@ from companion.games.fysh.board import Side
 from companion.games.fysh.position import TURN
 from companion.games.fysh.set_up import Shaking
 from companion.games.fysh.shoal import BALLS, count_balls
+from companion.table import NO_CELL
 
 
 def judge(table: Shaking) -> Verdict:
@@ -16,6 +17,8 @@ def judge(table: Shaking) -> Verdict:
     formed = [side.value for side in Side if known and position.formation(side)]
     if not known:
         ending = "The Shoal does not show four balls, so the formation is not known."
+    elif table.unfit:
+        ending = table.unfit
     elif len(formed) == len(Side):
         ending = "Both hold the formation: if a turn has just ended, whoever moved wins."
     elif (result := position.result()) is None:
@@ -32,9 +35,11 @@ def judge(table: Shaking) -> Verdict:
 
 def _draw(table: Shaking) -> list[str]:
     grid = table.grid
-    rule = "   " + "-" * (2 * grid.width - 1)
-    lines = [f"{grid.height - n:2} {' '.join(row)}" for n, row in enumerate(grid.rows(table.board))]
-    lines[grid.reef : -grid.reef] = [rule, *lines[grid.reef : -grid.reef], rule]
+    top, rule = grid.pool_corner[0], "   " + "-" * (2 * grid.width - 1)
+    rows = (" ".join(row).replace(NO_CELL, " ") for row in grid.rows(table.board))
+    lines = [f"{grid.height - n:2} {row}" for n, row in enumerate(rows)]
+    pool = slice(top, top + grid.pool_size)
+    lines[pool] = [rule, *lines[pool], rule]
     lines.append("   " + " ".join(square.file for square in grid.squares[: grid.width]))
-    tray = [""] * grid.reef + ["Shoal", *(" ".join(row) for row in table.shoal or ["?"])]
+    tray = [""] * top + ["Shoal", *(" ".join(row) for row in table.shoal or ["?"])]
     return [f"{a}     {b}".rstrip() for a, b in zip_longest(lines, tray, fillvalue="")]

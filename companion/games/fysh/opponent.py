@@ -7,7 +7,7 @@ from companion.games.fysh import engine
 from companion.games.fysh.board import SIDES, Side
 from companion.games.fysh.position import Position
 from companion.games.fysh.set_up import Shaking, Stage, still_open
-from companion.games.fysh.shoal import BALLS, count_balls, turned
+from companion.games.fysh.shoal import turned
 
 if TYPE_CHECKING:
     from companion.games.fysh.game import Fysh
@@ -29,7 +29,7 @@ class FyshOpponent(Opponent[Stage]):
         if SIDES[seat] is Side.WHITE:
             return None
         if isinstance(start, Shaking):
-            waiting = count_balls(start.shoal) != BALLS
+            waiting = bool(start.unfit)
             return Wish("Shake the Shoal for the computer, and open it.") if waiting else None
         if not still_open([start]) or not (quarters := engine.shoal_turn(start)):
             return None

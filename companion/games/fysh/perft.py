@@ -42,7 +42,7 @@ def _open_water(grid: Grid, rules: Rules) -> dict[str, list[int | None]]:
     """For each fish and square, where it could swim if it were alone on the board."""
 
     def ahead(fish: str, at: int) -> int | None:
-        path = swim_path(put(EMPTY * grid.size, at, fish), at, grid, rules)
+        path = swim_path(put(grid.bare, at, fish), at, grid, rules)
         return None if isinstance(path, Stop) else path[1]
 
     return {fish: [ahead(fish, at) for at in range(grid.size)] for fish in HEADING}

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from companion.game import IllegalAction
 from companion.games.fysh.actions import Action, Pivot, Rotate, Square, Swim, Way
-from companion.games.fysh.board import FISH_A_SIDE, HEADING, TURNED, Grid, Side, grid_of, put
+from companion.games.fysh.board import HEADING, TURNED, Grid, Side, grid_for, grid_of, put
+from companion.games.fysh.plan import FISH_A_SIDE
 from companion.games.fysh.rules import Rules
 from companion.games.fysh.shoal import BALLS, Shoal, count_balls, parse_shoal, placements
 from companion.games.fysh.swimming import Path, Stop, shifted, swim_path, swum_after
-from companion.table import EMPTY, BadInput
+from companion.table import EMPTY, NO_CELL, BadInput
 
 TURN = 3
 FIRST_TURN = 2
@@ -19,8 +20,8 @@ TOO_FEW = 4
 ACTIONS_IN_WORDS = {1: "one action", 2: "two actions", 3: "three actions"}
 NO_IDLE_ROTATE = "An empty Pool may not be rotated."
 
-MAX_TEXT = 300
-"""The longest position has under 200 characters."""
+MAX_TEXT = 500
+"""The longest position has under 400 characters."""
 
 _NOBODY: frozenset[int] = frozenset()
 _USUAL = Rules()
@@ -41,7 +42,7 @@ class Position(NamedTuple):
         fields = text.split()
         if len(fields) != 5 or len(" ".join(fields)) > MAX_TEXT:
             raise BadInput("a position is five fields: board, Shoal, side, actions left, swum")
-        board, grid = parse_board(fields[0])
+        board, grid = parse_board(fields[0], rules)
         shoal = parse_shoal(fields[1], grid, rules)
         if count_balls(shoal) != BALLS:
             raise BadInput(f"the Shoal must hold four balls, not {count_balls(shoal)}")
@@ -177,18 +178,26 @@ class Position(NamedTuple):
             yield self.rotated(-1)
 
 
-def parse_board(text: str) -> tuple[str, Grid]:
+def parse_board(text: str, rules: Rules) -> tuple[str, Grid]:
     rows = text.split("/")
     width, board = len(rows[0]), "".join(rows)
     if any(len(row) != width for row in rows):
         raise BadInput("the board's rows must all be the same length")
-    if strange := set(board) - {EMPTY, *HEADING}:
+    if strange := set(board) - {EMPTY, NO_CELL, *HEADING}:
         raise BadInput(
             f"{min(strange)!r} is not a fish; write NESW, nesw, or . for an empty square"
         )
-    if (len(rows) - width) % 2:
+    if not rules.board and NO_CELL in board:
+        raise BadInput("a board with # needs its plan: give that as the option board")
+    if not rules.board and (len(rows) - width) % 2:
         raise BadInput(f"{len(rows)} rows of {width} are not a square Pool between two equal Reefs")
-    grid = grid_of(width, (len(rows) - width) // 2)
+    grid = grid_for(rules.board) if rules.board else grid_of(width, (len(rows) - width) // 2)
+    misfit = "the position does not fit the plan, which has"
+    if (len(rows), width) != (grid.height, grid.width):
+        raise BadInput(f"{misfit} {grid.height} rows of {grid.width}, not {len(rows)} of {width}")
+    for square, mark, place in zip(grid.squares, board, grid.bare, strict=True):
+        if (mark == NO_CELL) != (place == NO_CELL):
+            raise BadInput(f"{misfit} {'no' if place == NO_CELL else 'a'} square {square}")
     check_fish(board)
     return board, grid
 

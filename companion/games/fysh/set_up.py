@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from companion.games.fysh.board import FISH_A_SIDE, Grid, Side
+from companion.games.fysh.board import Grid, Side
+from companion.games.fysh.plan import FISH_A_SIDE
 from companion.games.fysh.position import FIRST_TURN, Position
 from companion.games.fysh.rules import Rules
-from companion.games.fysh.shoal import BALLS, Shoal, count_balls
+from companion.games.fysh.shoal import BALL, Shoal, unfit
 from companion.table import EMPTY
 
 
@@ -21,6 +22,10 @@ class Shaking(NamedTuple):
     def __str__(self) -> str:
         return f"{'/'.join(self.grid.rows(self.board))} {'/'.join(self.shoal)}"
 
+    @property
+    def unfit(self) -> str:
+        return unfit(self.shoal, self.grid, self.rules)
+
     def begun(self) -> Position:
         board, shoal, grid, rules = self
         return Position(board, Side.WHITE, FIRST_TURN, frozenset(), shoal, grid, rules)
@@ -31,10 +36,9 @@ Stage = Position | Shaking
 
 def lined_up(board: str, grid: Grid) -> bool:
     """Each side's twelve fish stand on its own Reef."""
-    black, white = board[: grid.pool.start], board[grid.pool.stop :]
-    counts = Side.BLACK.fish_in(black), Side.WHITE.fish_in(white)
-    return counts == (FISH_A_SIDE, FISH_A_SIDE) and sum(s.fish_in(board) for s in Side) == sum(
-        counts
+    return BALL not in board and all(
+        side.fish_in(board) == FISH_A_SIDE == sum(board[at] in side.letters for at in home)
+        for side, home in grid.home.items()
     )
 
 
@@ -53,12 +57,14 @@ def new_start(
     """The start that the table shows. `board` and `shoal` are None where they cannot be seen."""
     now, untouched = history[-1], len(history) == 1
     grid, waiting = now.grid, isinstance(now, Shaking)
-    tidied = board and lined_up(board, grid) and (waiting or stuck or _faced_up(now.board, board))
+    tidied = (
+        board and lined_up(board, grid) and (waiting or stuck or _faced_up(now.board, board, grid))
+    )
     if not (tidied or untouched):
         return None
     start = Shaking(board if board and tidied else now.board, shoal or now.shoal, grid, now.rules)
     # Balls that are being entered by hand wait for End turn, unless the camera sees them too.
-    if count_balls(start.shoal) != BALLS or (waiting and shoal is None):
+    if start.unfit or (waiting and shoal is None):
         return start
     if waiting and not tidied:
         return start
@@ -67,19 +73,18 @@ def new_start(
     return start.begun()
 
 
-def _faced_up(before: str, after: str) -> bool:
-    """The only change is that some fish now face the Pool."""
-    changes = [(old, new) for old, new in zip(before, after, strict=True) if old != new]
-    return bool(changes) and all(
-        old + new in ("EN", "SN", "WN", "ns", "es", "ws") for old, new in changes
+def _faced_up(before: str, after: str, grid: Grid) -> bool:
+    """The only change is that some fish now face the way that the plan starts them."""
+    changed = [at for at, (old, new) in enumerate(zip(before, after, strict=True)) if old != new]
+    return bool(changed) and all(
+        before[at] != EMPTY and after[at] == grid.facing.get(at) for at in changed
     )
 
 
 def nearest_line_up(board: str, grid: Grid) -> str:
     """Strays are cleared away, and each Reef is filled up from the usual squares."""
-    usual, squares = grid.start(), [EMPTY] * grid.size
-    reefs = {Side.BLACK: range(grid.pool.start), Side.WHITE: range(grid.pool.stop, grid.size)}
-    for side, reef in reefs.items():
+    usual, squares = grid.start, list(grid.bare)
+    for side, reef in grid.home.items():
         home = [at for at in reef if board[at] in side.letters]
         wanted = [at for at in reef if usual[at] != EMPTY and at not in home]
         for at in (home + wanted)[:FISH_A_SIDE]:

@@ -7,7 +7,7 @@ from companion.games.fysh.rules import Rules
 from companion.table import EMPTY
 
 LOST = -1
-"""Stands for the square of a fish that is displaced out of the game."""
+"""Stands for the square of a fish that leaves the game."""
 
 Path = tuple[int, ...]
 """The squares of the swimmer and of each fish that it displaces, then where the last one ends."""
@@ -27,10 +27,10 @@ class Stop(StrEnum):
 def swim_path(board: str, start: int, grid: Grid, rules: Rules) -> Path | Stop:
     heading = HEADING[board[start]]
     ahead, pool = grid.ahead[start][heading], grid.pool
+    if start in pool and not (ahead and (ahead[0] in pool or rules.reef_return)):
+        return (start, LOST) if rules.swim_off else Stop.OUT_OF_POOL
     if not ahead:
-        return Stop.OUT_OF_POOL if start in pool else Stop.OFF_BOARD
-    if start in pool and ahead[0] not in pool and not rules.reef_return:
-        return Stop.OUT_OF_POOL
+        return Stop.OFF_BOARD
     if board[ahead[0]] == EMPTY:
         return start, ahead[0]
     path = _push(board, start, heading, grid, rules)
@@ -44,6 +44,8 @@ def _push(board: str, start: int, heading: int, grid: Grid, rules: Rules) -> Pat
     for square in grid.ahead[start][heading]:
         faces_swimmer = HEADING.get(board[square]) == heading ^ 2
         if len(line) > 1 and line[-1] in pool and square not in pool:
+            if rules.onto_reef and board[square] == EMPTY:
+                return (*line, square)
             return Stop.BLOCKED if rules.reef_blocks and faces_swimmer else (*line, LOST)
         if faces_swimmer:
             return Stop.BLOCKED

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from companion.game import Board, Budget, Foul, Opening, Passing, Route, Tracker, Verdict
-from companion.games.fysh import equipment
+from companion.games.fysh import zones
 from companion.games.fysh.board import HEADING, SIDES, half_turned
 from companion.games.fysh.explain import explain
 from companion.games.fysh.fouls import diagnose
@@ -20,8 +20,8 @@ from companion.games.fysh.set_up import (
     new_start,
     still_open,
 )
-from companion.games.fysh.shoal import BALL, BALLS, Shoal, count_balls
-from companion.table import EMPTY, STRANGE, BadInput, Layout
+from companion.games.fysh.shoal import BALL, BALLS, FITS_NOWHERE, Shoal, count_balls, unfit
+from companion.table import EMPTY, NO_CELL, STRANGE, BadInput, Layout
 
 if TYPE_CHECKING:
     from companion.games.fysh.game import Fysh
@@ -34,17 +34,17 @@ class FyshTracker(Tracker[Stage]):
     game: "Fysh"
 
     def looks(self, position: Stage) -> Board:
-        return tuple(self.game.other_end(position.board))
+        return self.game.on_table(position.board)
 
     def explain(self, position: Stage, board: Board, turns: int, budget: Budget) -> list[Route]:
         if isinstance(position, Shaking) or BALL in board:
             return []
-        return explain(position, self.game.other_end(board), turns, budget)
+        return explain(position, self.game.as_white_sees(board), turns, budget)
 
     def passing(self, position: Stage, board: Board) -> Passing | None:
         if isinstance(position, Shaking) or not set(board) <= {EMPTY, *HEADING}:
             return None
-        return passing(position, self.game.other_end(board))
+        return passing(position, self.game.as_white_sees(board))
 
     def shows_mover(self, action: str) -> bool:
         return not self.game.controls.quarter_turns(action)
@@ -52,7 +52,7 @@ class FyshTracker(Tracker[Stage]):
     def diagnose(self, position: Stage, board: Board, budget: Budget) -> Foul:
         if isinstance(position, Shaking) or BALL in board:
             return Foul(_ONLY_FISH, self.looks(position))
-        rule, nearest, let_stand = diagnose(position, self.game.other_end(board), budget)
+        rule, nearest, let_stand = diagnose(position, self.game.as_white_sees(board), budget)
         if let_stand is None:
             return Foul(rule, self.looks(nearest))
         return Foul(rule, self.looks(nearest), SIDES.index(let_stand[0]), let_stand[1])
@@ -65,23 +65,25 @@ class FyshTracker(Tracker[Stage]):
                 return None
             laid = fresh.game.tracker.looks(fresh.position) == self.board(seen)
             return replace(fresh, anew=True) if laid else None
-        board = self.game.other_end(self.board(seen)) if set(seen) >= set(self.watched) else None
-        if board and lined_up(half_turned(board), self.game.grid):
-            end = equipment.WHITE_REEF if self.game.swapped else equipment.BLACK_REEF
+        board = (
+            self.game.as_white_sees(self.board(seen)) if set(seen) >= set(self.watched) else None
+        )
+        if board and lined_up(half_turned(board), self.game.grid.from_the_other_end()):
+            end = zones.WHITE_REEF if self.game.swapped else zones.BLACK_REEF
             game = type(self.game)({**self.game.options, "white_end": end})
             return game.tracker.set_up([game.opening()], seen, stuck)
         start = new_start(history, board, self._shoal_in(seen), stuck)
         return None if start is None else Opening(self.game, start)
 
     def unready(self, position: Stage, board: Board) -> Foul | None:
-        table = "".join(board)
+        table, grid = self.game.as_white_sees(board), self.game.grid
         either_end = (
-            nearest_line_up(table, self.game.grid),
-            half_turned(nearest_line_up(half_turned(table), self.game.grid)),
-        )[:: -1 if self.game.swapped else 1]
+            nearest_line_up(table, grid),
+            half_turned(nearest_line_up(half_turned(table), grid.from_the_other_end())),
+        )
         nearest = min(either_end, key=lambda line_up: len(differences(line_up, table)))
         rule = "The game starts with twelve fish on each side's own Reef."
-        return None if nearest == table else Foul(rule, tuple(nearest))
+        return None if nearest == table else Foul(rule, self.game.on_table(nearest))
 
     def remark(self, history: Sequence[Stage], seen: Layout) -> str:
         shoal = self._shoal_in(seen)
@@ -89,22 +91,29 @@ class FyshTracker(Tracker[Stage]):
             return ""
         if len(history) == 1 and 0 < count_balls(shoal) != BALLS:
             return "The Shoal does not show four seated balls. Shake again."
-        if len(history) > 1 and shoal != history[-1].shoal and count_balls(shoal) == BALLS:
+        fault = unfit(shoal, self.game.grid, self.game.rules)
+        if len(history) == 1 and fault == FITS_NOWHERE:
+            return fault
+        if len(history) > 1 and shoal != history[-1].shoal and not fault:
             return "The Shoal differs from the formation. To take it as it lies, hold End turn."
         return ""
 
     def _shoal_in(self, seen: Layout) -> Shoal | None:
-        if (rows := seen.get(equipment.SHOAL)) is None:
+        if (rows := seen.get(zones.SHOAL)) is None:
             return None
-        holes = ("".join(BALL if label == BALL else EMPTY for label in row) for row in rows)
+        holes = (
+            "".join(label if label in (BALL, NO_CELL) else EMPTY for label in row) for row in rows
+        )
         return self.game.other_way(tuple(holes))
 
     def accept(self, position: Stage, board: Board, seat: int, actions_left: int | None) -> Stage:
-        squares, side = self.game.other_end(board), SIDES[seat]
+        squares, side = self.game.as_white_sees(board), SIDES[seat]
         if set(board) - {EMPTY, *HEADING}:
             raise BadInput(_ONLY_FISH)
         if count_balls(position.shoal) != BALLS:
             raise BadInput("The formation is not known yet. Open the Shoal, or enter its balls.")
+        if isinstance(position, Shaking) and position.unfit:
+            raise BadInput(position.unfit)
         before = position.begun() if isinstance(position, Shaking) else position
         if actions_left is None:
             actions_left = before.left if side is before.side else TURN
@@ -114,15 +123,17 @@ class FyshTracker(Tracker[Stage]):
         return before.overruled(squares, side, actions_left)
 
     def amend(self, position: Stage, seen: Layout) -> Stage:
-        rows, shoal = seen.get(equipment.SHOAL), self._shoal_in(seen)
+        rows, shoal = seen.get(zones.SHOAL), self._shoal_in(seen)
         if rows is None or shoal is None or STRANGE in "".join(map("".join, rows)):
             raise BadInput("The camera cannot see the open Shoal.")
-        if set("".join(map("".join, rows))) - {BALL, EMPTY}:
+        if set("".join(map("".join, rows))) - {BALL, EMPTY, NO_CELL}:
             raise BadInput("Only balls belong in the Shoal.")
-        if isinstance(position, Position) and count_balls(shoal) != BALLS:
-            raise BadInput(f"The Shoal needs four balls, and has {count_balls(shoal)}.")
+        if isinstance(position, Position) and (
+            fault := unfit(shoal, position.grid, position.rules)
+        ):
+            raise BadInput(fault)
         return position._replace(shoal=shoal)
 
     def judge(self, seen: Layout) -> Verdict:
-        board = self.game.other_end(self.board(seen))
+        board = self.game.as_white_sees(self.board(seen))
         return judge(Shaking(board, self._shoal_in(seen) or (), self.game.grid, self.game.rules))

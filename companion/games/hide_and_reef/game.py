@@ -97,8 +97,8 @@ class HideAndReef(Game[Position]):
         return notation.read(self.rules, text)
 
     @classmethod
-    def options_for(cls, zones: Mapping[str, Zone]) -> Options:
-        return {"size": zones[ZONE].cols} if ZONE in zones else {}
+    def options_for(cls, taught: Mapping[str, Zone]) -> Options:
+        return {"size": taught[ZONE].cols} if ZONE in taught else {}
 
     def layout(self, position: Position) -> Layout:
         return sightings.as_layout(self.rules, sightings.looks(self.rules, position))

@@ -3,8 +3,9 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from companion.game import AnyGame, Board
 from companion.referee.state import CameraState, Sight
@@ -15,6 +16,8 @@ MAX_BOARDS = 8
 
 CONVINCING = 0.9
 """The share that a doubtful board needs to be played on from. One that ends the game needs SURE."""
+
+T = TypeVar("T")
 
 Corrections = Mapping[Cell, tuple[str, str]]
 
@@ -42,7 +45,8 @@ def still_needed(corrections: Corrections, reading: Reading) -> Corrections:
         zone = reading.zones.get(cell.zone)
         if zone is None or zone.odds is None or zone.status not in (Status.OK, Status.UNSURE):
             return False
-        odds = zone.odds[cell.row][cell.col]
+        if (odds := label_at(zone.odds, cell)) is None:
+            return True
         return max(odds.values()) >= SURE and odds.get(misread, 0.0) < SURE
 
     return {cell: pair for cell, pair in corrections.items() if not changed(cell, pair[0])}
@@ -91,6 +95,11 @@ def corrected(game: AnyGame, sight: Sight, cell: Cell, label: str) -> Sight:
         doubts=tuple(doubt for doubt in sight.doubts if doubt != cell),
         guess=on(sight.guess),
     )
+
+
+def label_at(rows: Sequence[Sequence[T]], cell: Cell) -> T | None:
+    """None where a tray has been turned, and has no such cell as it now lies."""
+    return next((at for row in rows[cell.row :][:1] for at in row[cell.col :]), None)
 
 
 def overlaid(layout: Layout, cells: Mapping[Cell, str]) -> Layout:

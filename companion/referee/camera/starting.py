@@ -2,14 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 
 from companion.game import Board, Budget, Opening, OutOfBudget
 from companion.referee import lifecycle
 from companion.referee.accounts import Account, History
 from companion.referee.camera.following import carry_on
 from companion.referee.camera.mismatches import agreed, worried
-from companion.referee.camera.sight import CONVINCING
+from companion.referee.camera.sight import CONVINCING, overlaid
 from companion.referee.state import Refused, Sight, State, Worry
 from companion.table import EMPTY, Layout
 
@@ -75,11 +74,9 @@ def _start_in_doubt(state: State, sight: Sight) -> State | None:
     if not sight.boards:
         return None
     (board, likelihood), game = sight.boards[0], state.game
-    labels, zones = (
-        iter(board),
-        (game.equipment.scene.part(name).zone for name in game.tracker.watched),
-    )
-    best = {z.name: tuple(tuple(islice(labels, z.cols)) for _ in range(z.rows)) for z in zones}
+    labels = dict(zip(game.tracker.cells, board, strict=True))
+    layout = overlaid(game.layout(state.position), labels)
+    best = {zone: layout[zone] for zone in game.tracker.watched}
     started = set_up(state, {**sight.sure, **best})
     if started is None or not started.ready:
         return None

@@ -16,6 +16,7 @@ from companion.table import EMPTY, BadInput, Reading
 from companion.view import view_of
 from firmware.simulator import script
 from firmware.simulator.keys import keys_for
+from tests.support.plans import random_options
 
 pytestmark = pytest.mark.usefixtures("toy_game")
 
@@ -59,6 +60,8 @@ def variants():
         mixes = (mix for n in (2, len(switches)) for mix in itertools.combinations(switches, n))
         for options in [{}, *single, *(dict.fromkeys(mix, True) for mix in mixes)]:
             yield pytest.param(name, options, id=f"{name} {options}")
+    for seed in range(8):
+        yield pytest.param("fysh", random_options(random.Random(seed)), id=f"fysh plan {seed}")
     yield pytest.param("dash", {}, id="dash")
 
 

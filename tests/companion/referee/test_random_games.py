@@ -27,7 +27,7 @@ def play_a_game(seed):
     grid = grid_of(*lots.choice(SIZES))
     shoal = lots.choice(("oo./oo./...", "ooo/o../...", "o.o/.../o.o"))
     options = {"reef_return": lots.random() < 0.2, "push": lots.choice(("line", "line", "single"))}
-    table = Sitting(f"{'/'.join(grid.rows(grid.start()))} {shoal} w 2 -", **options)
+    table = Sitting(f"{'/'.join(grid.rows(grid.start))} {shoal} w 2 -", **options)
     unseen_ends, spun_by = 0, None
     for _ in range(MAX_ACTIONS):
         before = table.truth

@@ -1,10 +1,13 @@
 import json
 
+import pytest
+
 from tests.companion.games.fysh.engine.positions import QUIET
 
 
-def test_rules_agrees_with_every_line_of_the_other_implementation(shoalwatch, shared):
-    data = (shared / "games" / "fysh-moves.jsonl").read_bytes()
+@pytest.mark.parametrize("name", ["fysh-moves.jsonl", "fysh-shapes.jsonl"])
+def test_rules_agrees_with_every_line_of_the_other_implementation(shoalwatch, shared, name):
+    data = (shared / "games" / name).read_bytes()
     done = shoalwatch("rules", "--json", stdin=data)
     assert done.status == 0
     assert done.lines == [{"actions": json.loads(line)["actions"]} for line in data.splitlines()]

@@ -9,8 +9,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.games.fysh.board import FISH_A_SIDE, HEADING, Grid
+from companion.games.fysh.board import HEADING, Grid
 from companion.games.fysh.engine.wins import ROTATES
+from companion.games.fysh.plan import FISH_A_SIDE
 from companion.games.fysh.rules import Rules
 from companion.games.fysh.shoal import BALLS, Shoal, placements
 
@@ -33,6 +34,8 @@ def distances(
     boards: NDArray[np.uint8], shoal: Shoal, grid: Grid, rules: Rules
 ) -> NDArray[np.uint8]:
     """By board and place. Each board is a row of letters, with the fish of one side only."""
+    if not placements(shoal, grid, rules):
+        return np.full((len(boards), 1), BALLS * FAR, np.uint8)
     journeys, rotating = _tables(shoal, grid, rules)
     poses = _HEADINGS[boards] + np.arange(0, 4 * grid.size, 4, dtype=np.int16)
     fish = np.sort(poses, axis=1)[:, :FISH_A_SIDE]

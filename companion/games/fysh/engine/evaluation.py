@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.games.fysh.board import FISH_A_SIDE, Side
+from companion.games.fysh.board import Side
 from companion.games.fysh.engine.distance import ACTION, distances
 from companion.games.fysh.engine.wins import rim
+from companion.games.fysh.plan import FISH_A_SIDE
 from companion.games.fysh.position import TOO_FEW, Position
-from companion.table import EMPTY
+from companion.table import EMPTY, NO_CELL
 
 SOFTNESS = 1.0
 """In actions. Places within about this of the nearest count too, since one place can be spoilt."""
@@ -31,7 +32,9 @@ BATCH = 400
 
 _APPEAL = np.exp(-np.arange(256) / (ACTION * SOFTNESS))
 _FISH = SHOAL_OF_FISH * np.log(np.maximum(np.arange(FISH_A_SIDE + 1) - TOO_FEW, 0.25))
-_ONLY = {side: bytes.maketrans(side.other.letters.encode(), EMPTY.encode() * 4) for side in Side}
+_ONLY = {
+    side: bytes.maketrans(f"{side.other.letters}{NO_CELL}".encode(), b"." * 5) for side in Side
+}
 
 
 class Evaluator:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from companion.games.fysh.board import Side
 from companion.games.fysh.engine.evaluation import Evaluator
 from companion.games.fysh.position import Position
-from companion.games.fysh.shoal import turned
+from companion.games.fysh.shoal import placements, turned
 
 
 @lru_cache(maxsize=16)
@@ -17,5 +17,5 @@ def quarters_for_black(start: Position) -> int:
         black, white = (standings([start.board], side)[0] for side in (Side.BLACK, Side.WHITE))
         return float(black - white)
 
-    square = len(start.shoal) == len(start.shoal[0])
-    return max((0, 1, 3, 2) if square else (0, 2), key=lead)
+    ways = (n for n in (1, 3, 2) if placements(turned(start.shoal, n), start.grid, start.rules))
+    return max((0, *ways), key=lead)

@@ -121,7 +121,7 @@ def _useful_swims(position: Position, useful: list[int]) -> list[tuple[Line, Pos
     for fish in position.fish(position.side) if turnings else ():
         if fish not in position.swum:
             for quarters, wanted in turnings:
-                for square in ahead[fish][(HEADING[board[fish]] + quarters) % 4]:
+                for square in ahead[fish][(HEADING[board[fish]] + quarters) % 4] or (fish,):
                     if wanted >> square & 1:
                         steps += swims(position, fish, quarters)
                         break

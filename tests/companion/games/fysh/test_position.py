@@ -140,7 +140,7 @@ def test_an_illegal_action_says_which_rule_it_breaks(position, action, rule):
         ("ssss/", "", "square Pool"),
         ("..../..../..../....", "NNNN/NNNN/..../....", "13 fish"),
         (SHOAL, "oo./o../...", "four balls"),
-        (SHOAL, "oo.../o..../o....", "no larger than the Pool"),
+        (SHOAL, "oo......./o......../o........", "2 to 8 holes"),
         (" w ", " x ", "w or b"),
         (" 3 ", " 4 ", "1, 2 or 3"),
         ("3 -", "2 b5", "holds no white fish"),
