@@ -57,7 +57,7 @@ _PHOTO_SHARE = 0.25
 """Of the draws from a set."""
 
 
-class _View(NamedTuple):
+class _ZonePhoto(NamedTuple):
     """One zone in one photo. A label is None where an intruder hides only a little."""
 
     plate: Plate
@@ -91,7 +91,7 @@ class InventedSet:
         finder = Finder(plates, SIZE)
         self._views = [view for _ in range(photos) for view in self._photograph(table, finder)]
 
-    def _photograph(self, table: SimulatedTable, finder: Finder) -> Iterator[_View]:
+    def _photograph(self, table: SimulatedTable, finder: Finder) -> Iterator[_ZonePhoto]:
         chance = self._chance
         layout = stage(table, chance.choice([*CONDITIONS[:-2], "lamp", "lamp"]), chance)
         assert layout is not None
@@ -115,7 +115,7 @@ class InventedSet:
             cover = take_sheet(Picture(mask), zone, poses[name])[..., 0]
             shares = cv2.blur(cover, (PITCH, PITCH))[ys, xs] / 255
             labels = [rows[row][col] if rows else LID for _, row, col in zone.cells]
-            yield _View(
+            yield _ZonePhoto(
                 plate,
                 take_sheet(Picture(frame), zone, poses[name]),
                 lying(zone, plate.bare, fix.quarter),
@@ -144,7 +144,7 @@ class InventedSet:
             else:
                 yield next(rehearsed)
 
-    def _patches(self, view: _View) -> Samples:
+    def _patches(self, view: _ZonePhoto) -> Samples:
         (plate, sheet, bare, labels), chance = view, self._chance
         alphabet = Alphabet("".join(self.pieces.values()))
         known = [(n, label) for n, label in enumerate(labels) if label is not None]

@@ -56,7 +56,7 @@ _SAMPLED = 5
 CellOdds = dict[str, float]
 
 
-class _View(NamedTuple):
+class _Evidence(NamedTuple):
     table: Table
     plate: Plate
     sheet: Array
@@ -89,9 +89,9 @@ def read_cells(
         hints += alphabet.flags(LID) * np.interp(fix.score, *_LID_OUTLINE)
     spared = bare_cells(gaps, plate, lights) & ~reached
     spared[np.flatnonzero(spared)[::_SAMPLED]] = False
-    view = _View(table, plate, plain, bare, lights, hints)
-    chances, descriptions = _look_again(view, *_look(view, spared))
-    chances[_only_lit(view, chances)] *= _ONLY_LIT
+    evidence = _Evidence(table, plate, plain, bare, lights, hints)
+    chances, descriptions = _look_again(evidence, *_look(evidence, spared))
+    chances[_only_lit(evidence, chances)] *= _ONLY_LIT
     odds = alphabet.labelled(chances, plate)
     touched, washed_out = crossings(sheet, plate, fix.quarter, lights)
     for number in washed_out:
@@ -109,56 +109,60 @@ def _mixed(odds: CellOdds, labels: str, share: float) -> CellOdds:
     return kept | {label: kept.get(label, 0) + share / len(labels) for label in labels}
 
 
-def _look(view: _View, spared: Array) -> tuple[Array, Array]:
+def _look(evidence: _Evidence, spared: Array) -> tuple[Array, Array]:
     """The chances of each cell's symbols, and its description.
 
     The `spared` cells are taken to be empty, unless something may be lying on the zone.
     """
-    chances = np.zeros(view.hints.shape)
+    chances = np.zeros(evidence.hints.shape)
     descriptions = np.zeros((len(spared), LAYERS[-1].channels), np.float32)
     for cells in np.flatnonzero(~spared), np.flatnonzero(spared):
-        descriptions[cells] = view.describe(cells)
-        chances[cells] = view.chances(cells, descriptions[cells])
-        if not spared.any() or (chances @ view.table.alphabet.flags(STRANGE)).max() < 1 - SURE:
+        descriptions[cells] = evidence.describe(cells)
+        chances[cells] = evidence.chances(cells, descriptions[cells])
+        if not spared.any() or (chances @ evidence.table.alphabet.flags(STRANGE)).max() < 1 - SURE:
             break
     return chances, descriptions
 
 
-def _look_again(view: _View, chances: Array, descriptions: Array) -> tuple[Array, Array]:
+def _look_again(evidence: _Evidence, chances: Array, descriptions: Array) -> tuple[Array, Array]:
     """At the cells in doubt, with their colours matched to the lesson's.
 
     Under a strong cast no piece is believed on one look, since colours that no rehearsal met can
     make the network sure of nonsense.
     """
-    alphabet, plate = view.table.alphabet, view.plate
-    tinted = np.ptp(view.lights[:, :3], axis=1) > _CAST
+    alphabet, plate = evidence.table.alphabet, evidence.plate
+    tinted = np.ptp(evidence.lights[:, :3], axis=1) > _CAST
     held = chances @ (1 - alphabet.flags(LID)) > 0.5
     again = np.flatnonzero((_doubt(chances) > 1 - PLAIN) | (held & tinted))
     if not len(again) or (chances @ alphabet.flags(STRANGE) > SURE).sum() > 1:  # it is covered
         return chances, descriptions
-    sheet = recoloured(view.sheet, view.bare, centres(plate.zone)[chances.sum(axis=1) < 0.5])
-    if sheet is not view.sheet:
-        view = view._replace(sheet=sheet, lights=cell_lights(sheet, view.bare, plate))
-    second = view.describe(again, _GLANCES[0])
-    unsettled = _doubt((chances[again] + view.chances(again, second)) / 2) > 1 - PLAIN
+    sheet = recoloured(
+        evidence.sheet, evidence.bare, centres(plate.zone)[chances.sum(axis=1) < 0.5]
+    )
+    if sheet is not evidence.sheet:
+        evidence = evidence._replace(sheet=sheet, lights=cell_lights(sheet, evidence.bare, plate))
+    second = evidence.describe(again, _GLANCES[0])
+    unsettled = _doubt((chances[again] + evidence.chances(again, second)) / 2) > 1 - PLAIN
     if unsettled.any():
         again, second, more = again[unsettled], second[unsettled], _GLANCES[1:]
-        rest = view.describe(again.repeat(len(more)), np.tile(more, (len(again), 1)))
+        rest = evidence.describe(again.repeat(len(more)), np.tile(more, (len(again), 1)))
         total = descriptions[again] + second + rest.reshape(len(again), len(more), -1).sum(axis=1)
         descriptions[again] = total / (len(_GLANCES) + 1)
-        chances[again] = view.chances(again, descriptions[again])
+        chances[again] = evidence.chances(again, descriptions[again])
     return chances, descriptions
 
 
-def _only_lit(view: _View, chances: Array) -> Array:
+def _only_lit(evidence: _Evidence, chances: Array) -> Array:
     """The cells that are probably empty, and in doubt only because of glare or a smooth shadow."""
     held = chances.sum(axis=1)
     doubted = np.flatnonzero((held > (1 - SURE) / 2) & (held < 0.5))
-    strange = chances @ view.table.alphabet.flags(STRANGE)
+    strange = chances @ evidence.table.alphabet.flags(STRANGE)
     pieces = np.flatnonzero(held - strange > SURE)
     if not len(doubted) or not len(pieces) or strange.max() > 0.5:
         return doubted[:0]
-    own, faintest = (unevenness(view.sheet, view.bare, view.plate, c) for c in (doubted, pieces))
+    own, faintest = (
+        unevenness(evidence.sheet, evidence.bare, evidence.plate, c) for c in (doubted, pieces)
+    )
     cells: Array = doubted[own < _FAINT * faintest.min()]
     return cells
 

@@ -60,7 +60,7 @@ def test_the_samples_video_is_refereed_to_its_win(shoalwatch, sample, table):
     turns = ["turn"] * len(PLAY.turns)  # the last is a Pivot, which the film's end shows was meant
     assert [event["event"] for event in events] == ["start", *turns, "ask", "result"]
     positions = [FYSH.text(turn[-1].after) for turn in PLAY.turns]
-    assert [event["position"] for event in events[1:-1]] == positions
+    assert [event["position"] for event in events[1:-2]] == positions
 
 
 def test_a_photo_turned_resized_or_in_another_format_gives_the_same_cells(
