@@ -189,11 +189,13 @@ class RoughTable:
         ):
             if shown != label:
                 return events.Correct(cell, label)
-        if must_pick(state) and truth in (exact := [line.head for line in state.live]):
+        if must_pick(state) and truth in (exact := [line.head for line in state.arrived]):
             return events.Pick(exact.index(truth))
-        heads = [self._gist(line.head) for line in state.live]
+        heads = [self._gist(account.head) for account in state.arrived]
         if must_pick(state) and self._gist(truth) in heads:
-            return events.Pick(heads.index(self._gist(truth)))
+            told = [game.controls.facts(account.head) for account in state.arrived]
+            alike = (n for n, facts in enumerate(told) if facts == game.controls.facts(truth))
+            return events.Pick(next(alike, heads.index(self._gist(truth))))
         passed = game.seat(state.position) != game.seat(truth) or game.result(truth)
         if state.eyes.worry is Worry.FINAL or (passed and not state.eyes.worry and not taps):
             return events.EndTurn()

@@ -1,11 +1,12 @@
 """What a game is played with: its scene, the arrangements that teach it, and what to print."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Generic
 
+from companion.game.options import Options, OptionValue
 from companion.game.terms import P, Stock
-from companion.table import EMPTY, Cell, Layout, Scene
+from companion.table import EMPTY, Art, Cell, Layout, Scene
 
 if TYPE_CHECKING:
     from companion.game.rules import Game
@@ -27,6 +28,14 @@ class Equipment(ABC, Generic[P]):
     def first_seat_is_far(self) -> bool:
         """Whether the first seat's player sits at the top of the scene."""
         return False
+
+    def plans(self) -> Mapping[str, Options]:
+        """Boards that an owner may start drawing from, by name, as their `board` and `shoal`."""
+        return {}
+
+    def picture(self, option: str, answer: OptionValue) -> Art:
+        """What that answer would mean at the table, if a picture helps."""
+        return ()
 
     def stock(self) -> Sequence[Stock]:
         """The pieces to print beside the scene's parts. With none, the game has no printed set."""

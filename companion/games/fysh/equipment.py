@@ -1,13 +1,14 @@
 """Our own drawing of a Fysh table, and the arrangements that teach a real one."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from companion.game import Equipment
+from companion.game import Equipment, Options, OptionValue
 from companion.games.fysh.board import HEADING, HEADINGS, Grid, Side
-from companion.games.fysh.plan import FISH_A_SIDE
+from companion.games.fysh.pictures import picture
+from companion.games.fysh.plan import FISH_A_SIDE, USUAL_PLANS
 from companion.games.fysh.set_up import Stage
 from companion.games.fysh.shoal import BALL, BALLS, Shoal
 from companion.games.fysh.zones import POOL, SHOAL, Placed
@@ -159,6 +160,13 @@ class FyshEquipment(Equipment[Stage]):
         spread = scattered("NESWnesw" * (FISH_A_SIDE // 4), grid.bare)
         boards = ((grid.bare, None), (spread, shaken()), (grid.start, shaken()))
         return [lay_out(zones, grid, board, shoal) for board, shoal in boards]
+
+    def plans(self) -> Mapping[str, Options]:
+        holes = "..../..../..../...."
+        return {name: {"board": plan, "shoal": holes} for name, plan in USUAL_PLANS.items()}
+
+    def picture(self, option: str, answer: OptionValue) -> Art:
+        return picture(self.scene, option, answer)
 
     @property
     def first_seat_is_far(self) -> bool:

@@ -42,6 +42,22 @@ def sized(width: int, reef: int) -> str:
     return "/".join([*black, *[POOL * width] * width, *white[:reef]])
 
 
+def _between(*rows: str, black: str) -> str:
+    return "/".join([black, *rows, black[::-1].replace("s", "N")])
+
+
+USUAL_PLANS = {
+    "A square Pool": sized(6, 2),
+    "A round Pool": _between("#pppp#", *["pppppp"] * 4, "#pppp#", black="#ssss#/#ssss#/#ssss#"),
+    "A large round Pool": _between(
+        *("##pppp##", "#pppppp#", *["pppppppp"] * 4, "#pppppp#", "##pppp##"),
+        black="#ssssss#/#ssssss#",
+    ),
+    "A small Pool": sized(4, 3),
+    "Reefs on four sides": _between(*["Eppppppw"] * 6, black="#ssssss#"),
+}
+
+
 def checked(text: str) -> list[str]:
     """The plan's rows. Raises BadInput with the square and the reason."""
     rows = rows_of(text)

@@ -96,6 +96,25 @@ def test_a_bad_plan_is_refused_with_the_square_and_the_reason(plan, cause):
         registry.create("fysh", {"board": plan})
 
 
+def test_every_usual_plan_is_sound_and_every_open_rule_has_pictures_that_differ():
+    game = registry.create("fysh")
+    assert len({registry.create("fysh", o).grid for o in game.equipment.plans().values()}) == 5
+    for option in game.declared:
+        if not option.shapes_table and option.name != "white_end":
+            assert len({game.equipment.picture(option.name, a) for a, _ in option.answers}) == 2
+
+
+def test_hint_finds_every_win_within_the_turn_on_other_boards():
+    lots, wins = random.Random(5), 0
+    for _ in range(100):
+        game = registry.create("fysh", random_options(lots))
+        position = scattered(game, lots)._replace(left=lots.choice((1, 2, 2, 2, 2, 3)))
+        advice = game.opponent.advise(position, Effort(1, 0, 10))
+        assert advice.wins == holds_win(position)
+        wins += advice.wins
+    assert wins > 10
+
+
 def test_a_position_that_does_not_fit_the_plan_says_so():
     game = registry.create("fysh", {"board": DISC})
     text = game.text(game.opening())
