@@ -33,6 +33,7 @@ def choices_json(game: AnyGame) -> Json:
         "name": game.name,
         "title": game.title,
         "options": dict(game.options),
+        "drawn": list(next(iter(game.equipment.plans().values()), ())),
         "declared": [asdict(option) for option in game.declared],
         "seats": [seat._asdict() for seat in game.seats],
     }
