@@ -15,14 +15,15 @@ from vision.network import LAYERS, encode
 from vision.sheets import (
     MARGIN,
     Plate,
-    bare_at,
     calmed,
     cell_lights,
     centres,
     cut,
     places,
+    plate_at,
     recoloured,
     take_sheet,
+    without_holes,
 )
 from vision.table import Table
 
@@ -77,12 +78,13 @@ class _Evidence(NamedTuple):
 def read_cells(
     table: Table, picture: Picture, plate: Plate, fix: Fix
 ) -> tuple[list[CellOdds], Array]:
-    """Each cell's likelihoods, and the network's description of it."""
-    zone, alphabet = plate.zone, table.alphabet
+    """Each cell's likelihoods, and the network's description of it, in the order that they lie."""
+    plate = plate_at(plate, fix.quarter)
+    zone, bare, alphabet = plate.zone, plate.bare, table.alphabet
     sheet = calmed(take_sheet(picture, zone, fix.pose))
-    bare = bare_at(plate, fix.quarter)
     lights = cell_lights(sheet, bare, plate)
-    gaps = gaps_from(sheet, plate, fix.quarter)
+    sheet = without_holes(sheet, bare, zone, lights.mean(axis=0))
+    gaps = gaps_from(sheet, plate)
     plain, reached = study_rim(sheet, bare, zone, gaps, lights.mean(axis=0))
     hints = np.outer(reached, alphabet.flags(STRANGE)) * _REACHED
     if fix.lidded:
@@ -93,7 +95,7 @@ def read_cells(
     chances, descriptions = _look_again(evidence, *_look(evidence, spared))
     chances[_only_lit(evidence, chances)] *= _ONLY_LIT
     odds = alphabet.labelled(chances, plate)
-    touched, washed_out = crossings(sheet, plate, fix.quarter, lights)
+    touched, washed_out = crossings(sheet, plate, lights)
     for number in washed_out:
         odds[number] = _mixed(odds[number], EMPTY + plate.letters, _WASHED_OUT)
     for number in touched:

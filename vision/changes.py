@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.table import Mount, Shape, Zone
 from vision.geometry import Array, size_of
-from vision.sheets import PATCH, PITCH, Plate, bare_at, cell_map, centres, cut, logs
+from vision.sheets import PATCH, PITCH, Plate, cell_map, centres, cut, logs
 
 _FLAT, _LEVEL = 0.13, 0.15
 """How far a bare cell may vary from its plate, and from its light, as logarithms.
@@ -41,12 +41,12 @@ def _halved(sheet: Array) -> Array:
 
 
 @lru_cache(maxsize=32)
-def _taught(plate: Plate, quarter: int) -> Array:
-    return _halved(bare_at(plate, quarter))
+def _taught(plate: Plate) -> Array:
+    return _halved(plate.bare)
 
 
-def gaps_from(sheet: Array, plate: Plate, quarter: int) -> Array:
-    gaps: Array = _halved(sheet) - _taught(plate, quarter)
+def gaps_from(sheet: Array, plate: Plate) -> Array:
+    gaps: Array = _halved(sheet) - _taught(plate)
     return gaps
 
 

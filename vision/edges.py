@@ -14,7 +14,7 @@ import numpy as np
 
 from companion.table import Mount, Zone
 from vision.geometry import Array
-from vision.sheets import PITCH, Plate, bare_at, cell_map
+from vision.sheets import PITCH, Plate, cell_map
 
 _STEPS = np.arange(-8, PITCH, 2.5)
 """Pixels along a ray, from a third of a cell inside the zone's edge to a cell beyond it."""
@@ -97,9 +97,9 @@ def _sharpest(rays: Array) -> Array:
 
 
 @lru_cache(maxsize=32)
-def _taught(plate: Plate, quarter: int) -> tuple[Array, Array]:
+def _taught(plate: Plate) -> tuple[Array, Array]:
     """The plate's rays, and how sharp each is near the zone's edge."""
-    taught = _sample(bare_at(plate, quarter), _rays(plate.zone))
+    taught = _sample(plate.bare, _rays(plate.zone))
     return taught, _sharpest(taught[:, _TIP:_LIP])
 
 
@@ -110,10 +110,10 @@ class Crossings(NamedTuple):
     washed_out: list[int]
 
 
-def crossings(sheet: Array, plate: Plate, quarter: int, lights: Array) -> Crossings:
+def crossings(sheet: Array, plate: Plate, lights: Array) -> Crossings:
     if plate.zone.mount is Mount.LOOSE:  # it has no steady rim
         return Crossings([], [])
-    rays, (taught, edge) = _rays(plate.zone), _taught(plate, quarter)
+    rays, (taught, edge) = _rays(plate.zone), _taught(plate)
     seen = _sample(sheet, rays)
     relit = seen - lights[rays.cells, :3].T[:, None, None]
     gaps = relit - taught

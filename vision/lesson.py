@@ -6,7 +6,7 @@ Corners are in the pixels of the full-size upright photo, while big photos are d
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -21,6 +21,7 @@ from companion.storage.files import parse_json, read_text
 from companion.storage.versions import refuse_newer
 from companion.table import (
     EMPTY,
+    NO_CELL,
     STRANGE,
     BadInput,
     Layout,
@@ -104,7 +105,9 @@ class Lesson:
         )
         if sum(zone.rows * zone.cols for zone in zones) > MAX_CELLS:
             raise BadInput(f"the zones have more than the limit of {MAX_CELLS} cells")
-        photos = tuple(_photo(one, folder, zones, "".join(pieces.values())) for one in typed.photos)
+        letters = "".join(pieces.values())
+        photos = tuple(_photo(one, folder, zones, letters) for one in typed.photos)
+        zones = tuple(_as_shown(zone, photos, letters) for zone in zones)
         corners = {name: zone.corners for name, zone in typed.zones.items() if zone.corners}
         game, options = typed.game and typed.game.lower(), typed.options
         lesson = cls(game, pieces, zones, {**corners, **photos[0].corners}, photos, options, folder)
@@ -132,6 +135,19 @@ class Lesson:
         head = {"version": VERSION, "game": self.game, "options": dict(self.options)}
         return {**head, "pieces": dict(self.pieces), "zones": zones, "photos": photos}
 
+    def labels(self, photo: Photo, zone: Zone, quarter: int = 0) -> tuple[str, ...]:
+        """In the order of `zone.cells`, for a photo in which it lies turned by `quarter`."""
+        rows = photo.cells[zone.name] or ()
+        back = {
+            ord(letter): kind[n - 1]
+            for kind in self.pieces.values()
+            for n, letter in enumerate(kind)
+        }
+        for _ in range(quarter % 4):
+            columns = zip(*rows, strict=True)
+            rows = tuple(tuple(label_of(at.translate(back)) for at in row) for row in columns)[::-1]
+        return tuple(rows[row][col] for _, row, col in zone.cells) if rows else ()
+
     def view(self, photo: Photo) -> MarkedFrame:
         frame = load_photo(photo.path)
         corners = {}
@@ -144,6 +160,7 @@ class Lesson:
 def corner_places(zone: Zone) -> Corners:
     """What a zone's corners mark, in `Zone.place` units: the centres of its corner cells.
 
+    Where a corner has no cell, it is where that centre would be.
     With one row or one column those centres would coincide, so there it is the outer corners.
     """
     if min(zone.rows, zone.cols) == 1:
@@ -154,7 +171,8 @@ def corner_places(zone: Zone) -> Corners:
 
 def outer_places(zone: Zone) -> Corners:
     """The corners of the box that reaches half a cell beyond the cells' centres."""
-    xs, ys = zip(*(zone.place(row, col) for _, row, col in zone.cells), strict=True)
+    whole = replace(zone, missing=())
+    xs, ys = zip(*(zone.place(row, col) for _, row, col in whole.cells), strict=True)
     left, right, top, bottom = min(xs) - 0.5, max(xs) + 0.5, min(ys) - 0.5, max(ys) + 0.5
     return (left, top), (right, top), (right, bottom), (left, bottom)
 
@@ -256,6 +274,8 @@ def _photo(typed: _PhotoForm, folder: Path, zones: tuple[Zone, ...], letters: st
 def _rows(data: list[_Row] | None, what: str, zone: Zone, letters: str) -> Rows | None:
     if data is None:
         return None
+    if zone.mount is Mount.LOOSE and len(data) == zone.cols:
+        zone = zone.turned(1)
     if len(data) != zone.rows:
         raise BadInput(f"{what} has {len(data)} rows, but the zone has {zone.rows}")
     return tuple(_row(row, f"row {n} of {what}", zone, letters) for n, row in enumerate(data, 1))
@@ -266,20 +286,56 @@ def _row(data: _Row, what: str, zone: Zone, letters: str) -> tuple[str, ...]:
     if len(cells) != zone.cols:
         raise BadInput(f"{what} has {len(cells)} cells, but the zone has {zone.cols} columns")
     labels = tuple(label_of("".join(cell.split())) for cell in cells)
-    for letter in sorted(set("".join(labels)) - {EMPTY, *letters}):
+    for letter in sorted(set("".join(labels)) - {EMPTY, NO_CELL, *letters}):
         raise BadInput(f'{what} has the letter {letter!r}, which is not in "pieces"')
+    if NO_CELL not in letters and any(NO_CELL in at and len(at) > 1 for at in labels):
+        raise BadInput(f'{what} has a piece on a "{NO_CELL}", which marks a place with no cell')
     if (most := max(map(len, labels))) > zone.holds:
         raise BadInput(f'{what} has {most} pieces on a cell, but the zone "holds" {zone.holds}')
     return labels
 
 
+def _as_shown(zone: Zone, photos: tuple[Photo, ...], letters: str) -> Zone:
+    """With the shape that it has in the first photo that shows it, which the rest must share.
+
+    A lesson may still give "#" to a piece, and then has no way to write a missing cell.
+    """
+    opened = [(photo.path.name, rows) for photo in photos if (rows := photo.cells[zone.name])]
+    if not opened:
+        raise BadInput(f"no photo shows {zone.name} without its lid: add one that does")
+    first, rows = opened[0]
+    zone = replace(zone, rows=len(rows), cols=len(rows[0]))
+    if NO_CELL in letters:
+        return zone
+    zone = replace(zone, missing=_gaps(rows))
+    if not zone.cells:
+        raise BadInput(f'{zone.name} in {first} has no cell: every place is "{NO_CELL}"')
+    if zone.mount is Mount.TURNTABLE and (odd := set(zone.turned(1).missing) - set(zone.missing)):
+        raise BadInput(
+            f"{zone.name} is a turntable, so a quarter turn must leave its shape as it is, but in "
+            f'{first} it takes a "{NO_CELL}" to {_place(min(odd))}'
+        )
+    for name, rows in opened[1:]:
+        if zone.lies_as(rows) is None:
+            place = _place(min(set(_gaps(rows)) ^ set(zone.missing), default=(0, 0)))
+            raise BadInput(
+                f"{zone.name} has another shape in {name} than in {first}: "
+                f'{place} is "{NO_CELL}" in only one of them'
+            )
+    return zone
+
+
+def _gaps(rows: Rows) -> tuple[tuple[int, int], ...]:
+    return tuple((y, x) for y, row in enumerate(rows) for x, at in enumerate(row) if at == NO_CELL)
+
+
+def _place(at: tuple[int, int]) -> str:
+    return f"row {at[0] + 1}, column {at[1] + 1}"
+
+
 def _check_all_is_shown(lesson: Lesson) -> None:
-    shown: set[str] = set()
-    for zone in lesson.zones:
-        opened = [rows for photo in lesson.photos if (rows := photo.cells[zone.name])]
-        if not opened:
-            raise BadInput(f"no photo shows {zone.name} without its lid: add one that does")
-        shown.update(*(label for rows in opened for row in rows for label in row))
+    opened = [rows for photo in lesson.photos for rows in photo.cells.values() if rows]
+    shown = {letter for rows in opened for row in rows for letter in "".join(row)}
     for kind, letters in lesson.pieces.items():
         if shown.isdisjoint(letters):
             raise BadInput(f'no photo shows the piece {kind} ("{letters}"): add one that does')

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.table import SURE, Layout, Reading, Status
+from companion.table import NO_CELL, SURE, Layout, Reading, Status
 from vision.geometry import Array
 
 MAX_POSITIONS = 24
@@ -57,8 +57,10 @@ class Memory:
             zone, rows = reading.zones[name], layout.get(name)
             if not rows or not zone.odds or zone.advice or zone.status is Status.COVERED:
                 continue
-            labels = [label for row in rows for label in row]
-            chances = [odds for row in zone.odds for odds in row]
+            labels = [label for row in rows for label in row if label != NO_CELL]
+            chances = [odds for row in zone.odds for odds in row if odds.get(NO_CELL) != 1]
+            if not len(labels) == len(chances) == len(cells) or len(rows) != len(zone.odds):
+                continue
             for label, odds, description in zip(labels, chances, cells, strict=False):
                 if odds.get(label, 0) < _PLAUSIBLE:
                     return

@@ -1,6 +1,6 @@
 """A sheet is a zone seen square-on at a fixed scale. A patch is one cell's part of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import cv2
@@ -77,7 +77,7 @@ def places(zone: Zone) -> Array:
 @lru_cache(maxsize=256)
 def extent(zone: Zone) -> Array:
     """Half the zone's width and height, in cells."""
-    half: Array = np.abs(places(zone)).max(axis=0) + 0.5
+    half: Array = np.abs(places(replace(zone, missing=()))).max(axis=0) + 0.5
     return half
 
 
@@ -90,7 +90,7 @@ def quarters(zone: Zone) -> tuple[int, ...]:
     """The clockwise quarter turns after which the zone has the same grid."""
     if zone.mount is Mount.FIXED or zone.shape is Shape.HEX:
         return (0,)
-    return (0, 1, 2, 3) if zone.rows == zone.cols else (0, 2)
+    return tuple(quarter for quarter in range(4) if zone.turned(quarter) == zone)
 
 
 def turned(sheet: Array, quarter: int) -> Array:
@@ -105,7 +105,49 @@ def lying(zone: Zone, sheet: Array, quarter: int) -> Array:
     rim = round(len(sheet) * (MARGIN - _LIP) / (zone.rows + 2 * MARGIN))
     result = sheet.copy()
     result[rim:-rim, rim:-rim] = turned(sheet[rim:-rim, rim:-rim], quarter)
+    if zone.missing:
+        gaps = cv2.resize(holes(zone), size_of(sheet), interpolation=cv2.INTER_NEAREST_EXACT) > 0
+        result[gaps] = sheet[gaps]
     return result
+
+
+@lru_cache(maxsize=64)
+def holes(zone: Zone) -> Array:
+    """A sheet's mask of the places that have no cell, less the lip of the cells beside them."""
+    lip = np.ones((2 * round(_LIP * PITCH / 2) + 1,) * 2, np.uint8)
+    near = cv2.dilate((cell_map(zone) >= 0).view(np.uint8), lip)
+    mask: Array = ((cell_map(replace(zone, missing=())) >= 0) & (near == 0)).view(np.uint8)
+    return mask
+
+
+def without_holes(sheet: Array, bare: Array, zone: Zone, light: Array) -> Array:
+    """`sheet`, with whatever lies on a missing place painted over by the plate in that light."""
+    if not zone.missing:
+        return sheet
+    return cv2.copyTo(cv2.transform(bare, np.diag(np.exp(light[:3]))), holes(zone), sheet.copy())
+
+
+@lru_cache(maxsize=64)
+def numbered(zone: Zone) -> Array:
+    """The number of the cell at each row and column, or -1."""
+    numbers = np.full((zone.rows, zone.cols), -1)
+    for number, (_, row, col) in enumerate(zone.cells):
+        numbers[row, col] = number
+    return numbers
+
+
+@lru_cache(maxsize=64)
+def on_edge(zone: Zone) -> Array:
+    """Flags the cells that lack a neighbour on some side."""
+    there = np.pad(numbered(zone) >= 0, 1)
+    inner = there[:-2, 1:-1] & there[2:, 1:-1] & there[1:-1, :-2] & there[1:-1, 2:]
+    flags: Array = ~inner[there[1:-1, 1:-1]]
+    return flags
+
+
+def as_it_lies(zone: Zone, quarter: int) -> Zone:
+    """Only a loose zone can take another shape."""
+    return zone.turned(quarter) if zone.mount is Mount.LOOSE else zone
 
 
 @lru_cache(maxsize=256)
@@ -178,8 +220,10 @@ def recoloured(sheet: Array, bare: Array, empty: Array) -> Array:
 
 
 @lru_cache(maxsize=32)
-def bare_at(plate: Plate, quarter: int) -> Array:
-    return lying(plate.zone, plate.bare, quarter)
+def plate_at(plate: Plate, quarter: int) -> Plate:
+    """For reading cells: its zone and its bare sheet are as they lie after that turn."""
+    zone = plate.zone
+    return replace(plate, zone=as_it_lies(zone, quarter), bare=lying(zone, plate.bare, quarter))
 
 
 def light_on(sheet: Array, bare: Array, plate: Plate) -> Array:
@@ -205,12 +249,15 @@ def cell_lights(sheet: Array, bare: Array, plate: Plate) -> Array:
 def _blocks(zone: Zone) -> list[tuple[Array, tuple[slice, slice], Array]]:
     """The numbers of each block's cells, the spots that lie on it or round it, and their say."""
     weights = np.where(cell_map(zone)[_SPOTS] < 0, _RIM_SAY, 1).astype(np.float32)
-    numbers, blocks = np.arange(len(zone.cells)).reshape(zone.rows, zone.cols), []
-    for band in np.array_split(numbers, -(-zone.rows // _BLOCK)):
+    weights[holes(zone)[_SPOTS] > 0] = 0
+    blocks = []
+    for band in np.array_split(numbered(zone), -(-zone.rows // _BLOCK)):
         for block in np.array_split(band, -(-zone.cols // _BLOCK), axis=1):
-            at = centres(zone)[block.ravel()]
+            if not len(cells := block[block >= 0]):
+                continue
+            at = centres(zone)[cells]
             (x0, y0), (x1, y1) = (at.min(0) - PITCH) // _SPOT, (at.max(0) + PITCH) // _SPOT + 1
-            blocks.append((block.ravel(), area := np.s_[y0:y1, x0:x1], weights[area].ravel()))
+            blocks.append((cells, area := np.s_[y0:y1, x0:x1], weights[area].ravel()))
     return blocks
 
 

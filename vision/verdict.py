@@ -2,10 +2,11 @@
 
 from itertools import compress
 
-from companion.table import STRANGE, SURE, Status, Zone, ZoneReading
+from companion.table import NO_CELL, STRANGE, SURE, Status, Zone, ZoneReading
 from vision.cells import CellOdds
 from vision.labels import LID
 from vision.locating.landmarks import Fix
+from vision.sheets import as_it_lies, numbered, on_edge
 
 _ALARM = 0.1
 """A cell that is this likely to be strange is taken to be hidden, if another probably is."""
@@ -25,9 +26,13 @@ def verdict(zone: Zone, fix: Fix, odds: list[CellOdds]) -> ZoneReading:
             cell.update({label: chance / (1 - lid) for label, chance in cell.items()})
         else:
             cell[STRANGE] = cell.get(STRANGE, 0) + lid
-    rows = tuple(tuple(odds[n : n + zone.cols]) for n in range(0, len(odds), zone.cols))
-    strange = [cell for cell, o in zip(zone.cells, odds, strict=True) if o.get(STRANGE, 0) > _ALARM]
-    at_edge = any(r in (0, zone.rows - 1) or c in (0, zone.cols - 1) for _, r, c in strange)
+    zone = as_it_lies(zone, fix.quarter)
+    rows = tuple(
+        tuple(odds[number] if number >= 0 else {NO_CELL: 1.0} for number in row)
+        for row in numbered(zone).tolist()
+    )
+    strange = [number for number, cell in enumerate(odds) if cell.get(STRANGE, 0) > _ALARM]
+    at_edge = on_edge(zone)[strange].any()
     likely = any(cell.get(STRANGE, 0) > 0.5 for cell in odds)
     if likely and (len(strange) > 1 or at_edge):
         return ZoneReading(Status.COVERED, rows)

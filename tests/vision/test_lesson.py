@@ -149,3 +149,44 @@ def test_any_mangled_lesson_is_read_or_refused_in_one_line(folder):
         else:
             sound += Lesson.from_json(lesson.to_json(), folder) == lesson
     assert sound == 1500
+
+
+def shaped(folder, mount, *photos, pieces="NESW"):
+    zone = {"rows": len(photos[0]), "cols": len(photos[0][0]), "mount": mount}
+    photos = [{"file": f"{'ab'[n]}.jpg", "cells": {"z": rows}} for n, rows in enumerate(photos)]
+    return Lesson.from_json(
+        {"pieces": {"fish": pieces}, "zones": {"z": zone}, "photos": photos}, folder
+    )
+
+
+def test_missing_cells_are_taken_from_the_photos(folder):
+    lesson = shaped(folder, "turntable", ["#N#", "...", "#.#"])
+    assert lesson.zones[0].missing == ((0, 0), (0, 2), (2, 0), (2, 2))
+    assert lesson.labels(lesson.photos[0], lesson.zones[0]) == tuple("N....")
+    assert Lesson.from_json(lesson.to_json(), folder) == lesson
+
+
+def test_a_loose_zone_may_lie_turned_in_a_later_photo(folder):
+    lesson = shaped(folder, "loose", ["#N.", "..W"], [".#", ".E", "N."])
+    (zone,), (first, second) = lesson.zones, lesson.photos
+    assert zone.lies_as(second.cells["z"]) == 1
+    assert lesson.labels(second, zone, 1) == lesson.labels(first, zone) == tuple("N...W")
+
+
+@pytest.mark.parametrize(
+    ("mount", "photos", "cause"),
+    [
+        ("fixed", (["#N", ".."], ["N.", ".#"]), "another shape in b.jpg .* row 1, column 1"),
+        ("fixed", (["N..", "..."], ["N.", "..", ".."]), "has 3 rows"),
+        ("turntable", (["#N", ".."],), "quarter turn .* row 1, column 2"),
+        ("fixed", (["##", "##"],), "has no cell"),
+        ("fixed", ([["#N", "."], ".."],), "a piece on a"),
+    ],
+)
+def test_an_impossible_shape_is_refused_with_its_place(folder, mount, photos, cause):
+    with pytest.raises(BadInput, match=cause):
+        shaped(folder, mount, *photos)
+
+
+def test_a_lesson_may_still_give_the_hash_sign_to_a_piece(folder):
+    assert shaped(folder, "fixed", ["#.", ".."], pieces="#").zones[0].missing == ()

@@ -13,7 +13,7 @@ from vision.labels import LID, Alphabet, presence
 from vision.learning.plates import Example, bare_sheet
 from vision.learning.training import Samples
 from vision.network import Network, encode
-from vision.sheets import Plate, centres, cut, light_on, turned
+from vision.sheets import Plate, centres, cut, light_on, turned, without_holes
 
 _HEADINGS = "north", "east", "south", "west"
 
@@ -52,11 +52,13 @@ class Examiner:
                 others = [other for other in fellows if other is not example][:_OTHER_PHOTOS]
                 bare = turned(bare_sheet(others) if others else plate.bare, example.quarter)
                 own = turned(plate.bare, example.quarter)
-                patches = [
-                    cut(cv2.merge([example.sheet, b]), centres(plate.zone)) for b in (bare, own)
-                ]
+                light = light_on(example.sheet, own, plate)
+                pairs = (
+                    [without_holes(example.sheet, b, plate.zone, light), b] for b in (bare, own)
+                )
+                patches = [cut(cv2.merge(pair), centres(plate.zone)) for pair in pairs]
                 chosen = np.where(example.empty[:, None, None, None], *patches)
-                self._papers.append((plate, example, chosen, light_on(example.sheet, own, plate)))
+                self._papers.append((plate, example, chosen, light))
 
     def disputes(self, network: Network, below: float = _DENIED) -> Iterator[Dispute]:
         for plate, example, patches, light in self._papers:

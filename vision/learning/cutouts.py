@@ -10,7 +10,18 @@ import numpy as np
 from companion.table import Zone
 from vision.geometry import Array
 from vision.learning.plates import Example, relit, unlikeness
-from vision.sheets import PITCH, cell_map, centres, cut, from_logs, logs, turned
+from vision.sheets import (
+    PITCH,
+    cell_map,
+    centres,
+    cut,
+    from_logs,
+    holes,
+    logs,
+    lying,
+    turned,
+    without_holes,
+)
 
 SIDE = 2 * round(0.85 * PITCH)
 """Pixels a side of a cut-out: room for a piece that hangs over its cell's edge."""
@@ -107,8 +118,12 @@ def _roundness(mask: Array) -> float:
 
 
 def dissect(example: Example, bare: Array) -> Scenery:
-    bare, zone = turned(bare, example.quarter), example.zone
-    sheet = from_logs(relit(example.sheet, bare, example.free))
+    zone = example.zone
+    bare = lying(zone, bare, example.quarter) if zone.missing else turned(bare, example.quarter)
+    shown = example.free & (holes(zone) == 0)
+    light = np.median((logs(example.sheet) - logs(bare))[shown], axis=0)
+    photo = without_holes(example.sheet, bare, zone, light)
+    sheet = from_logs(relit(photo, bare, shown))
     pieces, cutouts = np.zeros(sheet.shape[:2], np.float32), []
     layers = sheet, unlikeness(sheet, bare), _dimming(sheet, bare), cell_map(zone), example.free
     reach = np.ones((2 * _OVERHANG + 1,) * 2, np.uint8)
@@ -130,7 +145,7 @@ def dissect(example: Example, bare: Array) -> Scenery:
         area, colour = mask.sum() / PITCH**2, np.median(colours[mask > 0], axis=0)
         cutouts.append(Cutout(example, int(number), image, offset, area, colour, _roundness(mask)))
     # The photo keeps its own colours, which show how much this camera's really vary.
-    sheet = cv2.convertScaleAbs(example.sheet, alpha=sheet.mean() / (example.sheet.mean() + 1e-6))
+    sheet = cv2.convertScaleAbs(photo, alpha=sheet.mean() / (photo.mean() + 1e-6))
     return Scenery(example, sheet, np.minimum(pieces, 1), cutouts)
 
 

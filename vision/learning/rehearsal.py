@@ -27,6 +27,8 @@ from vision.sheets import (
     light_on,
     logs,
     lying,
+    numbered,
+    on_edge,
     quarters,
     turned,
 )
@@ -59,7 +61,7 @@ class _Stage:
     """Each cell's centre."""
     labels: list[str]
     on_edge: Array
-    """Flags the cells of the zone's outer rows and columns."""
+    """Flags the cells that lack a neighbour."""
     beyond: Array
     """Flags the pixels that are on no cell."""
 
@@ -74,6 +76,18 @@ def _mean_colours(stage: _Stage) -> Array:
 def _share(zone: Zone) -> float:
     """Of the blocks. An area is one cell, but has as many places for a piece as a board."""
     return math.sqrt(min(max(len(zone.cells), 49 if zone.shape is Shape.AREA else 9), 64))
+
+
+def _block(rng: Random, zone: Zone) -> Array:
+    """The numbers of some neighbouring cells. Those on the edge are drawn as often as the rest."""
+    while True:
+        top, left = (
+            min(max(rng.randint(-2, side - _BLOCK + 2), 0), max(side - _BLOCK, 0))
+            for side in (zone.rows, zone.cols)
+        )
+        numbers = numbered(zone)[top : top + _BLOCK, left : left + _BLOCK]
+        if len(chosen := numbers[numbers >= 0]):
+            return np.asarray(chosen)
 
 
 def _has_holes(plate: Plate) -> bool:
@@ -159,23 +173,16 @@ class Rehearsal:
                 labels[number] = _UNKNOWN
         if rng.random() < 0.25:  # the reader may mistake which way round plain artwork lies
             quarter = rng.choice(quarters(zone))
-        top, left = (
-            min(max(rng.randint(-2, side - _BLOCK + 2), 0), max(side - _BLOCK, 0))
-            for side in (zone.rows, zone.cols)
-        )
-        numbers = np.arange(len(labels)).reshape(zone.rows, zone.cols)
-        chosen = numbers[top : top + _BLOCK, left : left + _BLOCK].ravel()
+        chosen = _block(rng, zone)
         at = centres(zone)[chosen]
         border = PITCH * 3 // 2 - 1 if zone.mount is Mount.LOOSE else PITCH
         (x0, y0), (x1, y1) = at.min(axis=0) - border, at.max(axis=0) + border
         area = np.s_[y0:y1, x0:x1]
         bare = lying(zone, plate.bare, quarter)[area]
         labels = [labels[number] for number in chosen]
-        on_edge = ~np.isin(chosen, numbers[1:-1, 1:-1])
         sheet = sheet[area].astype(np.float32)
-        return _Stage(
-            sheet, bare, pieces[area], at - (x0, y0), labels, on_edge, cell_map(zone)[area] < 0
-        )
+        outer, beyond = on_edge(zone)[chosen], cell_map(zone)[area] < 0
+        return _Stage(sheet, bare, pieces[area], at - (x0, y0), labels, outer, beyond)
 
     def _lay_pieces(self, plate: Plate, stage: _Stage, lamp: tuple[float, float]) -> None:
         # Pieces are not flat, so another light catches them differently, in one of three ways.
