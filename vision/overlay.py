@@ -66,7 +66,11 @@ def annotate(
 ) -> Frame:
     """The grids, the labels, each doubtful cell's likelihood, and every zone's status."""
     picture, line = frame.copy(), max(max(frame.shape) / 70, 10)
-    found = {zone.name: zone for zone in zones if zone.name in outlines}
+    found = {
+        zone.name: zone.turned(zone.lies_as(reading.zones[zone.name].rows or ()) or 0)
+        for zone in zones
+        if zone.name in outlines
+    }
     for name, zone in found.items():
         borders = [_border(zone, outlines[name], cell) for cell in zone.cells]
         cv2.polylines(picture, borders, True, _COLOURS[reading.zones[name].status], 1, cv2.LINE_AA)
@@ -74,8 +78,9 @@ def annotate(
     picture = mark(picture, found.values(), outlines, doubts, AMBER)
     for name, zone in found.items():
         height = max(min(scale_of(outlines[name]) / 5, line), 7)
-        flat = (odds for row in reading.zones[name].odds or () for odds in row)
-        for cell, odds in zip(zone.cells, flat, strict=False):
+        rows = reading.zones[name].odds or ()
+        for cell in zone.cells if rows else ():
+            odds = rows[cell.row][cell.col]
             label = max(odds, key=odds.__getitem__)
             centre = project(outlines[name], zone.place(cell.row, cell.col))[0]
             left, top = centre - 0.36 * scale_of(outlines[name])  # clear of the piece's middle

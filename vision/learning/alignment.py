@@ -49,7 +49,8 @@ class _Shot:
         self.taps = {zone.name: outline(zone, tuple(straight[zone.name])) for zone in lesson.zones}
 
     def example(self, zone: Zone, fix: Fix) -> Example:
-        labels = tuple(label for row in self.photo.cells[zone.name] or () for label in row)
+        rows = self.photo.cells[zone.name]
+        labels = tuple(rows[row][col] for _, row, col in zone.cells) if rows else ()
         sheet = take_sheet(self.picture, zone, fix.pose)
         return Example(self.photo.path.name, zone, sheet, labels, fix.quarter)
 

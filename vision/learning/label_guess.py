@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import cv2
 import numpy as np
 
-from companion.table import EMPTY, Cell, Layout, Mount, Scene, Zone
+from companion.table import EMPTY, NO_CELL, Cell, Layout, Mount, Scene, Zone
 from vision.geometry import Array, Picture, move
 from vision.lesson import Corners, outline
 from vision.photos import Frame
@@ -68,7 +68,7 @@ class LabelGuesser:
         }
         return {
             name: tuple(
-                tuple(labels[Cell(name, row, col)] for col in range(zone.cols))
+                tuple(labels.get(Cell(name, row, col), NO_CELL) for col in range(zone.cols))
                 for row in range(zone.rows)
             )
             for name, zone in self._zones.items()
