@@ -1,5 +1,6 @@
 """What stands on the cells, when it is not quite what the lesson showed."""
 
+from dataclasses import replace
 from random import Random
 
 import cv2
@@ -10,7 +11,9 @@ from companion.table import EMPTY, Cell, Circle, Part, Piece, Polygon, Scene, St
 from hardware.simulated import SimulatedTable
 from tests.vision.sets import fysh_table, lesson_of, stored_table
 from vision.geometry import Picture, box, project
+from vision.lesson import Lesson
 from vision.reader import Reader
+from vision.table import Table
 from vision.teaching import teach
 
 BOARD = Zone("board", 8, 8)
@@ -83,3 +86,43 @@ def test_a_pale_fish_in_the_bloom_of_the_strip_is_not_sure_to_be_absent():
     reef = reader.study(Picture(frame), survey).reading.zones["white_reef"]
     assert reef.status is not Status.OK
     assert all(odds.get(EMPTY, 0) < 0.9 for odds in reef.odds[1])
+
+
+def test_what_lies_on_a_missing_cell_is_neither_learnt_nor_read(tmp_path):
+    zone, chance, gaps = Zone("board", 5, 5), Random(2), [(0, 0), (0, 4), (2, 2), (4, 0), (4, 1)]
+    part = Part(zone, (100, 100), (30, 30), ())
+    squares = (
+        Polygon.box(part.place(r, c), (30, 30), "#c8b890", "#403020", 1) for _, r, c in zone.cells
+    )
+    art = Polygon.box((0, 0), (164, 164), "#806040"), *squares
+    pieces = (
+        Piece("red", "r", (Circle((0, 0), 9, "#c02020"),)),
+        Piece("junk", "j", (Polygon.box((0, 0), (22, 22), "#2040e0"),)),
+    )
+    table = SimulatedTable(
+        Scene((200, 200), (replace(part, art=art),), pieces, ("board",)), 1, (640, 480)
+    )
+
+    def deal():
+        rows = [
+            [chance.choice("rj." if (r, c) in gaps else "r..") for c in range(5)] for r in range(5)
+        ]
+        return {"board": tuple(map(tuple, rows))}
+
+    def holed(rows):
+        return [
+            "".join("#" if (r, c) in gaps else at for c, at in enumerate(row))
+            for r, row in enumerate(rows)
+        ]
+
+    data = lesson_of(table, [deal() for _ in range(3)], tmp_path, slop=0.05).to_json()
+    for photo in data["photos"]:
+        photo["cells"]["board"] = holed(photo["cells"]["board"])
+    teach(Lesson.from_json(data | {"pieces": {"red": "r"}}, tmp_path)).save(tmp_path)
+    taught = Table.load(tmp_path)
+    assert taught.warnings == ()
+    for _ in range(5):
+        table.lay(layout := deal())
+        reading = Reader(taught).read(table.frame())
+        assert reading.status is Status.OK
+        assert ["".join(row) for row in reading.layout["board"]] == holed(layout["board"])
