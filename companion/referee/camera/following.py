@@ -13,7 +13,7 @@ MAX_HALVES = 3
 """Halves of one action that can each look like a whole one: as many as a turn has actions."""
 
 
-_UNDER_WAY = (Passing.HALF_DONE, Passing.HURRIED, Passing.HELD)
+_UNDER_WAY = (Passing.HALF_DONE, Passing.HELD)
 
 
 def follow(state: State, board: Board, budget: Budget, *, far: bool = True) -> tuple[Account, ...]:
@@ -55,8 +55,8 @@ def _stays_on_show(shown: Account, arrived: list[Account]) -> bool:
     """Whether passing over the board is likelier than any account that ends in it."""
     if shown.passing is Passing.NUDGED:  # which may be put back, so it does not choose an account
         return not any(shown.leads_to(account) or account.leads_to(shown) for account in arrived)
-    several = all(len(account.steps) > len(shown.steps) + 1 for account in arrived)
-    return shown.passing is Passing.HALF_DONE and several
+    most = {Passing.HALF_DONE: 1, Passing.HURRIED: MAX_HALVES}.get(shown.passing or Passing.HELD)
+    return most is not None and all(len(a.steps) > len(shown.steps) + most for a in arrived)
 
 
 def passing_accounts(state: State, board: Board) -> list[Account]:
@@ -82,16 +82,18 @@ def under_way(state: State, board: Board) -> bool:
             for account in (shown, *_planned_accounts(state, shown))
         ]
         return all(label in (EMPTY, *due) for label, *due in zip(board, *boards, strict=True))
-    # An account that has passed over a board gets no further unseen actions to go with it.
-    waiting = [a.head for a in state.accounts[1:] if a.passing not in (None, Passing.HURRIED)]
-    others = [account.head for account in state.accounts if account.head not in waiting]
-    emptier = board.count(EMPTY) > game.tracker.looks(shown.head).count(EMPTY)
-    if emptier and shown.floor(game) < len(shown.steps) - 1:
-        waiting.append(shown.steps[-2].position)
-    passing = game.tracker.passing
-    return any(passing(position, board) in _UNDER_WAY for position in others) or any(
-        passing(position, board) in (Passing.HALF_DONE, Passing.HELD) for position in waiting
-    )
+    looks, passing = game.tracker.looks, game.tracker.passing
+    table = looks(shown.head)
+    for account in state.accounts:
+        # One that has passed over half an action may hurry on from it, but not go back on it.
+        came = zip(looks(account.head), table, board, strict=True)
+        undone = any(was != seen != EMPTY == now for was, seen, now in came)
+        may_hurry = not account.passing or (account.passing.unfinished and not undone)
+        why = passing(account.head, board)
+        if why in _UNDER_WAY or (why is Passing.HURRIED and may_hurry):
+            return True
+    emptier = board.count(EMPTY) > table.count(EMPTY) and shown.floor(game) < len(shown.steps) - 1
+    return emptier and passing(shown.steps[-2].position, board) in _UNDER_WAY
 
 
 def _near(state: State, board: Board, budget: Budget) -> tuple[list[Account], list[Account]]:
