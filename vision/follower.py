@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from companion.table import Layout, Mount, Point, Reading, Status
+from companion.table import EMPTY, Layout, Mount, Point, Reading, Status
 from vision.geometry import Bulge, Picture, Pose, Size, resized
 from vision.lesson import Corners, outline
 from vision.locating import bearings
@@ -40,7 +40,7 @@ class Follower:
         """Each zone where it was last seen, and the size of the frames."""
         self.expected: Layout = {}
         self.alignment: dict[str, Any] | None = None
-        self._stored, self._overruled = NOWHERE, False
+        self._stored = NOWHERE
         self._whole_at = self._searched_at = -np.inf
         self.owes_a_search = False
         if stored := bearings.from_json(table.zones, alignment):
@@ -61,13 +61,13 @@ class Follower:
         bulge = Bulge(self._table.bulge, self._frame_size)
         taps = {zone: tuple(bulge.straightened(np.array(corners[zone.name]))) for zone in zones}
         poses = {zone.name: outline(zone, taps[zone]) for zone in zones}
-        self.survey, self._overruled = self._finder.tapped(poses, self.survey), True
+        self.survey = self._finder.tapped(poses, self.survey)
         self._store()
 
     def point_north(self, point: Point) -> None:
         if self.survey.camera is not None:
             way = self._finder.compass.towards(self.survey.camera, np.array(point))
-            self.survey, self._overruled = self._finder.turned(self.survey, way, North.TOLD), True
+            self.survey = self._finder.turned(self.survey, way, North.TOLD)
             self._store()
 
     def read(self, picture: Picture, at: float, last: Sight | None, quiet: Set[str]) -> Sight:
@@ -122,38 +122,28 @@ class Follower:
     def _as_the_game_lies(
         self, picture: Picture, survey: Survey, sight: Sight
     ) -> tuple[Survey, Sight]:
-        """The way round that plainly shows the game's position, if there is one.
-
-        Play can turn a turntable, so its cells may settle a doubt but never raise one.
-        """
-        doubt = survey.north is North.UNKNOWN
-        zones = {z.name for z in self._table.zones if doubt or z.mount is Mount.FIXED}
-        clear = self._finder.is_whole(survey) and all(
-            sight.reading.zones[name].odds
-            and sight.reading.zones[name].status is not Status.COVERED
-            for name in self._board
-        )
-        if not (self.expected and clear) or (self._overruled and not doubt):
+        """Settles a doubt by the way round that plainly shows the game's position, if any does."""
+        zones = [sight.reading.zones[name] for name in self._board]
+        clear = all(zone.odds and zone.status is not Status.COVERED for zone in zones)
+        if survey.north is not North.UNKNOWN or not (self.expected and clear):
             return survey, sight
-        tries = [(self._misses(sight.reading, zones), survey)]
-        for way in self._finder.turns[1:] if doubt or tries[0][0] >= _TELLING else ():
+        tries = []
+        for way in self._finder.turns:
             other = self._finder.settled(picture, self._finder.turned(survey, way, North.TOLD))
-            tries.append((self._misses(self._reader.study(picture, other).reading, zones), other))
-        (fewest, best), *rest = sorted(tries, key=lambda pair: pair[0])
-        if (
-            not rest
-            or rest[0][0] < max(fewest + _TELLING, 3 * fewest)
-            or (best is survey and not doubt)
-        ):
-            return survey, sight
-        best = best._replace(north=North.TOLD)
-        return best, self._reader.study(picture, best)
+            tries.append((other, self._reader.study(picture, other)))
+        misses = [self._misses(seen.reading) for _, seen in tries]
+        fewest, second, *_ = (*sorted(misses), 0)
+        plain = second >= max(fewest + _TELLING, 3 * fewest)
+        return tries[misses.index(fewest)] if plain else (survey, sight)
 
-    def _misses(self, reading: Reading, zones: Set[str]) -> int:
-        """The cells that are not as the game has them. A zone that was not read misses them all."""
+    def _misses(self, reading: Reading) -> int:
+        """The cells that are full where the game has them empty, or the reverse.
+
+        Kinds are not compared, since a line-up with the sides swapped is like one turned round.
+        """
         return sum(
-            seen != label
-            for name in zones & self.expected.keys()
+            seen is None or (seen == EMPTY) != (label == EMPTY)
+            for name in self._board & self.expected.keys()
             for rows in [(reading.zones[name].rows, self.expected[name])]
             for seen, label in zip_longest(*(chain(*(each or ())) for each in rows))
         )

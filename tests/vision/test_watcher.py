@@ -9,7 +9,7 @@ from companion.games import registry
 from companion.table import EMPTY, Cell, Status
 from hardware.simulated import SimulatedTable
 from hardware.simulated.room import Room
-from tests.vision.sets import SIZE, fysh_table, stored_table
+from tests.vision.sets import SIZE, fysh_layouts, fysh_table, stored_table
 from vision.watcher import Watcher
 
 
@@ -181,7 +181,13 @@ def test_a_board_that_could_lie_either_way_is_unsure_and_says_why(baffled):
     assert "which way round" in pool.advice
 
 
+def test_a_line_up_does_not_say_which_way_round_since_the_sides_may_have_swapped(baffled):
+    baffled.watcher.expect(baffled.table.layout())
+    assert baffled.watch(2).zones["pool"].status is Status.UNSURE
+
+
 def test_the_games_position_says_which_way_round_the_board_lies(baffled):
+    baffled.table.lay(board_of(fysh_layouts()[1]))
     baffled.watch()
     baffled.watcher.expect(baffled.table.layout())
     assert reads_the_board(baffled, 12)

@@ -31,6 +31,9 @@ _LIKELY_SCENE = 0.35
 _FOUR_SIDES = 0.3
 """What it is worth that all the sides of a lone grid fit, since a crowd lowers both likenesses."""
 
+_STRONG = 0.42
+"""A zone's likeness that no false place has been seen to reach."""
+
 _ADRIFT = 0.7
 """Cells by which one of the board's parts may lie off its place among the others."""
 
@@ -74,6 +77,10 @@ NOWHERE = Survey(None, {})
 def precedence(zone: Zone) -> tuple[bool, int]:
     """Sorts first the zone that says most of the table's plane."""
     return zone.mount is Mount.LOOSE, -len(zone.cells)
+
+
+def _best_score(survey: Survey) -> float:
+    return max((fix.score for fix in survey.fixes.values()), default=0)
 
 
 def _turns(mark: Landmark) -> bool:
@@ -222,9 +229,13 @@ class Finder:
                 return partly
         score, camera = self._proposer.nearby(picture, guess)
         knocked = self._complete(picture, camera, {}) if score > CHANCE else NOWHERE
-        if self._merit(picture, score, knocked) > _CREDIBLE:
+        credible = self._merit(picture, score, knocked) > _CREDIBLE
+        if credible and _best_score(knocked) > _STRONG:
             return knocked
-        if search and (found := self._search(picture)).fixes:
+        found = self._search(picture) if search else NOWHERE
+        if credible and _best_score(found) < _best_score(knocked):
+            return knocked._replace(plain=False)
+        if found.fixes:
             return found
         if len(near) == len(self._anchors) > 1:
             return Survey(self._camera_from(near, guess), near)
@@ -285,7 +296,7 @@ class Finder:
                 survey = next((other for other in surveys if other.fixes), survey)
             if (merit := self._merit(picture, score, survey)) > best_merit:
                 best, best_merit = survey, merit
-            if merit > _PLAIN and min(fix.score for fix in best.fixes.values()) > FAINT:
+            if merit > _PLAIN and _best_score(best) > _STRONG:
                 return best
         best = best._replace(plain=False)
         whole = len(best.fixes) == len(self._anchors)
