@@ -14,7 +14,6 @@ from vision.locating import bearings
 from vision.locating.finder import NOWHERE, Survey
 from vision.locating.orientation import North
 from vision.reader import Reader, Sight
-from vision.sheets import extent
 from vision.table import Table
 
 PATIENCE = 1.0
@@ -82,10 +81,7 @@ class Follower:
         ):  # a blank zone can look unchanged though the camera has moved
             return self.read(picture, at, last, set())
         if quiet and last:
-            zones = (zone for zone in self._table.zones if zone.name in quiet)
-            kept = {
-                z.name: picture.bulge.outline(survey.fixes[z.name].pose, extent(z)) for z in zones
-            }
+            kept = {name: self._reader.outline(picture, survey, name) for name in quiet}
             sight = _completed(sight, last._replace(outlines=kept), quiet)
         survey, sight = self._as_the_game_lies(picture, survey, sight)
         if sight.outlines:

@@ -9,10 +9,11 @@ from vision.geometry import Array, Picture, Pose
 from vision.hiding import is_bare_table
 from vision.locating.finder import NOWHERE, Finder, Survey
 from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix
+from vision.locating.loose import lying
 from vision.locating.orientation import North
 from vision.memory import Memory
 from vision.photos import Frame
-from vision.sheets import Plate, extent
+from vision.sheets import Plate, as_it_lies, extent
 from vision.table import Table
 from vision.verdict import verdict
 
@@ -75,12 +76,18 @@ class Reader:
         zones, outlines, descriptions = {}, {}, {}
         for plate in (plate for plate in self._table.plates if plate.zone.name not in skip):
             name, fix = plate.zone.name, survey.fixes.get(plate.zone.name)
-            attempt = fix and self._best_reading(picture, plate, fix)
-            if attempt is None or survey.camera is None or _is_mistaken(plate.zone, attempt):
+            attempt = (
+                fix
+                and survey.camera is not None
+                and self._best_reading(picture, plate, fix, survey.camera)
+            )
+            if not attempt or _is_mistaken(plate.zone, attempt):
                 zones[name] = self._absence(picture, plate, survey)
                 continue
             fix, zones[name], descriptions[name] = attempt
-            outlines[name] = picture.bulge.outline(fix.pose, extent(plate.zone))
+            outlines[name] = picture.bulge.outline(
+                fix.pose, extent(as_it_lies(plate.zone, fix.quarter))
+            )
             if advice := self._doubt(plate.zone, survey, attempt):
                 zones[name] = ZoneReading(Status.UNSURE, zones[name].odds, advice)
         reading = Reading(zones, any_turn=survey.north is North.ANY)
@@ -88,6 +95,18 @@ class Reader:
         if not survey.plain and len(reading.doubts) > _MOSTLY_STRANGE * cells:
             return self.study(picture, NOWHERE, skip)
         return Sight(reading, outlines, descriptions)
+
+    def outline(self, picture: Picture, survey: Survey, name: str) -> Pose:
+        """That of a zone which has been found, without reading it. See `Sight.outlines`."""
+        assert survey.camera is not None
+        zone = self.finder.marks[name].zone
+        fix = self._lying(zone, survey.fixes[name], survey.camera)
+        return picture.bulge.outline(fix.pose, extent(as_it_lies(zone, fix.quarter)))
+
+    def _lying(self, zone: Zone, fix: Fix, camera: Pose) -> Fix:
+        return (
+            lying(self.finder.marks[zone.name], fix, camera) if zone.mount is Mount.LOOSE else fix
+        )
 
     def _doubt(self, zone: Zone, survey: Survey, attempt: _Attempt) -> str:
         """The advice for a zone whose cells may be plain, but not which way round they lie."""
@@ -98,11 +117,12 @@ class Reader:
         has_cells = attempt.reading.odds and attempt.reading.status is not Status.COVERED
         return WHICH_WAY if survey.north is North.UNKNOWN and has_cells else ""
 
-    def _best_reading(self, picture: Picture, plate: Plate, fix: Fix) -> _Attempt:
+    def _best_reading(self, picture: Picture, plate: Plate, fix: Fix, camera: Pose) -> _Attempt:
         """At the fix itself, or at a loose part's other places, if all that are plain agree."""
 
         def attempt(pose: Pose) -> _Attempt:
-            odds, descriptions = self._odds(picture, plate, here := fix._replace(pose=pose))
+            here = self._lying(plate.zone, fix._replace(pose=pose), camera)
+            odds, descriptions = self._odds(picture, plate, here)
             return _Attempt(here, verdict(plate.zone, here, odds), descriptions)
 
         first = attempt(fix.pose)

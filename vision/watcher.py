@@ -191,7 +191,8 @@ class Watcher:
         fixed: list[Array] = []
         moving: list[Array] = []
         for zone in (zone for zone in self._table.zones if zone.name in self._outlines):
-            corners = project(self._outlines[zone.name], box(extent(zone)))
+            corners = project(self._follower.survey.fixes[zone.name].pose, box(extent(zone)))
+            corners = Bulge(self._table.bulge, self._size).bent(corners)
             (fixed if zone.mount is Mount.FIXED else moving).append(corners)
         return Sway(frame, fixed, moving)
 

@@ -14,6 +14,7 @@ from vision.learning.taps import MAX_SLIP, flattened, straighten
 from vision.lesson import Lesson, Photo, outline
 from vision.locating.finder import Finder, precedence
 from vision.locating.landmarks import Fix, Landmark
+from vision.locating.loose import quarter_of
 from vision.locating.matching import COARSE
 from vision.sheets import MARGIN, PITCH, Plate, cells_apart, extent, sheet_size, take_sheet
 
@@ -46,11 +47,21 @@ class _Shot:
         straight = {
             name: self.picture.bulge.straightened(np.array(corners[name])) for name in corners
         }
-        self.taps = {zone.name: outline(zone, tuple(straight[zone.name])) for zone in lesson.zones}
+        self._lesson = lesson
+        self.taps: dict[str, Pose] = {}
+        for zone in lesson.zones:
+            quarter = self.quarter(zone) if zone.name in photo.corners else 0
+            taps = outline(zone.turned(quarter), tuple(straight[zone.name]))
+            self.taps[zone.name] = taps @ move(degrees=90 * quarter)
 
-    def example(self, zone: Zone, fix: Fix) -> Example:
-        rows = self.photo.cells[zone.name]
-        labels = tuple(rows[row][col] for _, row, col in zone.cells) if rows else ()
+    def quarter(self, zone: Zone) -> int:
+        """The fewest quarter turns by which a loose zone's rows are written in another shape."""
+        return zone.lies_as(self.photo.cells[zone.name] or ()) or 0
+
+    def example(self, zone: Zone, fix: Fix, quarter: int | None = None) -> Example:
+        """In the zone's own shape, from which the photo's rows are turned by `quarter`."""
+        quarter = self.quarter(zone) if quarter is None else quarter
+        labels = self._lesson.labels(self.photo, zone, quarter)
         sheet = take_sheet(self.picture, zone, fix.pose)
         return Example(self.photo.path.name, zone, sheet, labels, fix.quarter)
 
@@ -69,7 +80,8 @@ class _Shot:
     def lid(self, mark: Landmark, pose: Pose) -> Pose:
         """A lid is found by its outline, which is that of the part it covers."""
         size = canvas_size(1.6 * (extent(mark.zone) + MARGIN), COARSE.pitch)
-        shapes = [move(degrees=turn) for turn in range(-24, 25, 4)]
+        sides = (0, 90) if mark.zone.rows != mark.zone.cols else (0,)
+        shapes = [move(degrees=turn) for side in sides for turn in range(side - 24, side + 25, 4)]
         return pose @ mark.shape.scan(COARSE.see(self.picture, pose, size), shapes)[0].pose
 
 
@@ -157,8 +169,15 @@ def _gather(lesson: Lesson, plates: list[Plate], result: Aligned) -> Aligned:
                 pose = shot.lid(mark, shot.taps[name] if tapped else pose)
                 lids[name] = take_sheet(shot.picture, mark.zone, pose)
                 continue
-            fix = shot.by_own_taps(mark) if tapped else fixes.get(name, Fix(pose))
-            result.examples.append(shot.example(mark.zone, fix))
+            quarter = shot.quarter(mark.zone)
+            fix = Fix(pose @ move(degrees=90 * quarter))
+            if tapped:
+                fix = shot.by_own_taps(mark)
+            elif (found := fixes.get(name)) and camera is not None:
+                seen = quarter_of(mark, found, camera) if mark.zone.mount is Mount.LOOSE else 0
+                if mark.zone.turned(seen) == mark.zone.turned(quarter):
+                    fix, quarter = found, seen
+            result.examples.append(shot.example(mark.zone, fix, quarter))
             if photo is lesson.photos[0] and mark.zone.mount is Mount.TURNTABLE:
                 poses[name] = fix.pose  # it was matched every way round, which evens out its errors
             shift = cells_apart(mark.zone, fix.pose, unmoved @ mark.plate.pose)

@@ -53,13 +53,13 @@ def _misfit(lesson: Lesson, views: Sequence[MarkedFrame], start: int | None) -> 
     for zone in lesson.zones:
         looks, labels = [], []
         for photo, (frame, corners) in zip(lesson.photos, views, strict=True):
-            if rows := photo.cells[zone.name]:
+            if (rows := photo.cells[zone.name]) and not zone.lies_as(rows):
                 taps = corners[zone.name]
                 taps = taps if start is None else tuple(taps[(start - n) % 4] for n in range(4))
                 sheet = take_sheet(Picture(frame), zone, outline(zone, taps))
                 middles = cut(logs(sheet), centres(zone), PITCH * 2 // 3)
                 looks.append(np.hstack([middles.mean(axis=(1, 2)), middles.std(axis=(1, 2))]))
-                labels.append([kinds.get(label[0], "") for row in rows for label in row])
+                labels.append([kinds.get(label[0], "") for label in lesson.labels(photo, zone)])
         seen, shown = np.array(looks), np.array(labels)[..., None] == np.unique(labels)
         for axes in (1,), (1, 0):  # less each photo's light, and then each cell's artwork too
             values, flags = seen, shown.astype(float)

@@ -15,7 +15,7 @@ from companion.table import Mount
 from vision.geometry import Array, Picture, Pose, Size, invert, project, to_canvas
 from vision.locating.landmarks import Landmark
 from vision.locating.symmetry import Way
-from vision.sheets import PITCH, extent, logs, sheet_size
+from vision.sheets import PITCH, extent, logs, places, sheet_size
 
 _SIDE = PITCH // 2
 """Pixels across a cell, which is enough for grain and letters."""
@@ -110,11 +110,11 @@ class Artwork:
             markings = self._taught[name].markings
             self._unlike[name] = np.einsum("wcn,vcn->wvc", markings, markings) < _SAME
             pixels = _cells(np.indices(size).T).mean(axis=(0, 1))
-            places = project(invert(to_canvas(size, _SIDE)), pixels)
-            own = (np.abs(places) < extent(mark.zone)).all(axis=1)
+            spots = project(invert(to_canvas(size, _SIDE)), pixels)
+            own = np.abs(spots[:, None] - places(mark.zone)).max(axis=2).min(axis=1) < 0.6
             beside = ~own
             for other in (other for other in marks if other.zone.mount is Mount.TURNTABLE):
-                there = project(invert(other.plate.pose) @ mark.plate.pose, places)
+                there = project(invert(other.plate.pose) @ mark.plate.pose, spots)
                 beside &= np.hypot(*there.T) > np.hypot(*extent(other.zone)) + 0.3
             self._parts[name] = np.array([own, beside])
 

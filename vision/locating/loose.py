@@ -7,6 +7,7 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from companion.table import Shape
 from vision.geometry import (
     Array,
     Picture,
@@ -17,6 +18,7 @@ from vision.geometry import (
     move,
     project,
     shift,
+    size_of,
     to_canvas,
     turn_of,
 )
@@ -24,10 +26,13 @@ from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix, Landmark
 from vision.locating.matching import COARSE, MAX_FIELD, Match
 from vision.locating.sliding import Ground
 from vision.locating.tabletop import has_lids_colour, light_on, on_this_tabletop
-from vision.sheets import MARGIN, extent, quarters
+from vision.sheets import MARGIN, PITCH, cut, extent, logs, quarters, take_sheet
 
 _PLAIN_LID = 0.9
 """A likeness to the lid that saves looking for the open part, unless that matches as well."""
+
+_PLAINER = 1.5
+"""How many times worse a tray's missing places must fit every other turn than the best."""
 
 _CLOSE_CALL = 0.05
 """A gap in likeness within which a loose part's outline cannot say whether its lid is on."""
@@ -93,13 +98,45 @@ def _field(picture: Picture, pose: Pose, half: Array, outlines: Sequence[Array])
     return field
 
 
-def squared(mark: Landmark, fix: Fix, camera: Pose) -> Fix:
-    """The same fix with its rows the way the table lies, and not the way the part does."""
-    quarter = round(turn_of(invert(camera @ mark.plate.pose) @ fix.pose) / 90) % 4
-    if quarter not in quarters(mark.zone):
-        return fix
+def _by_its_gaps(picture: Picture, mark: Landmark, fix: Fix) -> Fix | None:
+    """The turn in which its missing places are as they were taught. None if two would do."""
+    zone = mark.zone
+    turns = range(0, 4 // len(quarters(zone)), 1 if zone.rows == zone.cols else 2)
+    gaps = np.array([zone.place(*gap) for gap in zone.missing])
+    at = np.rint(gaps * PITCH + np.array(size_of(mark.plate.bare)) / 2).astype(int)
+
+    def relief(sheet: Array) -> Array:
+        spots: Array = cut(logs(cv2.blur(sheet, (5, 5))), at, PITCH * 3 // 4)
+        unevenness: Array = spots.std(axis=(1, 2)).mean(axis=1)
+        return unevenness
+
+    poses = [fix.pose @ move(degrees=90 * turn) for turn in turns]
+    taught = relief(mark.plate.bare)
+    misses = [np.abs(relief(take_sheet(picture, zone, pose)) - taught).sum() for pose in poses]
+    best, *others = np.argsort(misses)
+    if others and misses[others[0]] < _PLAINER * misses[best]:
+        return None
+    return Fix(poses[best], fix.score) if best else fix
+
+
+def lying(mark: Landmark, fix: Fix, camera: Pose) -> Fix:
+    """The same fix with its rows the way the table lies, which may give its zone another shape."""
+    quarter = quarter_of(mark, fix, camera)
     pose, *others = (pose @ move(degrees=-90 * quarter) for pose in (fix.pose, *fix.others))
     return fix._replace(pose=pose, others=tuple(others), quarter=(fix.quarter + quarter) % 4)
+
+
+def quarter_of(mark: Landmark, fix: Fix, camera: Pose) -> int:
+    """The clockwise quarter turns from the way the table lies to the fix's own rows."""
+    if mark.zone.shape is Shape.HEX:
+        return 0
+    return round(turn_of(invert(camera @ mark.plate.pose) @ fix.pose) / 90) % 4
+
+
+def squared(mark: Landmark, fix: Fix, camera: Pose) -> Fix:
+    """Like `lying`, but only if its zone then keeps the shape in which it was taught."""
+    same_shape = quarter_of(mark, fix, camera) in quarters(mark.zone)
+    return lying(mark, fix, camera) if same_shape else fix
 
 
 def _haunts(
@@ -119,7 +156,9 @@ def _haunts(
 
 
 def _search(picture: Picture, mark: Landmark, pose: Pose, field: Array, turns: range) -> Fix | None:
-    sideways = (0, 90) if quarters(mark.zone) == (0, 2) else (0,)
+    sideways = (
+        range(0, 360 // len(quarters(mark.zone)), 90) if mark.zone.shape is not Shape.HEX else [0]
+    )
     shapes = [move(degrees=turn + side) for turn in turns for side in sideways]
     ground = Ground(field)
     opened = mark.shape.scan(ground, shapes, within=True)
@@ -128,5 +167,5 @@ def _search(picture: Picture, mark: Landmark, pose: Pose, field: Array, turns: r
     for match in [] if plain_lid else opened[:2]:
         alone = match.score > shut.score - _CLOSE_CALL
         if match.score and (fix := mark.open_at(picture, pose @ match.pose, alone)):
-            return fix
+            return _by_its_gaps(picture, mark, fix) if mark.zone.missing else fix
     return mark.lid_at(picture, pose @ shut.pose) if shut.score > 0 else None
