@@ -114,9 +114,11 @@ class Looks(Evidence):
 
 
 def kinds(photo: Photo, zone: Zone, pieces: Mapping[str, str]) -> Array:
-    """Each cell's label with headings left out. There are none under a lid."""
+    """Each cell's label with headings left out. There are none under a lid or in another shape."""
     plain = str.maketrans({letter: letters[0] for letters in pieces.values() for letter in letters})
-    return np.array([cell.translate(plain) for row in photo.cells[zone.name] or () for cell in row])
+    if not (rows := photo.cells[zone.name]) or zone.lies_as(rows):
+        return np.array([])
+    return np.array([rows[row][col].translate(plain) for _, row, col in zone.cells])
 
 
 def blur(image: Array, sigma: float) -> Array:

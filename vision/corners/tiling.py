@@ -27,7 +27,7 @@ CHANGED = 0.2
 
 def locate_tiled(zone: Zone, stack: Stack, free: Array) -> Pose | None:
     """The zone's pose in working pixels. `free` marks the pixels that no other zone has claimed."""
-    layers = [layer for layer in stack.layers if layer.photo.cells[zone.name]]
+    layers = [layer for layer in stack.layers if len(kinds(layer.photo, zone, {}))]
     labels = np.array([kinds(layer.photo, zone, {}) for layer in layers])
     if len(layers) < 2 or np.mean((labels != EMPTY).any(axis=0)) < MIN_TILED:
         return None

@@ -18,7 +18,7 @@ MOVED = 0.35
 """Cells by which a zone must have moved in a photo for that photo to get corners of its own."""
 
 _Poses = dict[int, Pose]
-"""A zone's pose in working pixels, in each layer where it is known."""
+"""A zone's pose in working pixels, as it lies in each layer where it is known."""
 
 
 def with_corners(lesson: Lesson) -> Lesson:
@@ -70,13 +70,22 @@ def _poses(zone: Zone, lesson: Lesson, stack: Stack, known: dict[Zone, Pose]) ->
         if plane is None:  # a tray's few pieces would fit too many grids of any slant and turn
             return {}
         mixed = [number for number in opened if _has_gaps(stack.layers[number], zone)]
-        found = {n: locate(zone, Looks(stack, n, zone, free), plane) for n in mixed}
-        if poses := {number: pose for number, pose in found.items() if pose is not None}:
+        lying = {number: _lying(zone, stack.layers[number]) for number in mixed}
+        mixed.sort(key=lambda number: lying[number] != zone)
+        found = {n: locate(lying[n], Looks(stack, n, lying[n], free), plane) for n in mixed}
+        poses = {number: pose for number, pose in found.items() if pose is not None}
+        if any(lying[number] == zone for number in poses):
             return poses
     pose = locate(zone, Changes(stack, zone, lesson.pieces, free), plane)
     if pose is None:
         pose = locate_tiled(zone, stack, free)
-    return {} if pose is None else dict.fromkeys(opened, pose)
+    return (
+        {} if pose is None else {n: pose for n in opened if _lying(zone, stack.layers[n]) == zone}
+    )
+
+
+def _lying(zone: Zone, layer: Layer) -> Zone:
+    return zone.turned(zone.lies_as(layer.photo.cells[zone.name] or ()) or 0)
 
 
 def _has_gaps(layer: Layer, zone: Zone) -> bool:
@@ -91,14 +100,15 @@ def _unclaimed(stack: Stack, known: dict[Zone, Pose]) -> Array:
 
 
 def _placed(lesson: Lesson, zone: Zone, stack: Stack, poses: _Poses) -> Lesson:
-    def corners_in(layer: Layer, pose: Pose) -> Corners:
+    def corners_in(layer: Layer, pose: Pose, zone: Zone = zone) -> Corners:
         return tuple(map(tuple, project(layer.to_photo @ pose, corner_places(zone)).tolist()))
 
     first = stack.layers[0]
     corners, photos = corners_in(first, next(iter(poses.values()))), list(lesson.photos)
     for number, pose in poses.items():
         layer = stack.layers[number]
-        own, sizes = corners_in(layer, pose), map(photo_size, (first.photo.path, layer.photo.path))
+        own = corners_in(layer, pose, _lying(zone, layer))
+        sizes = map(photo_size, (first.photo.path, layer.photo.path))
         expected = outline(zone, rescale(corners, *sizes))
         if np.abs(project(invert(expected), own) - corner_places(zone)).max() > MOVED:
             photo = photos[layer.number]
