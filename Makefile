@@ -5,9 +5,9 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 APT_INSTALL := $(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install --yes --no-install-recommends
 PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 PACKAGES := companion vision hardware webui firmware
-# For everyday use: no browser, teaching, long search, fuzzing or torn disks.
+# For everyday use: no browser, teaching, long search, random play or torn disks.
 QUICK := tests/companion tests/hardware tests/docs tests/firmware/data tests/webui \
-	$(foreach slow,browser engine journal fuzz random,--ignore-glob='tests/*$(slow)*')
+	$(foreach slow,browser engine journal fuzz random every_game,--ignore-glob='tests/*$(slow)*')
 
 .PHONY: demo test quick coverage lint chromium bench soak match screenshots
 
