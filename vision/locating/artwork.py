@@ -6,6 +6,7 @@ walls of a board change with the lamp and the viewpoint.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -15,7 +16,7 @@ from companion.table import Mount
 from vision.geometry import Array, Picture, Pose, Size, invert, project, to_canvas
 from vision.locating.landmarks import Landmark
 from vision.locating.symmetry import Way
-from vision.sheets import PITCH, extent, logs, places, sheet_size
+from vision.sheets import PITCH, extent, logs, sheet_size
 
 _SIDE = PITCH // 2
 """Pixels across a cell, which is enough for grain and letters."""
@@ -43,6 +44,8 @@ class Votes(NamedTuple):
     colours: Array
     markings_beside: Array
     colours_beside: Array
+    gaps: Array
+    """By the colours of the places that have no cell one way round."""
 
 
 class _Looks(NamedTuple):
@@ -111,20 +114,24 @@ class Artwork:
             self._unlike[name] = np.einsum("wcn,vcn->wvc", markings, markings) < _SAME
             pixels = _cells(np.indices(size).T).mean(axis=(0, 1))
             spots = project(invert(to_canvas(size, _SIDE)), pixels)
-            own = np.abs(spots[:, None] - places(mark.zone)).max(axis=2).min(axis=1) < 0.6
-            beside = ~own
+            own = (np.abs(spots) < extent(mark.zone)).all(axis=1)
+            beside, gaps = ~own, np.zeros_like(own)
+            for way, source in product(ways, marks):
+                taken_for, turn = way.onto[source.zone.name]
+                for gap in source.zone.missing if taken_for == name else ():
+                    gaps |= np.abs(spots - project(turn, source.zone.place(*gap))).max(axis=1) < 0.5
             for other in (other for other in marks if other.zone.mount is Mount.TURNTABLE):
                 there = project(invert(other.plate.pose) @ mark.plate.pose, spots)
                 beside &= np.hypot(*there.T) > np.hypot(*extent(other.zone)) + 0.3
-            self._parts[name] = np.array([own, beside])
+            self._parts[name] = np.array([own, beside, gaps])
 
     def votes(self, picture: Picture, poses: Mapping[str, Pose]) -> Votes:
         marks = [mark for mark in self._marks if mark.zone.name in poses]
         if not marks:
-            return Votes(*np.zeros((4, self._count, self._count)))
+            return Votes(*np.zeros((5, self._count, self._count)))
         seen = [_looks(picture, poses[mark.zone.name], _size(mark)) for mark in marks]
         taught = [self._taught[mark.zone.name] for mark in marks]
-        own, beside = np.hstack([self._parts[mark.zone.name] for mark in marks])
+        own, beside, missing = np.hstack([self._parts[mark.zone.name] for mark in marks])
         pairs = zip(taught, seen, strict=True)
         alike = np.hstack([np.einsum("wcn,cn->wc", t.markings, s.markings) for t, s in pairs])
         by_marks = alike[:, None] - np.maximum(alike, 0) > _TELLING
@@ -134,6 +141,5 @@ class Artwork:
         misses = np.linalg.norm(gaps - np.median(gaps[:, own], axis=1, keepdims=True), axis=2)
         apart = np.linalg.norm(colours[:, None] - colours, axis=3)
         by_colour = (apart > 1) & (misses[:, None] < 0.4 * np.minimum(misses, apart))
-        return Votes(
-            *(by[..., part].sum(2) for part in (own, beside) for by in (by_marks, by_colour))
-        )
+        tallies = (by[..., part].sum(2) for part in (own, beside) for by in (by_marks, by_colour))
+        return Votes._make([*tallies, by_colour[..., missing].sum(2)])

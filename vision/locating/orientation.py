@@ -126,7 +126,8 @@ class Compass:
             return 0, North.SEEN  # the usual case, which spares a look at the artwork
         votes = self._artwork.votes(picture, {name: fix.pose for name, fix in fixes.items()})
         own, *others = (_prefers(vote, _CLEAR) for vote in votes[:3])
-        weights = _OWN * own + _OTHER * np.sum([side, place, *others], axis=0)
+        shape = (votes.gaps > 1) & (votes.gaps.T == 0)
+        weights = _OWN * (own | shape) + _OTHER * np.sum([side, place, *others], axis=0)
         weights += _UNMIRRORED * _over(~self._mirrored, self._mirrored)
         leads = weights - weights.T + np.eye(len(cameras))
         if (winners := np.flatnonzero(leads.min(axis=1) > 0)).size:

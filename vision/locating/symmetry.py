@@ -1,13 +1,25 @@
 """The ways round in which a board's zones fall on one another, so that its grids fit as well."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from companion.table import Mount, Zone
-from vision.geometry import Picture, Pose, invert, move, project, shift, through, to_canvas, turn_of
+from vision.geometry import (
+    Array,
+    Picture,
+    Pose,
+    invert,
+    move,
+    project,
+    shift,
+    through,
+    to_canvas,
+    turn_of,
+)
 from vision.locating.landmarks import Landmark
 from vision.sheets import PITCH, cells_apart, places
 
@@ -32,7 +44,7 @@ def ways_round(marks: Sequence[Landmark]) -> list[Way]:
     """The first is the way that it was taken. The first zone gives the board's plane."""
     plane = marks[0].plate.pose
     poses = {mark: invert(plane) @ mark.plate.pose for mark in marks}
-    cells = {mark: project(pose, places(mark.zone)) for mark, pose in poses.items()}
+    cells = {mark: project(pose, _places(mark.zone)) for mark, pose in poses.items()}
     fixed = [mark for mark in marks if mark.zone.mount is Mount.FIXED] or marks
     skew = (turn_of(poses[fixed[0]]) + 45) % 90 - 45  # at which a turntable was taught
     axes = shift(np.vstack(list(cells.values())).mean(axis=0)) @ move(degrees=skew)
@@ -42,7 +54,7 @@ def ways_round(marks: Sequence[Landmark]) -> list[Way]:
         onto = {}
         for mark, other in product(marks, marks):
             if _has_the_cells_of(mark.zone, turn, other.zone):
-                there = project(poses[other] @ turn, places(mark.zone))
+                there = project(poses[other] @ turn, _places(mark.zone))
                 misses = project(axes @ turn @ invert(axes), cells[mark]) - there
                 misses = misses if mark in fixed else misses.mean(axis=0)
                 if np.abs(misses).max() < _SAME_PLACE:
@@ -56,11 +68,18 @@ def ways_round(marks: Sequence[Landmark]) -> list[Way]:
     return ways
 
 
+def _places(zone: Zone) -> Array:
+    """Those that have no cell too, since a grid fits nearly as well with its gaps elsewhere."""
+    return places(replace(zone, missing=()))
+
+
 def _has_the_cells_of(zone: Zone, turn: Pose, other: Zone) -> bool:
     def spots(points: Pose) -> set[tuple[float, ...]]:
         return set(map(tuple, points.round(2).tolist()))
 
-    return zone.mount is other.mount and spots(project(turn, places(zone))) == spots(places(other))
+    return zone.mount is other.mount and spots(project(turn, _places(zone))) == spots(
+        _places(other)
+    )
 
 
 def _exactly(mark: Landmark, turn: Pose, other: Landmark) -> Pose:
