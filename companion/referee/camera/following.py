@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from companion.game import AnyGame, Board, Budget, OutOfBudget, Passing, Route
-from companion.referee.accounts import Account, Doubt, Kind, Step, ranked
+from companion.referee.accounts import Account, Doubt, Kind, Step, ranked, shared_steps
 from companion.referee.state import State
 from companion.table import EMPTY
 
@@ -56,7 +56,8 @@ def _stays_on_show(shown: Account, arrived: list[Account]) -> bool:
     if shown.passing is Passing.NUDGED:  # which may be put back, so it does not choose an account
         return not any(shown.leads_to(account) or account.leads_to(shown) for account in arrived)
     most = {Passing.HALF_DONE: 1, Passing.HURRIED: MAX_HALVES}.get(shown.passing or Passing.HELD)
-    return most is not None and all(len(a.steps) > len(shown.steps) + most for a in arrived)
+    added = (len(a.steps) - shared_steps(a.steps, shown.steps) for a in arrived)
+    return most is not None and all(count > most for count in added)
 
 
 def passing_accounts(state: State, board: Board) -> list[Account]:
