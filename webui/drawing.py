@@ -2,9 +2,22 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from companion.game import AnyGame
-from companion.table import Art, Circle, Figure, Line, Part, Piece, Point, Polygon, Text
+from companion.table import (
+    Art,
+    Cell,
+    Circle,
+    Figure,
+    Line,
+    Mount,
+    Part,
+    Piece,
+    Point,
+    Polygon,
+    Text,
+)
 from webui.needs import Json
 
 CAPITAL = 0.72
@@ -22,21 +35,36 @@ def scene_json(game: AnyGame) -> Json:
     }
 
 
+def art_json(art: Art) -> Json:
+    return {"art": _elements(art), "box": _box(art)}
+
+
 def _part(game: AnyGame, part: Part) -> Json:
     zone = part.zone
-    cells = [
-        {
-            "cell": cell,
-            "at": _rounded(part.place(cell.row, cell.col)),
-            "name": game.equipment.cell_name(cell),
-        }
-        for cell in zone.cells
-    ]
+    lies = {zone.turned(n): n for n in ((3, 2, 1, 0) if zone.mount is Mount.LOOSE else (0,))}
     return {
-        **{"zone": zone.name, "rows": zone.rows, "cols": zone.cols, "holds": zone.holds},
-        **{"shape": zone.shape, "mount": zone.mount, "centre": part.centre, "pitch": part.pitch},
-        **{"art": _elements(part.art), "lid": _elements(part.lid), "box": _box(part.art)},
-        "cells": cells,
+        **{"zone": zone.name, "holds": zone.holds, "shape": zone.shape, "mount": zone.mount},
+        **{"centre": part.centre, "lid": _elements(part.lid), **art_json(part.art)},
+        **_lying(game, part, 0),
+        "turned": [_lying(game, part, quarters) for quarters in lies.values() if quarters],
+    }
+
+
+def _lying(game: AnyGame, part: Part, quarters: int) -> Json:
+    """What depends on which way round a part has been put down."""
+    zone, (across, down) = part.zone.turned(quarters), part.pitch
+    part = replace(part, zone=zone, pitch=(down, across) if quarters % 2 else part.pitch)
+
+    def place(row: int, col: int) -> Json:
+        cell = Cell(zone.name, row, col)
+        name = "" if (row, col) in zone.missing else game.equipment.cell_name(cell)
+        return {"cell": cell, "at": _rounded(part.place(row, col)), "name": name}
+
+    bottom, right = zone.rows - 1, zone.cols - 1
+    return {
+        **{"quarters": quarters, "rows": zone.rows, "cols": zone.cols, "pitch": part.pitch},
+        "cells": [place(row, col) for _, row, col in zone.cells],
+        "corners": [place(0, 0), place(0, right), place(bottom, right), place(bottom, 0)],
     }
 
 
@@ -45,8 +73,7 @@ def _piece(game: AnyGame, piece: Piece) -> Json:
         "kind": piece.kind,
         "letters": piece.letters,
         "names": [game.equipment.label_name(letter) for letter in piece.letters],
-        "art": _elements(piece.art),
-        "box": _box(piece.art),
+        **art_json(piece.art),
     }
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from companion.game import AnyGame
 from companion.referee.events import NewGame
-from companion.table import EMPTY, BadInput, Cell, Layout, Meaning, Status, label_of
+from companion.table import EMPTY, NO_CELL, BadInput, Cell, Layout, Meaning, Status, label_of
 from firmware.box import Box
 from firmware.data import tables
 from firmware.setup.draft import check_label
@@ -77,9 +77,11 @@ class BoxPictures:
         self, client: str, cell: Cell, label: str, photo: str | None = None
     ) -> Judgement:
         game, layout, doubts, _, photo = self._find(client, photo)
-        check_label(game.equipment.scene, cell, label)
+        check_label(game.equipment.scene, cell, label, layout)
         zone = game.equipment.scene.part(cell.zone).zone
         rows = [list(row) for row in layout[cell.zone] or [[EMPTY] * zone.cols] * zone.rows]
+        for row, col in () if layout[cell.zone] else zone.missing:
+            rows[row][col] = NO_CELL
         rows[cell.row][cell.col] = label_of(label)
         corrected = {**layout, cell.zone: tuple(map(tuple, rows))}
         return self._keep(client, photo, game, corrected, [one for one in doubts if one != cell])

@@ -30,8 +30,11 @@ PHOTO_QUALITY = 95
 NOTE_FILE = "draft.json"
 
 
-def check_label(scene: Scene, cell: Cell, label: str) -> None:
-    if (zone := next((part.zone for part in scene.parts if cell in part.zone.cells), None)) is None:
+def check_label(scene: Scene, cell: Cell, label: str, layout: Layout | None = None) -> None:
+    """A loose zone lies as it does in `layout`."""
+    rows = (layout or {}).get(cell.zone) or ()
+    zones = (part.zone.turned(part.zone.lies_as(rows) or 0) for part in scene.parts)
+    if (zone := next((zone for zone in zones if cell in zone.cells), None)) is None:
         raise BadInput("That is not a place on the table.")
     letters = {letter for piece in scene.pieces for letter in piece.letters}
     if label != EMPTY and not (0 < len(label) <= zone.holds and letters.issuperset(label)):

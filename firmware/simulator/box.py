@@ -60,7 +60,7 @@ class Simulator:
 
     def act(self) -> None:
         """Lets the scripted players make their next gesture, if it is due."""
-        if self.box.state.game.equipment.scene != self.table.scene:
+        if self.box.state.game.equipment.scene != self.table.drawn:
             self._lay_table()
             self._players.start_afresh()
         if self.paused != self._was_paused:

@@ -16,7 +16,8 @@ _SLEEVES = ("#3d5a8a", "#8a3d48", "#4a7a52", "#30343a", "#c9b458", "#7a5a9a")
 
 
 def middle(table: SimulatedTable) -> Point:
-    return table.scene.part(table.scene.board[len(table.scene.board) // 2]).centre
+    turntables, board = mounted(table, Mount.TURNTABLE), table.scene.board
+    return table.scene.part(turntables[0] if turntables else board[len(board) // 2]).centre
 
 
 def mounted(table: SimulatedTable, mount: Mount) -> list[str]:
@@ -37,7 +38,9 @@ def first_change(table: SimulatedTable, layout: Layout) -> Cell | None:
         name = part.zone.name
         has, wants = now.get(name), layout.get(name, now.get(name))
         for cell in part.zone.cells if has != wants else ():
-            if not has or not wants or has[cell.row][cell.col] != wants[cell.row][cell.col]:
+            if part.zone.mount is Mount.LOOSE or not has or not wants:
+                return cell
+            if has[cell.row][cell.col] != wants[cell.row][cell.col]:
                 return cell
     return None
 

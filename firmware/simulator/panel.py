@@ -4,7 +4,7 @@ import random
 
 from companion.game import AnyGame
 from companion.referee.events import NewGame
-from companion.table import BadInput, Button, Layout, Mount, Scene
+from companion.table import NO_CELL, BadInput, Button, Layout, Mount, Scene
 from firmware.setup.draft import check_label
 from firmware.simulator import script
 from firmware.simulator.box import Simulator
@@ -21,10 +21,13 @@ def _check_layout(scene: Scene, layout: Layout) -> None:
             raise BadInput(f"the zones are {', '.join(zones)}")
         if rows is None and not scene.part(name).lid:
             raise BadInput(f"{name} has no lid")
-        if rows is not None and list(map(len, rows)) != [zone.cols] * zone.rows:
-            raise BadInput(f"{name} has {zone.rows} rows of {zone.cols} cells")
-        for cell in zone.cells if rows else ():
-            check_label(scene, cell, (rows or ())[cell.row][cell.col])
+        if rows is None:
+            continue
+        if (quarters := zone.lies_as(rows)) is None:
+            gaps = f", with {NO_CELL} where it has none" if zone.missing else ""
+            raise BadInput(f"{name} has {zone.rows} rows of {zone.cols} cells{gaps}")
+        for cell in zone.turned(quarters).cells:
+            check_label(scene, cell, rows[cell.row][cell.col], layout)
 
 
 class SimulatorHands:

@@ -92,7 +92,7 @@ class ScriptedTable:
         cells = {scene.on_grid(c): c for zone in scene.board for c in scene.part(zone).zone.cells}
         spots = lit_spots(frames, strip.layout)
         name = self.game.equipment.cell_name
-        return {(name(cells[row, col]), meaning) for row, col, meaning in spots}
+        return {(name(cells[spot[:2]]), spot.meaning) for spot in spots if spot[:2] in cells}
 
     # Hands on the table.
 
@@ -152,7 +152,8 @@ class ScriptedTable:
 
     def cell(self, name: str) -> Cell:
         for part in self.game.equipment.scene.parts:
-            for cell in part.zone.cells:
+            lie = part.zone.lies_as(self.physical.layout().get(part.zone.name) or ())
+            for cell in part.zone.turned(lie or 0).cells:
                 if self.game.equipment.cell_name(cell) == name:
                     return cell
         raise ValueError(f"the table has no cell named {name!r}")

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from companion.table import Circle, Mount, Part, Piece, Point, Rows, Shape, label_of
+from companion.table import NO_CELL, Circle, Mount, Part, Piece, Point, Rows, Shape, label_of
 from hardware.simulated.lens import turned
 from hardware.simulated.room import Room
 from hardware.simulated.solids import Solid
@@ -51,6 +51,7 @@ class Laid:
 @dataclass
 class LaidPart:
     part: Part
+    """Its zone is as it lies, and its art as it was drawn."""
     centre: Point
     quarters: int = 0
     """How far its artwork has been turned. Cells are named the way the table lies."""
@@ -80,8 +81,9 @@ class LaidPart:
         if self.lidded:
             return None
         zone = self.part.zone
+        labels = {at: label_of(laid.letter for laid in here) for at, here in self.pieces.items()}
         return tuple(
-            tuple(label_of(p.letter for p in self.pieces[row, col]) for col in range(zone.cols))
+            tuple(labels.get((row, col), NO_CELL) for col in range(zone.cols))
             for row in range(zone.rows)
         )
 
@@ -117,10 +119,13 @@ class LaidPart:
 
     def turn(self, quarters: int) -> None:
         zone = self.part.zone
-        if quarters % 4 and (zone.rows != zone.cols or zone.shape is Shape.HEX):
+        free = zone.mount is Mount.LOOSE or zone.turned(1) == zone
+        if quarters % 4 and (zone.shape is Shape.HEX or not free):
             raise ValueError(f"{zone.name} is not square, so it cannot be turned by quarters")
         self.quarters += quarters
         for _ in range(quarters % 4):
+            zone, (across, down) = self.part.zone, self.part.pitch
+            self.part = replace(self.part, zone=zone.turned(1), pitch=(down, across))
             self.pieces = {
                 (col, zone.rows - 1 - row): [laid.turned(90) for laid in here]
                 for (row, col), here in self.pieces.items()
@@ -182,5 +187,8 @@ class LaidPart:
         x, y = point[0] - self.centre[0], point[1] - self.centre[1]
         if self._is_round:
             return math.hypot(x, y) - right
+        if self.part.zone.mount is Mount.LOOSE:  # an oblong one may lie either way
+            right = bottom = max(right, bottom)
+            left = top = -right
         swing = math.radians(self.play) * max(right, bottom)
         return math.hypot(max(left - x, x - right, 0), max(top - y, y - bottom, 0)) - swing

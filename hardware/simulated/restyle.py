@@ -13,6 +13,7 @@ from companion.table import Art, Circle, Figure, Line, Mount, Part, Piece, Polyg
 from hardware.simulated.lens import turned
 from hardware.simulated.room import Room, StagedScene
 from hardware.simulated.shapes import SHAPES
+from hardware.simulated.spacing import can_be_round, round_base, stood_apart
 from hardware.simulated.sprites import bounds
 from hardware.simulated.textures import CLOTHS, FINISHES
 
@@ -66,7 +67,7 @@ def _remade(scene: Scene, chance: Random) -> Scene:
     if chance.random() < 0.35:
         colours[Mount.FIXED] = colours[Mount.TURNTABLE]
     is_round, lines = chance.random() < 0.45, chance.choice((0, 0.1, 0.25, 0.45, 0.7))
-    board = []
+    is_round, board = is_round and can_be_round(scene), []
     for part in map(scene.part, scene.board):
         colour, part = colours[part.zone.mount], replace(part, pitch=(pitch, pitch))
         art = _slab(part, colour, is_round) + _decoration(part, colour, chance)
@@ -96,7 +97,10 @@ def _pieces(pieces: tuple[Piece, ...], pitch: float, chance: Random) -> tuple[Pi
 def _slab(part: Part, colour: str, is_round: bool) -> Art:
     width, height = part.zone.cols * part.pitch[0], part.zone.rows * part.pitch[1]
     if is_round and part.zone.mount is Mount.TURNTABLE:
-        return (Circle((0, 0), math.hypot(width, height) / 2 + 3, colour),)
+        return (round_base(part, colour),)
+    if part.zone.missing:
+        size = part.pitch[0] + 6, part.pitch[1] + 6
+        return tuple(Polygon.box(part.place(*cell[1:]), size, colour) for cell in part.zone.cells)
     return (Polygon.box((0, 0), (width + 6, height + 6), colour),)
 
 
@@ -110,6 +114,8 @@ def _decoration(part: Part, colour: str, chance: Random) -> Art:
     for _, row, col in part.zone.cells:
         radius = pick(0.08, 0.45) * pitch
         x, y = pick(-1, 1) * (across - radius), pick(-1, 1) * (down - radius)
+        if part.zone.missing:  # nothing is printed where there is no board
+            x, y = part.place(row, col)
         if kind == "chequers" and (row + col) % 2:
             figures.append(Polygon.box(part.place(row, col), part.pitch, ink))
         elif kind == "bubbles":
@@ -136,16 +142,10 @@ def _tray(part: Part, colour: str) -> Part:
 
 
 def _arranged(scene: Scene, board: list[Part], beside: list[Part], chance: Random) -> Scene:
-    """Stacks the board's parts from top to bottom, and stands the others to their right."""
-    gap, half_width = chance.uniform(3, 8), max(bounds(part.art)[2] for part in board)
-    placed, bottom = {}, MARGIN - gap
-    for part in board:
-        half = bounds(part.art)[3]
-        placed[part.zone.name] = replace(part, centre=(MARGIN + half_width, bottom + gap + half))
-        bottom += gap + 2 * half
-    right = MARGIN + 2 * half_width
+    """Stands the board's parts a little apart, and the others to their right."""
+    placed, (right, bottom) = stood_apart(scene, board, chance.uniform(3, 8), MARGIN)
     for part in beside:
-        reach = 1.25 * bounds(part.art)[2] + 12  # room to be put down askew
+        reach = 1.25 * max(bounds(part.art)) + 12  # room to be put down askew
         centre = right + reach, bottom / 2 + chance.uniform(-0.15, 0.15) * bottom
         placed[part.zone.name] = replace(part, centre=centre)
         right += 2 * reach

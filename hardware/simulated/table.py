@@ -16,6 +16,7 @@ from hardware.simulated.parts import PIECE_LAYER, Laid, LaidPart
 from hardware.simulated.renderer import Colour, Renderer, Still
 from hardware.simulated.room import Light, Room, StagedScene
 from hardware.simulated.solids import Solid
+from hardware.simulated.spacing import turnable
 from hardware.simulated.sprites import bounds
 
 MAX_CAPTURED = 24
@@ -42,7 +43,9 @@ class SimulatedTable:
         size: tuple[int, int] = (960, 720),
         room: Room | None = None,
     ) -> None:
-        self.scene, self.size = scene, size
+        self.drawn, self.size = scene, size
+        self.scene = scene = scene if isinstance(scene, StagedScene) else turnable(scene)
+        """As it is built, which is less compact than it was `drawn`."""
         self.room = room or (scene.room if isinstance(scene, StagedScene) else Room())
         self._chance = Random(seed)
         self._lock, self._drawing = threading.RLock(), threading.Lock()
@@ -66,13 +69,16 @@ class SimulatedTable:
     def lay(self, layout: Layout) -> None:
         """Makes the zones that are named match, touching only the pieces that differ.
 
-        Pieces left over lie beside the board. No zone is turned: use `turn` for that.
+        Pieces left over lie beside the board. Only a loose zone is turned, if its shape needs it.
         """
         with self._lock:
             wanted: list[tuple[Cell, str]] = []
             lifted: list[Laid] = []
             for name, rows in layout.items():
                 part = self._parts[name]
+                if (quarters := part.part.zone.lies_as(rows) if rows else 0) is None:
+                    raise ValueError(f"{name} is not of that shape")
+                part.turn(quarters)
                 part.lidded, part.away = rows is None, False
                 for cell in part.part.zone.cells if rows else ():
                     here = part.pieces[cell.row, cell.col]

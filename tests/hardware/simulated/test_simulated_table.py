@@ -1,6 +1,8 @@
+import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations, pairwise, product
+from random import Random
 
 import cv2
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 from companion.games import registry
 from companion.table import Cell, Circle, Part, Piece, Polygon, Scene, Shape, Zone
 from hardware.simulated import LIGHTS, Light, Room, SimulatedTable, restyle
+from tests.support.plans import random_options, scattered
 
 FYSH = registry.create("fysh")
 BARE, SPREAD, START = FYSH.equipment.lesson()
@@ -182,3 +185,39 @@ def test_hands_and_the_camera_may_work_from_different_threads(table):
 
     with ThreadPoolExecutor(4) as threads:
         assert all(layout in (SPREAD, START) for layout in threads.map(work, range(12)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_plan_is_laid_as_it_lies_and_restyled(seed):
+    lots = Random(seed)
+    game = registry.create("fysh", random_options(lots))
+    for scene in (game.equipment.scene, restyle(game.equipment.scene, seed)):
+        table = SimulatedTable(scene, seed, SIZE)
+        for layout in (*game.equipment.lesson(), game.layout(scattered(game, lots))):
+            table.lay(layout)
+            assert table.layout() == layout
+        places = [table.place(cell) for cell in game.tracker.cells]
+        closest = min(math.dist(*pair) for pair in combinations(places, 2))
+        assert closest > 0.7 * scene.part("pool").pitch[0]
+        assert all(0 < x < table.scene.size[0] and 0 < y < table.scene.size[1] for x, y in places)
+
+
+def test_an_oblong_tray_turns_with_its_balls():
+    table = SimulatedTable(registry.create("fysh", {"shoal": "#../..."}).equipment.scene)
+    table.lay({"shoal": (tuple("#oo"), tuple("o.o"))})
+    table.turn("shoal")
+    assert table.layout()["shoal"] == (tuple("o#"), tuple(".o"), tuple("oo"))
+
+
+@pytest.mark.parametrize("plan", FYSH.equipment.plans())
+def test_the_pool_has_room_to_turn(plan):
+    game = registry.create("fysh", FYSH.equipment.plans()[plan])
+    table = SimulatedTable(game.equipment.scene)
+    pool = table.scene.part("pool")
+
+    def reaches(cells):
+        corners = list(product((-pool.pitch[0] / 2, pool.pitch[0] / 2), repeat=2))
+        return [math.dist(np.add(table.place(c), by), pool.centre) for c in cells for by in corners]
+
+    reefs = [cell for cell in game.tracker.cells if cell.zone != "pool"]
+    assert max(reaches(pool.zone.cells)) < pool.art[0].radius < min(reaches(reefs))

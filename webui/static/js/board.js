@@ -1,7 +1,16 @@
 // Draws some parts of any game's scene as SVG, moves its pieces, and takes taps and keys.
 
 import { fill, svg } from "./dom.js";
-import { carried, height, origins, pieceOf, placed, turnBetween, width } from "./pieces.js";
+import {
+  carried,
+  height,
+  lyingAs,
+  origins,
+  pieceOf,
+  placed,
+  turnBetween,
+  width,
+} from "./pieces.js";
 
 const MOVE = { duration: 260, easing: "ease-out" };
 const SPIN = { duration: 650, easing: "ease-in-out" };
@@ -14,8 +23,12 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export const sameCell = (a, b) => String(a) === String(b);
 
-const figures = (art) => art.map(([tag, attributes, text]) => svg(tag, attributes, text));
+export const figures = (art) => art.map(([tag, attributes, text]) => svg(tag, attributes, text));
 const pose = ({ x, y, angle }) => `translate(${x}px, ${y}px) rotate(${angle}deg)`;
+
+function spotOf(part, { cell, at, name }) {
+  return { cell, name, part, x: part.centre[0] + at[0], y: part.centre[1] + at[1], node: null };
+}
 
 export function labelName(scene, label) {
   const pieces = [...label].map((letter) => [pieceOf(scene, letter), letter]);
@@ -63,13 +76,12 @@ export class Board {
     this.scene = scene;
     this.backdrop = backdrop;
     this.parts = scene.parts.filter((part) => !zones || zones.includes(part.zone));
-    this.spots = this.parts.flatMap((part) =>
-      part.cells.map(({ cell, at, name }) => {
-        const [x, y] = [part.centre[0] + at[0], part.centre[1] + at[1]];
-        return { cell, name, part, x, y, node: null };
-      }),
-    );
-    const edges = (side) => this.parts.map((part) => part.centre[side % 2] + part.box[side]);
+    this.onTap = onTap;
+    this.spots = [];
+    // A tray that can lie either way round gets room for both.
+    const reach = ({ box, turned }, side) =>
+      turned.length ? Math.max(...box) * (side < 2 ? -1 : 1) : box[side];
+    const edges = (side) => this.parts.map((part) => part.centre[side % 2] + reach(part, side));
     this.box = [0, 1, 2, 3].map((side) => (side < 2 ? Math.min : Math.max)(...edges(side)));
     this.layers = Object.fromEntries(
       ["art", "tiles", "marks", "pieces", "over", "cells"].map((name) => [name, svg(`g.${name}`)]),
@@ -78,6 +90,7 @@ export class Board {
     this.coordinates = svg("g.coordinates", { "aria-hidden": true });
     const role = onTap ? "group" : "img";
     this.node = svg("svg.board", { role, "aria-label": label }, this.world, this.coordinates);
+    this.#addCells();
     this.named = coordinates ? this.#spotsToName() : [];
     const gutter = this.named.length ? GUTTER : MARGIN;
     const size = [width(this.box) + gutter + MARGIN, height(this.box) + gutter + MARGIN];
@@ -87,7 +100,6 @@ export class Board {
     );
     this.aspect = size[0] / size[1];
     this.standing = null;
-    this.#addCells(onTap);
     this.flip(false);
   }
 
@@ -122,6 +134,7 @@ export class Board {
     this.layout = layout;
     this.quarters = quarters;
     this.shownKey = key;
+    this.#putDown(layout);
     this.#redraw(this.standing, turned % 4);
   }
 
@@ -132,7 +145,7 @@ export class Board {
     this.markedKey = key;
     fill(
       this.layers.marks,
-      marks.map(([cell, meaning]) => this.#markOn(this.spot(cell), meaning)),
+      marks.map(([cell, meaning]) => this.#markOn(this.spot(cell) ?? this.#corner(cell), meaning)),
     );
     const turntables = this.parts.filter((part) => part.mount === "turntable" && spin !== null);
     fill(
@@ -141,8 +154,27 @@ export class Board {
     );
   }
 
+  /** Turns each tray to lie as the layout has it. One with its lid on stays as it was. */
+  #putDown(layout) {
+    const parts = this.parts.map((now) => {
+      const rows = now.turned.length && layout?.[now.zone];
+      const drawn = this.scene.parts.find((part) => part.zone === now.zone);
+      const lying = rows && lyingAs(drawn, rows);
+      return lying && lying.quarters !== now.quarters ? lying : now;
+    });
+    if (parts.every((part, n) => part === this.parts[n])) return;
+    this.parts = parts;
+    this.#addCells();
+  }
+
+  /** A corner can be marked even where it has no cell. */
+  #corner(cell) {
+    const corners = this.parts.flatMap((part) => part.corners.map((one) => spotOf(part, one)));
+    return corners.find((spot) => sameCell(spot.cell, cell));
+  }
+
   #labelAt([zone, row, col]) {
-    return this.layout?.[zone]?.[row][col] ?? ".";
+    return this.layout?.[zone]?.[row]?.[col] ?? ".";
   }
 
   /** Squares named like c3 get coordinates, unless the board has its own printed on it. */
@@ -177,7 +209,7 @@ export class Board {
     };
     const arts = this.parts.map((part) => {
       const art = layout[part.zone] === null && part.lid.length ? part.lid : part.art;
-      const transform = `translate(${part.centre})`;
+      const transform = `translate(${part.centre}) rotate(${90 * part.quarters})`;
       return spin(
         svg("g", {}, svg("g", { transform }, this.backdrop ? this.#photo(part) : figures(art))),
         part,
@@ -225,7 +257,8 @@ export class Board {
 
   #photo(part) {
     const reach = (axis) =>
-      Math.max(...part.cells.map(({ at }) => at[axis])) + part.pitch[axis] / 2;
+      Math.max(...[...part.cells, ...part.corners].map(({ at }) => at[axis])) +
+      part.pitch[axis] / 2;
     const place = { x: -reach(0), y: -reach(1), width: 2 * reach(0), height: 2 * reach(1) };
     return svg("image", { href: this.backdrop(part.zone), preserveAspectRatio: "none", ...place });
   }
@@ -235,7 +268,10 @@ export class Board {
     node.animate({ transform: [start, to].map((one) => pose(this.#upright(one))) }, MOVE);
   }
 
-  #addCells(onTap) {
+  #addCells() {
+    const { onTap } = this;
+    this.spots = this.parts.flatMap((part) => part.cells.map((place) => spotOf(part, place)));
+    fill(this.layers.cells);
     for (const spot of onTap ? this.spots : []) {
       spot.node = svg("polygon.cell", {
         points: cellCorners(spot.part).join(" "),

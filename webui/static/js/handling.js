@@ -1,6 +1,6 @@
 // What a hand does to the pieces of the simulated table. Each function gives the new layout.
 
-import { isTile, pieceOf } from "./pieces.js";
+import { isTile, NO_CELL, pieceOf } from "./pieces.js";
 
 export const lettersOn = (layout, [zone, row, col]) =>
   [...(layout[zone]?.[row]?.[col] ?? "")].filter((l) => l !== ".");
@@ -54,7 +54,7 @@ export function moved(scene, layout, letter, from, to, way) {
     if (from) after = adding(after, from, other);
   } else if (there.length >= part.holds) {
     const beyond = [to[0], to[1] + way[1], to[2] + way[0]];
-    const stays = after[to[0]][beyond[1]]?.[beyond[2]] !== undefined;
+    const stays = (after[to[0]][beyond[1]]?.[beyond[2]] ?? NO_CELL) !== NO_CELL;
     after = stays ? moved(scene, after, there[0], to, beyond, way) : without(after, to, there[0]);
   }
   return adding(after, to, letter);

@@ -7,6 +7,19 @@ export const height = (box) => box[3] - box[1];
 
 export const pieceOf = (scene, letter) => scene.pieces.find((p) => p.letters.includes(letter));
 
+export const NO_CELL = "#";
+
+/** The part turned so as to have the shape of these rows, or nothing if no turn does. */
+export function lyingAs(part, rows) {
+  const count = rows.flat().filter((label) => label !== NO_CELL).length;
+  const fits = (lie) =>
+    lie.rows === rows.length &&
+    lie.cols === rows[0].length &&
+    lie.cells.length === count &&
+    lie.cells.every(({ cell: [, row, col] }) => rows[row][col] !== NO_CELL);
+  return [part, ...part.turned.map((lie) => ({ ...part, ...lie }))].find(fits);
+}
+
 export function isTile(piece, part) {
   const share = Math.min(width(piece.box) / part.pitch[0], height(piece.box) / part.pitch[1]);
   return piece.letters.length === 1 && share >= TILE_SHARE;
@@ -28,7 +41,7 @@ function slots(part, count, onTile) {
 export function placed(scene, parts, layout) {
   return parts.flatMap((part) =>
     part.cells.flatMap(({ cell: [, row, col], at }) => {
-      const here = [...(layout[part.zone]?.[row][col] ?? "")].flatMap((letter) => {
+      const here = [...(layout[part.zone]?.[row]?.[col] ?? "")].flatMap((letter) => {
         const piece = pieceOf(scene, letter);
         if (!piece) return [];
         return {

@@ -17,7 +17,7 @@ import {
 import { choice, tick } from "./forms.js";
 import { lettersOn, moved, pivoted, topLetter, without } from "./handling.js";
 import { palette } from "./palette.js";
-import { pieceOf } from "./pieces.js";
+import { lyingAs, pieceOf } from "./pieces.js";
 import { showFaults, unhide } from "./play/faults.js";
 import { session } from "./play/session.js";
 import { oneAtATime } from "./queue.js";
@@ -174,15 +174,16 @@ export function simulatorPanel(panel) {
 
   function show(next) {
     if (session.game !== game) build();
-    const fits = game.scene.parts.every(({ zone, rows, cols }) => {
-      const laid = next.layout[zone];
-      return zone in next.layout && (!laid || (laid.length === rows && laid[0].length === cols));
+    const fits = game.scene.parts.every((part) => {
+      const rows = next.layout[part.zone];
+      return rows === null || (rows && lyingAs(part, rows));
     });
     if (!fits) return; // the table is being changed for another game's
     status = next;
     const { paused, layout, pixels, light, lights, reaching, plugged } = status;
     panel.hidden = false;
     board.show(layout, status.quarter_turns);
+    if (!board.spot(selected)) selected = null; // its tray has been turned
     board.mark(selected ? [[selected, "chosen"]] : []);
     redraw(held, [selected, selected && lettersOn(layout, selected)], heldButtons);
     redraw(strip, pixels, () => pixels.map((background) => html("i", { style: { background } })));

@@ -6,10 +6,13 @@ type Mark = [cell: Cell, meaning: string];
 type Figure = [tag: string, attributes: object, text?: string];
 
 type Piece = { letters: string; names: string[]; box: number[]; art: Figure[] };
-type Part = Record<"zone" | "mount" | "shape", string> &
-  Record<"rows" | "cols" | "holds", number> &
-  Record<"centre" | "pitch" | "box", number[]> &
-  Record<"art" | "lid", Figure[]> & { cells: { cell: Cell; at: number[]; name: string }[] };
+type Place = { cell: Cell; at: number[]; name: string };
+type Lie = Record<"quarters" | "rows" | "cols", number> &
+  Record<"cells" | "corners", Place[]> & { pitch: number[] };
+type Part = Lie &
+  Record<"zone" | "mount" | "shape", string> &
+  Record<"centre" | "box", number[]> &
+  Record<"art" | "lid", Figure[]> & { holds: number; turned: Lie[] };
 type Scene = { board: string[]; parts: Part[]; pieces: Piece[] };
 
 type Question = Record<"name" | "question", string> &
@@ -21,6 +24,7 @@ type Game = Record<"name" | "title" | "key", string> &
   Record<"counts_actions" | "ends_rounds" | "first_seat_is_far", boolean> & {
     options: Record<string, unknown>;
     declared: Question[];
+    drawn: string[];
     seats: { name: string }[];
     summary: string[];
     buttons: Record<"button" | "name" | "meaning", string>[];

@@ -37,9 +37,9 @@ export async function realign({ still }) {
 export async function north({ still: { size } }) {
   const [{ scene }, { layout }] = await Promise.all([get("game"), get("state")]);
   const guide = new Board(scene, { label: "The board's top end", zones: scene.board });
-  const { cells, cols } = scene.parts.find((part) => part.zone === scene.board[0]);
+  const { cells } = scene.parts.find((part) => part.zone === scene.board[0]);
   guide.show(layout);
-  guide.mark(cells.slice(0, cols).map(({ cell }) => [cell, "mismatch"]));
+  guide.mark(cells.filter(({ cell }) => !cell[1]).map(({ cell }) => [cell, "mismatch"]));
   function onclick({ offsetX, offsetY, target }) {
     const scale = size[0] / target.clientWidth;
     return leave("north", { point: [offsetX * scale, offsetY * scale] });

@@ -3,8 +3,8 @@
 import { Board, cellCorners } from "../board.js";
 import { button, capital, fill, html, redraw, svg } from "../dom.js";
 import {
+  clearOf,
   clockwise,
-  cornerCells,
   cornerPlaces,
   inScene,
   isMirrored,
@@ -112,7 +112,7 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
   function draw() {
     fill(grids, parts.filter((part) => corners[part.zone]).map(gridOf));
     [...handles.children].forEach((node, n) => {
-      const [[reach, ring, label], { name }] = [node.children, cornerCells(active)[n]];
+      const [[reach, ring, label], { name }] = [node.children, active.corners[n]];
       node.toggleAttribute("hidden", !points()[n]);
       node.setAttribute("transform", `translate(${points()[n] ?? 0}) scale(${1 / scale()})`);
       reach.setAttribute("r", FINGER_PIXELS);
@@ -125,14 +125,20 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
   }
 
   function explain() {
-    const [marking, cells] = [!corners[active.zone], cornerCells(active)];
+    const [marking, cells] = [!corners[active.zone], active.corners];
     const spot = marksOutside(active) ? "outer corner" : "centre";
     const step = `${zoneName(active)}, corner ${marked.length + 1} of 4. `;
     editor.classList.toggle("marking", marking);
     const first = marking && active === main && !marked.length; // only this tap has a set place
     guide.mark((first ? cells.slice(0, 1) : cells).map(({ cell }) => [cell, "mismatch"]));
-    const which = first ? `${cells[0].name}, which is lit here` : "each place that is lit here";
-    if (marking) fill(words, html("b", {}, step), `In the photo, tap the ${spot} of ${which}.`);
+    const lit = cells[0].name
+      ? `${cells[0].name}, which is lit here`
+      : "the place that is lit here";
+    const which = first ? lit : "each place that is lit here";
+    const gaps =
+      cells.some(({ name }) => !name) && " Where it has no square, tap where one would be.";
+    if (marking)
+      fill(words, html("b", {}, step), `In the photo, tap the ${spot} of ${which}.`, gaps);
     else
       fill(
         words,
@@ -148,7 +154,7 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
         ? button("Drop a grid, and drag it", drop, "slim")
         : [
             button("Mark this part again", again, "slim"),
-            active === main && button("Turn the grid", turn, "slim"),
+            (active === main || active.turned.length > 0) && button("Turn the grid", turn, "slim"),
             active === main && button("Mirror it", mirror, "slim"),
           ],
     );
@@ -170,7 +176,7 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
   function guessTheOthers() {
     const onto = through(inScene(main), corners[main.zone]);
     for (const part of parts.filter((one) => one !== main && one.mount !== "loose")) {
-      const guess = inScene(part).map(onto);
+      const guess = clearOf(main, part).map(onto);
       if (guess.flat().every(Number.isFinite)) corners[part.zone] = guess.map(clamped);
     }
   }
@@ -178,8 +184,8 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
   /** Nobody can tell which corner of a tray is its first, so it is taken from how the table lies. */
   function squareUp() {
     const flatten = corners[main.zone] && through(corners[main.zone], inScene(main));
-    for (const { zone } of parts.filter((part) => flatten && part !== main && corners[part.zone])) {
-      corners[zone] = upright(corners[zone], flatten);
+    for (const part of parts.filter((one) => flatten && one !== main && corners[one.zone])) {
+      corners[part.zone] = upright(corners[part.zone], flatten, part);
     }
   }
 
@@ -208,8 +214,10 @@ export function gridEditor(scene, layout, url, { size, corners: given }, changed
   }
 
   function turn() {
-    const quarters = main.shape === "square" && main.rows === main.cols ? 1 : 2;
-    finish([...points().slice(quarters), ...points().slice(0, quarters)]);
+    const quarters = active.shape === "square" && active.rows === active.cols ? 1 : 2;
+    const turned = [...points().slice(quarters), ...points().slice(0, quarters)];
+    if (active === main) finish(turned);
+    else corners[active.zone] = turned;
     return settle();
   }
 

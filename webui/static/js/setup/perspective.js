@@ -25,14 +25,6 @@ export function through(points, targets) {
   };
 }
 
-/** The four cells at a zone's corners, clockwise from the top left. */
-export const cornerCells = ({ cells, cols }) => [
-  cells[0],
-  cells[cols - 1],
-  cells.at(-1),
-  cells.at(-cols),
-];
-
 /** A zone of one row or column is marked at its outer corners, since its cells' centres are in line. */
 export const marksOutside = (part) => Math.min(part.rows, part.cols) === 1;
 
@@ -44,7 +36,7 @@ export function cornerPlaces(part) {
     [1, 1],
     [-1, 1],
   ];
-  return cornerCells(part).map(({ at }, n) =>
+  return part.corners.map(({ at }, n) =>
     at.map(
       (along, axis) => along + (marksOutside(part) ? (outward[n][axis] * part.pitch[axis]) / 2 : 0),
     ),
@@ -53,6 +45,20 @@ export function cornerPlaces(part) {
 
 export const inScene = (part) =>
   cornerPlaces(part).map(([x, y]) => [x + part.centre[0], y + part.centre[1]]);
+
+/** Where a fixed part's corners most likely are. A turntable needs more room than its drawing has. */
+export function clearOf(turntable, part) {
+  if (turntable.mount !== "turntable") return inScene(part);
+  const half = turntable.pitch[0] / 2;
+  const reaches = turntable.cells.map(({ at }) => at.map((along) => Math.abs(along) + half));
+  const sweep = Math.max(...reaches.map((reach) => Math.hypot(...reach)));
+  const side = turntable.cols * half;
+  const away = (axis) => {
+    const offsets = inScene(part).map((point) => point[axis] - turntable.centre[axis]);
+    return Number(Math.min(...offsets) >= side) - Number(Math.max(...offsets) <= -side);
+  };
+  return inScene(part).map((point) => point.map((along, n) => along + away(n) * (sweep - side)));
+}
 
 /** Four points in clockwise order, from the same first one. */
 export function clockwise(points) {
@@ -71,8 +77,18 @@ export const isMirrored = ([[ax, ay], [bx, by], [cx, cy]]) =>
   (bx - ax) * (cy - by) < (by - ay) * (cx - bx);
 
 /** The same corners, starting from the one that is top left when `flatten` lays the table flat. */
-export function upright(corners, flatten) {
-  const turns = [0, 1, 2, 3].map((n) => [...corners.slice(n), ...corners.slice(0, n)]);
+export function upright(corners, flatten, part) {
+  const all = [0, 1, 2, 3].map((n) => [...corners.slice(n), ...corners.slice(0, n)]);
+  // An oblong tray may have been put down the other way round, and its long side tells.
+  const isWide = (four) => {
+    const [across, down] = [1, 3].map((n) =>
+      Math.hypot(...four[n].map((along, axis) => along - four[0][axis])),
+    );
+    return across > down;
+  };
+  const oblong = part.mount === "loose" && part.rows !== part.cols;
+  const fitting = all.filter((four) => isWide(four.map(flatten)) === isWide(cornerPlaces(part)));
+  const turns = oblong && fitting.length ? fitting : all;
   const rightward = (four) => {
     const [[ax, ay], [bx, by]] = four.map(flatten);
     return (bx - ax) / Math.hypot(bx - ax, by - ay);

@@ -38,7 +38,7 @@ function arrangementWords(layout) {
   const lidded = Object.keys(layout).filter((zone) => !layout[zone]);
   const bare = Object.values(layout)
     .flat(2)
-    .every((label) => !label || label === ".");
+    .every((label) => !label || ".#".includes(label));
   const words = bare
     ? "Take every piece off the board."
     : "Copy this picture exactly, with each piece facing as it does here.";
