@@ -12,7 +12,7 @@ from companion.journal import NoSuchGame
 from companion.table import BadInput
 from webui.guard import guard, public
 from webui.needs import Conflict, Json, Services
-from webui.routes import pages, pairing, pictures, play, records, setup, simulator
+from webui.routes import pages, pairing, pictures, plans, play, records, setup, simulator
 from webui.streams import Streams
 
 MIN_GZIP_BYTES = 1400
@@ -40,6 +40,7 @@ def create_app(
         pages.routes(services.play, app.config["ADDRESSES"], bool(services.simulator)),
         play.routes(services.play, streams),
         pictures.routes(services.pictures),
+        plans.routes(),
         pairing.routes(services.pairings, clock),
         records.routes(services.records),
         setup.routes(services.setup),

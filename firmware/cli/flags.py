@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from companion.games import registry
-from companion.storage.files import parse_json
+from companion.game import AnyGame
+from companion.games import plan_file, registry
+from companion.storage.files import parse_json, read_text
 from companion.table import BadInput
 
 
@@ -19,6 +20,17 @@ def command(function: Callable[..., int | None]) -> click.Command:
 
 def _game(context: object, flag: object, name: str | None) -> str | None:
     return None if name is None else registry.game_class(name).name
+
+
+def _plan(context: object, flag: object, path: Path | None) -> AnyGame | None:
+    return path and plan_file.read(read_text(path, "plan file", plan_file.MAX_BYTES))
+
+
+def game_named(game: str | None, plan: AnyGame | None) -> str | None:
+    """From --game and --plan, which must agree."""
+    if plan and game not in (None, plan.name):
+        raise BadInput(f"the plan file is for {plan.name}, and not for {game}")
+    return plan.name if plan else game
 
 
 def _options(context: object, flag: object, texts: Sequence[str]) -> dict[str, object]:
@@ -60,6 +72,9 @@ options = click.option(
     callback=_options,
     metavar="KEY=VALUE",
     help="a rule option, such as push=single or reef_return=true; may be repeated",
+)
+plan = click.option(
+    "--plan", type=Path, callback=_plan, metavar="FILE", help="a board that set-up has exported"
 )
 host = click.option("--host", help="0.0.0.0 opens the page to the network (default: 127.0.0.1)")
 port = click.option(

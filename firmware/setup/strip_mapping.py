@@ -5,6 +5,7 @@ The strip shows either's `frame()` until it is `done`, and its `layout()` is the
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -15,7 +16,7 @@ from hardware.camera import Frame
 from hardware.strip import OFF, Kind, Pixels, StripLayout
 from hardware.strip.layout import Lamp, lamp_count
 from hardware.strip.palette import WHITE
-from vision.geometry import Pose
+from vision.geometry import project, through
 from vision.locating.glow import find_glow
 
 MARKED = (0, 40, 120)
@@ -106,15 +107,23 @@ class Walker:
 class Flasher:
     """Lights one pixel at a time, and finds it in the camera's picture.
 
-    `grid_to_picture` is the homography from a square's (column, row) to its centre in the picture.
+    `squares` has each square's centre in the picture, by its column and row.
     """
 
     def __init__(
-        self, kind: Kind, pixels: int, rows: int, cols: int, grid_to_picture: Pose
+        self,
+        kind: Kind,
+        pixels: int,
+        rows: int,
+        cols: int,
+        squares: Mapping[tuple[int, int], Point],
     ) -> None:
         _check_fit(kind, pixels, rows, cols)
         self._kind, self._pixels, self._rows, self._cols = kind, pixels, rows, cols
-        self._to_grid = np.linalg.inv(grid_to_picture)
+        self._squares = np.array(list(squares), float)
+        centres = np.array(list(squares.values()))
+        self._flatten = through(centres, self._squares)
+        self._flat = project(self._flatten, centres)
         self._next = 0
         self._dark: Frame | None = None
         self._places: dict[int, Point] = {}
@@ -136,8 +145,8 @@ class Flasher:
             self._dark = picture
             return
         if glow := find_glow(picture, self._dark):
-            x, y, w = self._to_grid @ (*glow, 1.0)
-            self._places[self._next] = float(x / w), float(y / w)
+            x, y = project(self._flatten, [glow])[0]
+            self._places[self._next] = self._on_grid(x, 0), self._on_grid(y, 1)
         self._next += 1
         if self.done or self._next % FLASHES_PER_DARK == 0:
             self._dark = None
@@ -161,6 +170,12 @@ class Flasher:
                 "strip into view, or map it with the buttons"
             )
         return StripLayout(kind, self._pixels, rows, cols, tuple(lamps), self._clockwise())
+
+    def _on_grid(self, along: float, axis: int) -> float:
+        """A board's parts may stand apart, so its rows and columns are not evenly spaced."""
+        lines = np.unique(self._squares[:, axis])
+        seen = np.array([self._flat[self._squares[:, axis] == line, axis].mean() for line in lines])
+        return float(along + np.interp(along, seen, lines - seen))
 
     def _clockwise(self) -> bool:
         """By the sign of the area that the strip sweeps round the middle of the board."""

@@ -4,9 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from companion.table import BadInput, Button, Lights, Meaning, Signal, Spot
+from companion.table import BadInput, Button, Lights, Meaning, Point, Signal, Spot
 from firmware.box import Box
 from firmware.box.devices import Devices
 from firmware.box.strip_display import LAYOUT_FILE, forget_layout, save_layout
@@ -14,7 +12,7 @@ from firmware.data.settings import table_folder
 from firmware.setup.strip_mapping import FLASH_SECONDS, Flasher, Walker
 from hardware.buttons import Press
 from hardware.strip import Corner, Kind
-from vision.geometry import Pose, project, through
+from vision.geometry import project
 from webui.needs import Json
 
 _PLACING = ("pixels", "layout", "corner", "clockwise")
@@ -117,7 +115,9 @@ class BoxWiring:
         else:
             shape = strip.layout, strip.pixels, *grid
             by_hand = task == "map_by_buttons"
-            mapper = Walker(*shape, strip.clockwise) if by_hand else Flasher(*shape, self._pose())
+            mapper = (
+                Walker(*shape, strip.clockwise) if by_hand else Flasher(*shape, self._squares())
+            )
             self._task = _Mapping(self._box, mapper, layout.parent)
         self._name, self._outcome = task, ""
         self._lease.lend(self._task)
@@ -156,14 +156,15 @@ class BoxWiring:
             self._outcome = "The strip is mapped."
         self.stop()
 
-    def _pose(self) -> Pose:
-        """From a square's column and row on the whole board to the camera's picture."""
+    def _squares(self) -> dict[tuple[int, int], Point]:
+        """Each square's centre in the camera's picture, by its column and row on the board."""
         scene, capture = self._box.view.game.equipment.scene, self._box.capture
         if capture is None or not set(scene.board) <= set(capture.outlines):
             raise BadInput("The camera must see the whole board for that.")
-        places, pixels = [], []
+        squares = {}
         for zone in (scene.part(name).zone for name in scene.board):
             for cell in zone.cells:
-                places.append((scene.on_grid(cell) or (0, 0))[::-1])
-                pixels.append(project(capture.outlines[zone.name], [zone.place(*cell[1:])])[0])
-        return through(np.array(places, float), np.array(pixels))
+                row, col = scene.on_grid(cell) or (0, 0)
+                x, y = project(capture.outlines[zone.name], [zone.place(*cell[1:])])[0]
+                squares[col, row] = x, y
+        return squares

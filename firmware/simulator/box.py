@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from companion.game import AnyGame
+from companion.referee.events import NewGame
 from firmware.box import Box
 from firmware.box.devices import Devices, Mocks, mock_devices
 from firmware.data.settings import Settings, table_folder
@@ -72,6 +73,12 @@ class Simulator:
                 self.teach()
             pause = next(self._players.gestures)
             self._due = self.box.clock() + pause
+
+    def play_on(self, game: AnyGame) -> None:
+        """Begins a game with these options, unless one is on. For the box's own thread."""
+        if self.box.state.game != game:
+            self.box.send(NewGame(game.name, game.options))
+            self._lay_table()
 
     def teach(self, progress: Progress | None = None) -> None:
         """Teaches the box the simulated table of its game. The lesson is laid out on a twin."""

@@ -92,7 +92,7 @@ class ScriptedTable:
         cells = {scene.on_grid(c): c for zone in scene.board for c in scene.part(zone).zone.cells}
         spots = lit_spots(frames, strip.layout)
         name = self.game.equipment.cell_name
-        return {(name(cells[spot[:2]]), spot.meaning) for spot in spots if spot[:2] in cells}
+        return {(name(cells[row, col]), meaning) for row, col, meaning in spots}
 
     # Hands on the table.
 

@@ -15,10 +15,10 @@ DARK = Light(gain=(0.2, 0.2, 0.2))
 @pytest.mark.parametrize(
     ("size", "light", "blur", "expected"),
     [
-        ((640, 480), Light(), 0.1, []),
-        ((640, 480), DARK, 0.1, ["dark"]),
-        ((640, 480), Light(), 3.5, ["blurred"]),
-        ((640, 480), Light(glare=160, spot=(0.4, 0.5)), 0.1, ["glare on pool"]),
+        ((800, 600), Light(), 0.1, []),
+        ((800, 600), DARK, 0.1, ["dark"]),
+        ((800, 600), Light(), 3.5, ["blurred"]),
+        ((800, 600), Light(glare=160, spot=(0.4, 0.5)), 0.1, ["glare on pool"]),
         ((320, 240), Light(), 0.1, ["under 20 pixels"]),
     ],
 )
@@ -32,7 +32,7 @@ def test_each_fault_gets_its_own_warning_and_no_other(size, light, blur, expecte
 
 
 def test_a_lessons_warning_names_the_photo(tmp_path):
-    table = SimulatedTable(GAME.equipment.scene, size=(640, 480))
+    table = SimulatedTable(GAME.equipment.scene, size=(800, 600))
     lesson = Lesson.load(write_lesson(table, GAME.equipment.lesson(), tmp_path))
     table.light(DARK)
     save_photo(table, lesson.photos[2].path)

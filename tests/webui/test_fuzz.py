@@ -10,6 +10,7 @@ from companion.games import registry
 from companion.referee import events
 from firmware.simulator import script
 from hardware.simulated import SimulatedTable
+from tests.support.plans import DISC
 from tests.webui.positions import START
 from vision.photos import encode_jpeg
 
@@ -57,6 +58,9 @@ BODIES = {
     "judge/correct": {"cell": ["pool", 0, 0], "label": "N"},
     "judge/start": {"seat": 0, "actions_left": 3, "revision": 0},
     "games/fysh": {"pool": 6, "push": "line"},
+    "plans/fysh/check": {"board": DISC, "shoal": "#../...", "push": "line"},
+    "plans/fysh/export": {"board": DISC, "onto_reef": True},
+    "plans/import": {"version": 1, "game": "fysh", "options": {"board": DISC, "pool": "6"}},
     "pair": {"code": "1234 5678", "name": "A phone"},
 }
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from companion.game import AnyGame
 from firmware.cli import flags
 from firmware.cli.progress import progress_bar
 from firmware.cli.running import is_attended, run_box
@@ -22,10 +23,16 @@ from firmware.simulator.panel import SimulatorHands
 @flags.host
 @flags.data(help="where all is kept (default: a throwaway folder)")
 @flags.game(default=None)
+@flags.plan
 @flags.seed(help="play another game")
 @click.option("--untaught", is_flag=True, help="start paused with no table, to try the set-up")
 def demo_command(
-    data: Path | None, game: str | None, seed: int, untaught: bool, **serving: Any
+    data: Path | None,
+    game: str | None,
+    plan: AnyGame | None,
+    seed: int,
+    untaught: bool,
+    **serving: Any,
 ) -> None:
     """Run the whole product on a simulated table, and serve its page.
 
@@ -36,14 +43,18 @@ def demo_command(
     Examples:
       shoalwatch demo
       shoalwatch demo --game hide-and-reef
+      shoalwatch demo --plan fysh-plan.json
       shoalwatch demo --untaught
     """
+    game = flags.game_named(game, plan)
     with (
         tempfile.TemporaryDirectory(prefix="shoalwatch-", ignore_cleanup_errors=True) as scratch,
         holding_folder(data := data or Path(scratch)),
     ):
         settings, fault = settings_to_run(data, is_attended())
         simulator = Simulator(data, settings, time.monotonic, game, seed)
+        if plan:
+            simulator.play_on(plan)
         simulator.paused, simulator.self_taught = untaught, not untaught
         if simulator.self_taught and simulator.box.table_name is None:
             print("Learning the simulated table from its photos...", file=sys.stderr, flush=True)

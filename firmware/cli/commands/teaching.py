@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from companion.game import AnyGame
 from companion.games import registry
 from companion.storage.files import parse_json, read_text
 from companion.table import BadInput
@@ -56,10 +57,13 @@ def teach_command(path: Path, out: Path, as_json: bool) -> None:
 
 @flags.command
 @click.argument("folder", type=Path, metavar="DIR")
-@flags.game()
+@flags.game(default=None)
+@flags.plan
 @flags.seed(help="picks another game")
 @click.option("--invent", is_flag=True, help="also make up the set and the room from the seed")
-def sample_command(folder: Path, game: str, seed: int, invent: bool, as_json: bool) -> None:
+def sample_command(
+    folder: Path, game: str | None, plan: AnyGame | None, seed: int, invent: bool, as_json: bool
+) -> None:
     """Write a lesson, photos and a video of the simulated table, to try the other commands on.
 
     The video is of a whole game, played by hand to a win. The same seed gives the same files.
@@ -68,13 +72,15 @@ def sample_command(folder: Path, game: str, seed: int, invent: bool, as_json: bo
     Examples:
       shoalwatch sample try
       shoalwatch sample other --seed 7 --invent
+      shoalwatch sample mine --plan fysh-plan.json
       shoalwatch sample reef --game hide-and-reef
     """
+    game = flags.game_named(game, plan) or registry.DEFAULT
     usual = registry.create(game)
     _refuse_to_overwrite(folder)
     with progress_bar() as show:
         show(0, "playing a game")
-        play = sample.plain_game(usual, seed)
+        play = sample.plain_game(plan or usual, seed)
         played = play.game
         table = SimulatedTable(
             restyle(played.equipment.scene, seed) if invent else played.equipment.scene, seed

@@ -7,6 +7,8 @@ from companion.table import BadInput, Button
 from firmware.setup.strip_mapping import Flasher, Walker
 from hardware.simulated import SimulatedTable
 from hardware.strip import Corner, Kind, even_layout, within_budget
+from vision.geometry import project, through
+from vision.locating.glow import find_glow
 
 
 def walk_to(walker, pixel):
@@ -59,6 +61,8 @@ def flash(flasher, photograph):
 TO_PICTURE = np.array([[2.0, 14, 50], [-13, 1, 130], [0.004, 0.008, 1]])
 """From the side, at a slant."""
 
+SQUARES = {at: project(TO_PICTURE, [at])[0] for at in np.ndindex(4, 6)}
+
 
 def painted_camera(places):
     """Each pixel glows at its (column, row), under an exposure that will not keep still."""
@@ -82,34 +86,35 @@ def test_the_camera_finds_a_grid_however_it_is_laid():
     places = [None] * 26
     for square, (pixel,) in enumerate(truth.lamps):
         places[pixel] = square % 4, square // 4
-    assert (
-        flash(Flasher(Kind.GRID, 26, 6, 4, TO_PICTURE), painted_camera(places)).lamps == truth.lamps
-    )
+    assert flash(Flasher(Kind.GRID, 26, 6, 4, SQUARES), painted_camera(places)).lamps == truth.lamps
 
 
 def test_the_camera_finds_two_sides_of_an_anticlockwise_ring_and_names_a_gap():
     places = [None, *((-1, row) for row in range(6)), (-1, 6), *((col, 6) for col in range(4))]
-    layout = flash(Flasher(Kind.RING, 12, 6, 4, TO_PICTURE), painted_camera(places))
+    layout = flash(Flasher(Kind.RING, 12, 6, 4, SQUARES), painted_camera(places))
     assert (layout.pointing_at(5, 0), layout.spare, layout.clockwise) == ((6, 8), (0, 7), False)
     places[3] = None
     with pytest.raises(BadInput, match="no pixel for row 3"):
-        flash(Flasher(Kind.RING, 12, 6, 4, TO_PICTURE), painted_camera(places))
+        flash(Flasher(Kind.RING, 12, 6, 4, SQUARES), painted_camera(places))
 
 
 def test_the_camera_maps_the_simulated_tables_ring():
     scene = create("fysh").equipment.scene
     table = SimulatedTable(scene, seed=2, size=(480, 360))
     cells = [cell for name in scene.board for cell in scene.part(name).zone.cells]
-    on_grid = np.float32([scene.on_grid(cell)[::-1] for cell in cells])
-    to_picture, _ = cv2.findHomography(on_grid, np.float32([table.pixel(cell) for cell in cells]))
+    squares = {scene.on_grid(cell)[::-1]: table.pixel(cell) for cell in cells}
+    places = np.array([table.place(cell) for cell in cells])
+    to_table, dark = through(np.array(list(squares.values())), places), table.frame()
 
     def photograph(pixels):
         table.glow(pixels)
         return table.frame()
 
-    found = flash(Flasher(Kind.RING, 60, *scene.grid, to_picture), photograph)
+    found = flash(Flasher(Kind.RING, 60, *scene.grid, squares), photograph)
     assert found.clockwise
-    for lamp, roughly in zip(
-        found.lamps, even_layout(Kind.RING, 60, *scene.grid).lamps, strict=True
-    ):
-        assert sorted(lamp) == pytest.approx(sorted(roughly), abs=1)
+    for cell in cells[::5]:  # some in each row, and in each column
+        for pixel in (lamps := found.pointing_at(*scene.on_grid(cell))):
+            lit = photograph([(255, 255, 255) if n == pixel else (0, 0, 0) for n in range(60)])
+            off_line = np.abs(project(to_table, [find_glow(lit, dark)])[0] - table.place(cell))
+            assert off_line.min() < scene.part(cell.zone).pitch[0] / 2
+        assert len(lamps) == 4

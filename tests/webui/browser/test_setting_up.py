@@ -28,11 +28,8 @@ def cell_named(table, name):
     return next(cell for cell in game.tracker.cells if game.equipment.cell_name(cell) == name)
 
 
-def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit, teacher):
-    visitor = visit(table := rig(teacher=teacher, camera=True))
-    expect(visitor.page.locator(".cameras img")).to_be_visible()
-    visitor.audits()
-    visitor.tap("Start")
+def photograph_the_lesson(visitor, table):
+    visitor.sees("Photo 1 of 3")
     for number, layout in enumerate(table.box.view.game.equipment.lesson(), 1):
         visitor.sees(f"Photo {number} of 3")
         if number == 2:
@@ -48,6 +45,14 @@ def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit, teacher):
         visitor.sees("Photo taken")
         assert table.simulator.table.layout()["pool"] == layout["pool"]
         visitor.tap("It matches: next")
+
+
+def test_a_table_is_set_up_from_nothing_in_15_taps(rig, visit, teacher):
+    visitor = visit(table := rig(teacher=teacher, camera=True))
+    expect(visitor.page.locator(".cameras img")).to_be_visible()
+    visitor.audits()
+    visitor.tap("Start")
+    photograph_the_lesson(visitor, table)
     visitor.waits_for_work("Check the grid")
     visitor.audits()
     visitor.tap("It fits: learn the table")

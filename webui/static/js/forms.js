@@ -66,6 +66,14 @@ export function twice(words, act, kind = "") {
   return node;
 }
 
+/** The options to ask in a form. A plan is drawn instead, and then takes the place of the sizes. */
+export function toAsk({ declared, drawn }, values) {
+  const isDrawn = Boolean(values[drawn[0]]);
+  return declared.filter(
+    ({ name, shapes_table }) => !(isDrawn ? shapes_table : drawn.includes(name)),
+  );
+}
+
 /** One field for each of these declared options. What is answered is written into `values`. */
 export function optionFields(declared, values, changed = () => {}) {
   return declared.map((option) => {

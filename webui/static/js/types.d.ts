@@ -5,7 +5,7 @@ type Layout = Record<string, string[][] | null>;
 type Mark = [cell: Cell, meaning: string];
 type Figure = [tag: string, attributes: object, text?: string];
 
-type Piece = { letters: string; names: string[]; box: number[]; art: Figure[] };
+type Piece = { kind: string; letters: string; names: string[]; box: number[]; art: Figure[] };
 type Place = { cell: Cell; at: number[]; name: string };
 type Lie = Record<"quarters" | "rows" | "cols", number> &
   Record<"cells" | "corners", Place[]> & { pitch: number[] };

@@ -56,9 +56,10 @@ export function openMenu() {
 }
 
 function showRules() {
-  const { title, summary, declared, options } = session.game;
+  const { title, summary, declared, drawn, options } = session.game;
   const changed = declared.filter(
-    (option) => options[option.name] !== option.default && !option.from_file,
+    (option) =>
+      options[option.name] !== option.default && !option.from_file && !drawn.includes(option.name),
   );
   const answer = ({ name, answers }) =>
     answers.find(([value]) => value === options[name])?.[1] ?? options[name];

@@ -2,7 +2,7 @@
 
 import { get, post } from "../api.js";
 import { closeDialog, dialog, fill, html } from "../dom.js";
-import { choice, field, form, optionFields, tick } from "../forms.js";
+import { choice, field, form, optionFields, tick, toAsk } from "../forms.js";
 import { mayLeaveGame } from "../leaving.js";
 import { send, session } from "./session.js";
 
@@ -77,7 +77,7 @@ export async function newGame() {
         "div.fields",
         {},
         optionFields(
-          game.declared.filter((o) => o.shapes_table === shapes),
+          toAsk(game, options).filter((o) => o.shapes_table === shapes),
           options,
           reseat,
         ),
@@ -86,8 +86,10 @@ export async function newGame() {
     fill(
       rules,
       fields(false),
-      html("p.quiet.small", {}, "The camera needs a table taught to match these:"),
+      fields(true).firstChild &&
+        html("p.quiet.small", {}, "The camera needs a table taught to match these:"),
       fields(true),
+      game.drawn.length > 0 && html("a", { href: "/setup" }, "Draw your board in set-up"),
     );
   }
 

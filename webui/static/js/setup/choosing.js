@@ -1,12 +1,15 @@
 // The first step: the game, its size and rules, and where the photos will come from.
 
 import { get, post } from "../api.js";
-import { button, fill, html, simulated } from "../dom.js";
-import { choice, field, optionFields } from "../forms.js";
+import { button, fill, html, preference, simulated, toast } from "../dom.js";
+import { choice, field, optionFields, toAsk, twice } from "../forms.js";
 import { mayLeaveGame } from "../leaving.js";
 import { livePicture } from "../picture.js";
+import { drawBoard, sentence, thumbnail } from "./drawing/screens.js";
+import { exportButton, importButton } from "./drawing/sharing.js";
 
 let typed = null;
+const unfinished = preference("drawing", null); // so that a reload does not lose a drawing
 
 function freeName(tables) {
   const names = Array.from({ length: tables.length + 1 }, (_, n) =>
@@ -18,7 +21,9 @@ function freeName(tables) {
 /** `typed` is the form as it stood at "Look again", and `chosen` what Back has come from. */
 export async function choosing(setup, { cameras, chosen }, current) {
   const [{ games }, { tables, deleted }] = await Promise.all([get("games"), get("tables")]);
-  const before = typed ?? chosen ?? { name: freeName([...tables, ...deleted]), game: current.name };
+  const before = typed ??
+    unfinished.get() ??
+    chosen ?? { name: freeName([...tables, ...deleted]), game: current.name };
   typed = null;
   const name = html("input", { value: before.name, maxlength: 40, dir: "auto" });
   const questions = html("div.stack");
@@ -37,17 +42,70 @@ export async function choosing(setup, { cameras, chosen }, current) {
   function ask() {
     options = answers[which.read().name] ??= { ...which.read().options };
     const fields = (wanted) =>
-      html("div.fields", {}, optionFields(which.read().declared.filter(wanted), options));
+      html("div.fields", {}, optionFields(toAsk(which.read(), options).filter(wanted), options));
     const basic = (option) => option.shapes_table && !option.from_file;
     fill(
       questions,
       fields(basic),
+      which.read().drawn.length > 0 && planCard(which.read()),
       html(
         "details",
         {},
         html("summary", {}, "Rule options"),
         fields((option) => !basic(option)),
       ),
+    );
+  }
+
+  const keep = () => unfinished.set(entered());
+
+  function planCard({ name: game, drawn }) {
+    const [preview, isDrawn] = [html("div.drawn"), drawn.some((option) => options[option])];
+    if (isDrawn)
+      post(`plans/${game}/check`, options).then(({ refusal, ...drawing }) =>
+        fill(
+          preview,
+          refusal ? html("p.banner.bad", {}, sentence(refusal)) : thumbnail(drawing, "Your board"),
+        ),
+      );
+    const change = (to) => {
+      Object.assign(options, to);
+      keep();
+      ask();
+    };
+    const rubOut = () => change(Object.fromEntries(drawn.map((option) => [option, ""])));
+    function take(plan) {
+      if (plan.game !== game) return toast(`That plan is for another game: ${plan.game}.`);
+      change(plan.options);
+      toast("The plan and its rules are filled in.");
+    }
+    return [
+      isDrawn ? preview : html("p.quiet.small", {}, "Is yours round, or of another shape?"),
+      button("Draw your board", () => draw(game)),
+      html(
+        "div.row",
+        {},
+        importButton(take),
+        exportButton(game, options),
+        isDrawn && twice("Use plain sizes", rubOut, "slim"),
+      ),
+    ];
+  }
+
+  /** The form is only hidden meanwhile, so that it keeps what was typed. */
+  function draw(game) {
+    const showForm = (shown) => {
+      [form.hidden, easel.hidden] = [!shown, shown];
+    };
+    function done() {
+      fill(easel);
+      showForm(true);
+      ask();
+      Object.assign(form.querySelector("h1"), { tabIndex: -1 }).focus();
+    }
+    const camera = typeof source === "number" ? source : null;
+    return drawBoard(easel, { game, options, camera, changed: keep, done }).then(() =>
+      showForm(false),
     );
   }
 
@@ -83,7 +141,8 @@ export async function choosing(setup, { cameras, chosen }, current) {
     const same = (option) => options[option.name] === current.options[option.name];
     const fits = which.read().name === current.name && shapes(current).every(same);
     if (simulated && from.way === "camera" && !fits && !(await mayLeaveGame())) return;
-    return setup.act("begin", { ...entered(), ...from });
+    await setup.act("begin", { ...entered(), ...from });
+    unfinished.set(null);
   }
 
   function lookAgain() {
@@ -91,7 +150,19 @@ export async function choosing(setup, { cameras, chosen }, current) {
     return setup.act("open");
   }
 
+  function cancel() {
+    unfinished.set(null);
+    return setup.act("close");
+  }
+
   async function playUntaught() {
+    if (unfinished.get()) {
+      // What has been drawn is what they mean to play on.
+      if (!(await mayLeaveGame())) return;
+      const [{ revision }, { game }] = [await get("state"), entered()];
+      await post("command", { command: "new_game", game, options, revision });
+      unfinished.set(null);
+    }
     await post("tables/camera", { enabled: false });
     await post("setup/close");
     location.assign("/");
@@ -129,10 +200,11 @@ export async function choosing(setup, { cameras, chosen }, current) {
       "div.onward",
       {},
       tables.length || deleted.length
-        ? button("Cancel", () => setup.act("close"))
+        ? button("Cancel", cancel)
         : button("Play with no camera", playUntaught),
       button("Start", begin, "primary"),
     ),
   ];
-  return { nodes };
+  const [form, easel] = [html("div.stack", {}, nodes), html("div.stack", { hidden: true })];
+  return { nodes: [form, easel] };
 }

@@ -5,6 +5,7 @@ import { button, fill, html, toast } from "../dom.js";
 import { tick, twice } from "../forms.js";
 import { mayLeaveGame } from "../leaving.js";
 import { oneAtATime } from "../queue.js";
+import { exportButton } from "./drawing/sharing.js";
 import { wiring } from "./wiring.js";
 
 const warned = (words) => words && html("p.danger.small", {}, words);
@@ -64,6 +65,7 @@ export async function home(setup) {
         "div.row",
         {},
         button("Teach a table", () => setup.act("open"), "primary"),
+        game.drawn.length > 0 && exportButton(game.name, game.options, ""),
         in_use &&
           camera && [
             html("a.button", { href: "#realign" }, "Realign"),

@@ -46,18 +46,24 @@ export function cornerPlaces(part) {
 export const inScene = (part) =>
   cornerPlaces(part).map(([x, y]) => [x + part.centre[0], y + part.centre[1]]);
 
+/** How far a turning part's farthest corner sweeps beyond its side. */
+export function overhang({ cells, cols, pitch }) {
+  const half = pitch[0] / 2;
+  const reaches = cells.map(({ at }) => Math.hypot(...at.map((along) => Math.abs(along) + half)));
+  return Math.max(...reaches) - cols * half;
+}
+
 /** Where a fixed part's corners most likely are. A turntable needs more room than its drawing has. */
 export function clearOf(turntable, part) {
   if (turntable.mount !== "turntable") return inScene(part);
-  const half = turntable.pitch[0] / 2;
-  const reaches = turntable.cells.map(({ at }) => at.map((along) => Math.abs(along) + half));
-  const sweep = Math.max(...reaches.map((reach) => Math.hypot(...reach)));
-  const side = turntable.cols * half;
+  const side = (turntable.cols * turntable.pitch[0]) / 2;
   const away = (axis) => {
     const offsets = inScene(part).map((point) => point[axis] - turntable.centre[axis]);
     return Number(Math.min(...offsets) >= side) - Number(Math.max(...offsets) <= -side);
   };
-  return inScene(part).map((point) => point.map((along, n) => along + away(n) * (sweep - side)));
+  return inScene(part).map((point) =>
+    point.map((along, n) => along + away(n) * overhang(turntable)),
+  );
 }
 
 /** Four points in clockwise order, from the same first one. */
