@@ -23,7 +23,7 @@ def _game(context: object, flag: object, name: str | None) -> str | None:
 
 
 def _plan(context: object, flag: object, path: Path | None) -> AnyGame | None:
-    return path and plan_file.read(read_text(path, "plan file", plan_file.MAX_BYTES))
+    return plan_file.read(read_text(path, "plan file", plan_file.MAX_BYTES)) if path else None
 
 
 def game_named(game: str | None, plan: AnyGame | None) -> str | None:

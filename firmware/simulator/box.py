@@ -76,7 +76,9 @@ class Simulator:
 
     def play_on(self, game: AnyGame) -> None:
         """Begins a game with these options, unless one is on. For the box's own thread."""
-        if self.box.state.game != game:
+        now, rules = self.box.state.game, [o.name for o in game.declared if not o.shapes_table]
+        same_table = now.equipment.scene == game.equipment.scene
+        if not (same_table and all(now.options[name] == game.options[name] for name in rules)):
             self.box.send(NewGame(game.name, game.options))
             self._lay_table()
 

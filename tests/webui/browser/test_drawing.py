@@ -72,13 +72,15 @@ def test_a_round_board_is_drawn_taught_and_played_to_a_win(rig, visit):
     visitor.tap("Play")
 
     play = plain_game(game := registry.create("fysh", options), seed=0)
-    assert table.box.view.game == play.game == game
+    assert options.items() <= table.box.view.game.options.items()
     (physical := table.simulator.table).lay(game.layout(play.start))
     assert len(physical.layout()["shoal"]) == 4  # the other way round than it was taught
     table.wait(lambda view: view.position == game.text(play.start))
     for _, action, after in play.moves:
         carry_out(physical, game, action, after)
         table.wait(lambda view, after=after: view.layout == game.layout(after))
+    visitor.sees("That ends the game, if the turn is over.")
+    visitor.tap("End turn")
     visitor.sees("White wins")
 
 
