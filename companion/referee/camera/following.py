@@ -138,11 +138,15 @@ def _far(
 
 def taken_back_to(state: State, account: Account, board: Board, floor: int) -> list[Account]:
     """The account as it last stood with that board, if that was no earlier than `floor`."""
+    found = []
     for index in reversed(range(floor, len(account.steps) - 1)):
-        seen = account.steps[index].kind is not Kind.ASSUMED
-        if seen and state.game.tracker.looks(account.steps[index].position) == board:
-            return [account.back_to(index).doubted(Doubt.TAKEN_BACK)]
-    return []
+        step = account.steps[index]
+        if state.game.tracker.looks(step.position) == board:
+            if step.kind is not Kind.ASSUMED:
+                return [account.back_to(index).doubted(Doubt.TAKEN_BACK), *found]
+            if step.ends_turn:  # what was assumed may stand, or go with what is taken back
+                found.append(account.back_to(index).doubted(Doubt.TAKEN_BACK))
+    return found
 
 
 def _turn_starts(account: Account, floor: int) -> Iterator[Account]:

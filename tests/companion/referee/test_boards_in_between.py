@@ -189,3 +189,15 @@ def test_a_pawn_may_be_set_down_with_its_flag_still_in_the_hand(shoalwatch_table
     assert (table.view.trouble, table.view.recent) == (None, ())
     table.put(move.split("-")[1][:2], "F")
     assert table.view.seat == 1
+
+
+def test_a_pivot_that_is_turned_back_after_a_short_turn_calls_no_early_win(at):
+    rows = "....../....../....s./...s../sss.../....../N...../N....N/NNNN../......"
+    table = at(f"{rows} oooo/..../..../.... w 3 -")
+    table.move("a4", "a5")
+    for quarters in (1, -1):
+        table.pivot("e8", quarters)
+        table.advance(4)
+    table.move("d7", "d6")
+    table.advance(4)
+    assert (table.view.result, table.view.trouble.kind) == (None, "ask")
