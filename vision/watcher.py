@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from companion.table import Layout, Mount, Point, Reading, Status
+from companion.table import STRANGE, SURE, Layout, Mount, Point, Reading, Status, ZoneReading
 from vision.follower import Follower
 from vision.geometry import Array, Bulge, Picture, Pose, Size, box, project, size_of
 from vision.lesson import Corners
@@ -150,7 +150,7 @@ class Watcher:
         waited, zones = at - self._read_at, self._sights[-1].reading.zones.values()
         if waited < RETRY:
             return False
-        if waited >= REFRESH or any(zone.status is Status.UNSURE for zone in zones):
+        if waited >= REFRESH or any(map(_is_in_doubt, zones)):
             return True
         if self._follower.owes_a_search:
             return True
@@ -243,6 +243,13 @@ class Watcher:
     def _doubt_all(self) -> None:
         self._known.clear()
         self._quiet.clear()
+
+
+def _is_in_doubt(zone: ZoneReading) -> bool:
+    """A zone may be covered by no more than the hint of a fingertip, which noise can give."""
+    if zone.status is Status.COVERED and zone.odds:
+        return all(odds.get(STRANGE, 0) < SURE for row in zone.odds for odds in row)
+    return zone.status is Status.UNSURE
 
 
 def _same(reading: Reading, other: Reading) -> bool:
