@@ -91,9 +91,13 @@ class Simulator:
 
     def install(self, table: Table) -> None:
         """Keeps a table that was taught from this simulator's frames, and watches it."""
-        name = f"simulated {table.game}"
-        table.save(table_folder(self.box.data, name))
-        self.box.use_table(name)
+        table.save(table_folder(self.box.data, self.own_table))
+        self.box.use_table(self.own_table)
+
+    @property
+    def own_table(self) -> str:
+        """The name of the one that it teaches. A kept one may be of another seed or release."""
+        return f"simulated {self.box.state.game.name}"
 
     def _lay_table(self) -> None:
         state = self.box.state

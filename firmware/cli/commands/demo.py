@@ -56,7 +56,7 @@ def demo_command(
         if plan:
             simulator.play_on(plan)
         simulator.paused, simulator.self_taught = untaught, not untaught
-        if simulator.self_taught and simulator.box.table_name is None:
+        if simulator.self_taught and simulator.box.table_name in (None, simulator.own_table):
             print("Learning the simulated table from its photos...", file=sys.stderr, flush=True)
             with progress_bar() as show:
                 simulator.teach(show)
