@@ -19,15 +19,15 @@ from typing import Any, NamedTuple, TypeVar
 
 import cv2
 
-from benchmarks.simulated_sets import HELD_BACK, VIEWPOINTS, write_set
 from companion.table import Status, layout_to_json
 from firmware.box.tracking import track
 from firmware.data.tables import game_on
 from firmware.simulator.sample import FRAME_RATE, write_video
+from tests.support.simulated_sets import HELD_BACK, VIEWPOINTS, write_set
+from vision.live.video import Video
 from vision.photos import load_photo
 from vision.reader import Reader
 from vision.table import Table
-from vision.video import Video
 
 SETS, FILMED = 4, 2
 """How many held-back sets are scored, and how many of those on a video too."""

@@ -1,6 +1,6 @@
 """Draws on a frame what the reader made of it, marks cells, and crops it to the table.
 
-`outlines` are as in the reader's `Sight`: for each zone that was found, the homography from
+`outlines` are as in the reader's `Study`: for each zone that was found, the homography from
 `Zone.place` units to the frame's pixels. No function changes the frame that it is given.
 """
 

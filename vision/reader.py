@@ -4,18 +4,18 @@ from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from companion.table import Mount, Reading, Status, Zone, ZoneReading
-from vision.cells import PLAIN, CellOdds, read_cells
+from vision.cells.likelihoods import PLAIN, CellOdds, read_cells
+from vision.cells.memory import Memory
+from vision.cells.occlusion import is_bare_table
+from vision.cells.sheets import Plate, as_it_lies, extent
+from vision.cells.verdict import verdict
 from vision.geometry import Array, Picture, Pose
-from vision.hiding import is_bare_table
 from vision.locating.finder import NOWHERE, Finder, Survey
 from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix
 from vision.locating.loose import lying
 from vision.locating.orientation import North
-from vision.memory import Memory
 from vision.photos import Frame
-from vision.sheets import Plate, as_it_lies, extent
 from vision.table import Table
-from vision.verdict import verdict
 
 MAX_SKEW = 25
 """Degrees off square beyond which players might disagree on which way a loose part lies."""
@@ -37,7 +37,7 @@ _SLIPPED = "The edges of the {} do not show clearly. Light it from above."
 _BETWEEN = "The {} is between quarters. Turn it until it lies square to the board."
 
 
-class Sight(NamedTuple):
+class ZonesRead(NamedTuple):
     reading: Reading
     outlines: Mapping[str, Pose]
     """From `Zone.place` units, the way the table lies, to the frame's pixels. Absent if lost."""
@@ -61,7 +61,7 @@ class Reader:
     def read(self, frame: Frame) -> Reading:
         return self.sight(frame).reading
 
-    def sight(self, frame: Frame) -> Sight:
+    def sight(self, frame: Frame) -> ZonesRead:
         """A table that was taught through a wide lens may be shown through a true one too."""
         sights = []
         for bulge in dict.fromkeys((self._table.bulge, 0.0)):
@@ -71,7 +71,7 @@ class Reader:
                 return sights[-1]
         return max(sights, key=lambda sight: len(sight.outlines))
 
-    def study(self, picture: Picture, survey: Survey, skip: Set[str] = frozenset()) -> Sight:
+    def study(self, picture: Picture, survey: Survey, skip: Set[str] = frozenset()) -> ZonesRead:
         """Reads the zones that `survey` found, and says why the others cannot be read."""
         zones, outlines, descriptions = {}, {}, {}
         for plate in (plate for plate in self._table.plates if plate.zone.name not in skip):
@@ -94,10 +94,10 @@ class Reader:
         cells = sum(len(row) for zone in zones.values() for row in zone.odds or ())
         if not survey.plain and len(reading.doubts) > _MOSTLY_STRANGE * cells:
             return self.study(picture, NOWHERE, skip)
-        return Sight(reading, outlines, descriptions)
+        return ZonesRead(reading, outlines, descriptions)
 
     def outline(self, picture: Picture, survey: Survey, name: str) -> Pose:
-        """That of a zone which has been found, without reading it. See `Sight.outlines`."""
+        """That of a zone which has been found, without reading it. See `ZonesRead.outlines`."""
         assert survey.camera is not None
         zone = self.finder.marks[name].zone
         fix = self._lying(zone, survey.fixes[name], survey.camera)

@@ -20,13 +20,13 @@ from companion.storage.checking import checked
 from companion.storage.files import parse_json, read_bytes, write_atomically
 from companion.storage.versions import Newer, without_version
 from companion.table import BadInput, Zone
+from vision.cells.labels import Alphabet
+from vision.cells.network import Network, shapes
+from vision.cells.sheets import MARGIN, Plate, extent, sheet_size
 from vision.geometry import Array, Size, box, project, scale_of
-from vision.labels import Alphabet
 from vision.lesson import MAX_CELLS, MAX_HOLDS, MAX_LETTERS, MAX_SIDE_CELLS, MAX_ZONES
 from vision.locating.matching import COARSE, FINE
-from vision.network import Network, shapes
 from vision.photos import MAX_SIDE, MIN_SIDE
-from vision.sheets import MARGIN, Plate, extent, sheet_size
 
 VERSION = 2
 """Version 2 adds `bulge`. A table with none is still saved as version 1."""

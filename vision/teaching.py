@@ -7,23 +7,23 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from companion.table import BadInput, Mount, Zone
+from vision.cells.network import Network
+from vision.cells.sheets import Plate
 from vision.learning.alignment import Aligned, align
 from vision.learning.checks import Examiner
 from vision.learning.cutouts import Scenery, dissect
 from vision.learning.plates import Example
-from vision.learning.primer import primed
-from vision.learning.rehearsal import Rehearsal
+from vision.learning.pretrained import primed
+from vision.learning.synthesis import Synthesiser
 from vision.learning.training import train
 from vision.lesson import Lesson
-from vision.network import Network
-from vision.sheets import Plate
 from vision.table import Table
 
 STEPS = 460, 680
 """Of training, for an easy set and for a hard one. The most keeps teaching under 20 seconds."""
 
 RATES = 0.01, 0.012, 0.02, 0.02, 0.03, 0.04
-"""Of each layer. The first keep what the primer knows, and the last learn the pieces afresh."""
+"""Of each layer. The first keep what was pretrained, and the last learn the pieces afresh."""
 
 _TILE = 0.5
 """A piece that covers more of a cell than this has others laid on it, and not beside it."""
@@ -98,21 +98,21 @@ def teach(lesson: Lesson, progress: Progress | None = None) -> Table:
     tell(0, "lining up the photos")
     aligned, plates, sceneries = study(lesson)
     network = primed(lesson.pieces)
-    rehearsal = Rehearsal(lesson.pieces, plates, sceneries)
+    synthesiser = Synthesiser(lesson.pieces, plates, sceneries)
     examiner, checked = Examiner(lesson.pieces, plates, aligned.examples), False
     suspicions: Counter[tuple[Example, int]] = Counter()
     late = [network]  # which is trained in place, and so ends as the last of them
-    for done in train(network, iter(rehearsal), STEPS, RATES):
+    for done in train(network, iter(synthesiser), STEPS, RATES):
         tell(0.15 + 0.8 * done, "learning the pieces")
         if not checked:
             suspicions.update((d.example, d.cell) for d in examiner.disputes(network, _SUSPECT))
             if checked := done > _CHECK_AT:
-                rehearsal.leave_out({cell for cell, n in suspicions.items() if n >= _SUSPICIONS})
+                synthesiser.leave_out({cell for cell, n in suspicions.items() if n >= _SUSPICIONS})
         if done >= _AVERAGED_FROM:
             late.append(deepcopy(network))
     network = Network.mean_of(late)
     tell(0.95, "checking the lesson")
-    alike = examiner.too_alike(network, iter(rehearsal))
+    alike = examiner.too_alike(network, iter(synthesiser))
     disputes = sorted(examiner.disputes(network), key=lambda dispute: dispute.likelihood)
     faults = [examiner.describe(dispute) for dispute in disputes[:_MOST_DISPUTES]]
     if 0 < len(disputes) <= 2 and all(map(examiner.is_certain, disputes)) and not alike:

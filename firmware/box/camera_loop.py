@@ -9,8 +9,8 @@ from firmware.box.feedback import Feedback
 from hardware.camera import Frame, WatchedCamera
 from hardware.clock import Clock
 from vision.geometry import Pose
+from vision.live.watcher import Watcher
 from vision.table import Table
-from vision.watcher import Watcher
 
 BLIND_SECONDS = 1.0
 """This long without a frame, and the referee is told that it has no camera."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from companion.referee import Ruling, State, events
 from companion.table import Layout, Reading
-from vision.watcher import Watcher
+from vision.live.watcher import Watcher
 
 
 def _watched_layout(state: State) -> Layout:

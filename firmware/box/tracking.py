@@ -6,9 +6,9 @@ from companion import referee
 from companion.game import AnyGame
 from companion.referee import Ruling, events
 from firmware.box.feedback import Feedback
+from vision.live.video import Shot
+from vision.live.watcher import Watcher
 from vision.table import Table
-from vision.video import Shot
-from vision.watcher import Watcher
 
 
 def track(

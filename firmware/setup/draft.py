@@ -19,9 +19,9 @@ from firmware.data import table_names
 from firmware.setup.checksums import checksum
 from vision.geometry import project
 from vision.learning.label_guess import LabelGuesser
+from vision.learning.quality import picture_warnings
 from vision.lesson import Corners, Lesson, Photo, outline
 from vision.photos import Frame, encode_jpeg, load_photo
-from vision.quality import picture_warnings
 from vision.table import FILE, Table
 from webui.needs import Json, Way
 

@@ -22,9 +22,9 @@ from firmware.setup.stages import Stage, Stages
 from firmware.setup.taught_tables import known
 from firmware.setup.teaching import Teacher
 from firmware.setup.thumbnails import flattened, thumbnail
+from vision.learning.quality import picture_warnings
 from vision.lesson import Lesson
 from vision.photos import Frame, decode_photo, encode_jpeg, size_of
-from vision.quality import picture_warnings
 from webui.needs import Conflict, Corners, Json, Way
 
 LOST = "The photos of a table that was being set up are damaged. Teach it again in Set-up."

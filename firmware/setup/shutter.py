@@ -5,7 +5,7 @@ import cv2
 from firmware.box.devices import Devices
 from hardware.buttons import Press
 from hardware.strip import OFF
-from vision.motion import Probe, changed
+from vision.live.motion import Probe, changed
 from vision.photos import Frame
 
 STILL_SECONDS = 1.0

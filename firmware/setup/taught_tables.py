@@ -16,9 +16,9 @@ from firmware.data.settings import table_folder
 from firmware.setup.checksums import harmed_lesson_files
 from vision.geometry import project
 from vision.lesson import corner_places
+from vision.live.watcher import Watcher
 from vision.photos import Size, encode_jpeg, size_of
 from vision.table import Table
-from vision.watcher import Watcher
 from webui.needs import Corners, Json
 
 MIN_AREA = 100

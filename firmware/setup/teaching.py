@@ -7,9 +7,9 @@ from dataclasses import replace
 from companion.games import registry
 from companion.table import BadInput
 from firmware.workers.process import Link
-from vision.corners import proposed, with_corners
+from vision.learning.quality import lesson_warnings
 from vision.lesson import Lesson
-from vision.quality import lesson_warnings
+from vision.locating.corners import proposed, with_corners
 from vision.table import Table
 from vision.teaching import Progress, teach
 

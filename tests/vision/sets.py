@@ -4,9 +4,9 @@ import functools
 from pathlib import Path
 from random import Random
 
-from benchmarks.simulated_sets import stage
 from companion.games import registry
 from hardware.simulated import SimulatedTable, restyle, write_lesson
+from tests.support.simulated_sets import stage
 from vision.lesson import Lesson
 from vision.table import Table
 

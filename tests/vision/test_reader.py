@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.simulated_sets import CONDITIONS
 from companion.table import STRANGE, Cell, Status
+from tests.support.simulated_sets import CONDITIONS
 from tests.vision.sets import fysh_table, photos, stored_table
 from vision.reader import Reader
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from companion.table import Status, layout_to_json
-from vision.corners import with_corners
 from vision.lesson import Lesson
+from vision.locating.corners import with_corners
 from vision.photos import load_photo
 from vision.reader import Reader
 from vision.teaching import teach

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from companion.table import EMPTY, Mount, Zone
+from vision.cells.sheets import MARGIN, PITCH, Plate, cells_apart, extent, sheet_size, take_sheet
 from vision.geometry import Picture, Pose, Size, canvas_size, invert, move, resized, to_canvas
 from vision.learning.anchoring import anchored
 from vision.learning.optics import check_mirroring, measure_bulge
@@ -16,7 +17,6 @@ from vision.locating.finder import Finder, precedence
 from vision.locating.landmarks import Fix, Landmark
 from vision.locating.loose import quarter_of
 from vision.locating.matching import COARSE
-from vision.sheets import MARGIN, PITCH, Plate, cells_apart, extent, sheet_size, take_sheet
 
 NUDGE = 0.25
 """Cells by which a fixed zone may shift between photos before the owner is told."""

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from vision.cells.sheets import PITCH, from_logs, places, turned
 from vision.geometry import Array, Pose, invert, project, rescaled
 from vision.learning.plates import Example, relit, unlikeness
 from vision.learning.taps import corner_cells
 from vision.locating.fitting import BENDS, slopes_at
-from vision.sheets import PITCH, from_logs, places, turned
 
 _TAP, _PIECE, _LEAN = 0.13, 0.09, 0.1
 """Cells by which a tap usually misses, a piece lies off-centre, and all pieces lean one way."""

@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from companion.table import EMPTY, STRANGE, label_of
-from vision.labels import LID, Alphabet, presence
+from vision.cells.labels import LID, Alphabet, presence
+from vision.cells.network import Network, encode
+from vision.cells.sheets import Plate, centres, cut, light_on, turned, without_holes
 from vision.learning.plates import Example, bare_sheet
 from vision.learning.training import Samples
-from vision.network import Network, encode
-from vision.sheets import Plate, centres, cut, light_on, turned, without_holes
 
 _HEADINGS = "north", "east", "south", "west"
 
@@ -24,7 +24,7 @@ _CERTAIN = 0.002
 """Below this the label is wrong, for a piece whose every copy has the same shape."""
 
 _TOO_ALIKE = 0.15
-"""The share of rehearsed cells on which two labels may be mixed up. Hard light costs some."""
+"""The share of synthesised cells on which two labels may be mixed up. Hard light costs some."""
 
 _OTHER_PHOTOS = 3
 """Enough to show nearly every cell empty."""

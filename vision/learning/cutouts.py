@@ -8,9 +8,7 @@ import cv2
 import numpy as np
 
 from companion.table import Zone
-from vision.geometry import Array
-from vision.learning.plates import Example, relit, unlikeness
-from vision.sheets import (
+from vision.cells.sheets import (
     PITCH,
     cell_map,
     centres,
@@ -22,6 +20,8 @@ from vision.sheets import (
     turned,
     without_holes,
 )
+from vision.geometry import Array
+from vision.learning.plates import Example, relit, unlikeness
 
 SIDE = 2 * round(0.85 * PITCH)
 """Pixels a side of a cut-out: room for a piece that hangs over its cell's edge."""

@@ -9,8 +9,8 @@ from random import Random
 import cv2
 import numpy as np
 
+from vision.cells.sheets import BLACK, PITCH
 from vision.geometry import Array, size_of
-from vision.sheets import BLACK, PITCH
 
 _NOISE = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
 """Drawn once, since fresh noise would cost more than all the other effects together."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from companion.table import BadInput, Shape, Zone
+from vision.cells.sheets import PITCH, centres, cut, extent, logs, take_sheet
 from vision.geometry import Array, Bulge, Picture, handedness, invert, project, shift, through
 from vision.lesson import Corners, Lesson, MarkedFrame, outline
 from vision.locating.lattices import grown, matches
 from vision.photos import size_of
-from vision.sheets import PITCH, centres, cut, extent, logs, take_sheet
 
 _BETTER = 0.93
 """An order of the corners that leaves this share of another's misfit plainly suits the labels."""

@@ -7,9 +7,20 @@ import cv2
 import numpy as np
 
 from companion.table import EMPTY, Zone
+from vision.cells.sheets import (
+    LOG,
+    PATCH,
+    PITCH,
+    Plate,
+    cell_map,
+    centres,
+    cut,
+    from_logs,
+    logs,
+    turned,
+)
 from vision.geometry import Array, Pose, size_of
-from vision.locating.matching import COARSE, FINE, Lens
-from vision.sheets import LOG, PATCH, PITCH, Plate, cell_map, centres, cut, from_logs, logs, turned
+from vision.locating.matching import COARSE, FINE, Matcher
 
 _SAME_EDGE = 0.09
 """Two cells' edges that differ less than this, as a logarithm, differ only in their light."""
@@ -73,18 +84,18 @@ def unlikeness(sheet: Array, bare: Array) -> Array:
 def make_plate(pose: Pose, examples: Sequence[Example]) -> Plate:
     """From all the examples of one zone."""
     bare = bare_sheet(examples)
-    lines, masses = (_usual_features(examples, bare, lens) for lens in (FINE, COARSE))
+    lines, masses = (_usual_features(examples, bare, matcher) for matcher in (FINE, COARSE))
     return Plate(examples[0].zone, pose, bare, lines, masses)
 
 
-def _usual_features(examples: Sequence[Example], bare: Array, lens: Lens) -> Array:
+def _usual_features(examples: Sequence[Example], bare: Array, matcher: Matcher) -> Array:
     """Those of the bare sheet, mixed on every cell with what all pieces have in common."""
     zone, size = examples[0].zone, size_of(bare)
-    features, at = lens.of_sheet(bare, zone), centres(zone)
+    features, at = matcher.of_sheet(bare, zone), centres(zone)
     stocked = [example for example in examples if not example.empty.all()]
     if not stocked:
         return features
-    pieces = [cut(cv2.resize(lens.of_sheet(e.sheet, zone), size), at[~e.empty]) for e in stocked]
+    pieces = [cut(cv2.resize(matcher.of_sheet(e.sheet, zone), size), at[~e.empty]) for e in stocked]
     common, owner = np.concatenate(pieces).mean(axis=0), cell_map(zone)
     usual = cv2.resize(features, size)
     plain = usual.copy()

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from companion.table import STRANGE
+from vision.cells.sheets import BLACK, PITCH
 from vision.geometry import Array
 from vision.learning.cutouts import Cutout
 from vision.learning.lighting import heading, over, shifted
-from vision.sheets import BLACK, PITCH
 
 _AREA = 0.3, 0.7
 """Cells. Smaller round things are pawns, and larger ones touch their neighbours."""

@@ -7,10 +7,7 @@ import cv2
 import numpy as np
 
 from companion.table import Mount, Zone
-from vision.geometry import Array, Picture, Pose, box, invert, move, project, rescaled, shift
-from vision.locating.fitting import fit_shifts, summit
-from vision.locating.matching import likeness
-from vision.sheets import (
+from vision.cells.sheets import (
     PATCH,
     PITCH,
     cell_map,
@@ -22,6 +19,9 @@ from vision.sheets import (
     places,
     take_sheet,
 )
+from vision.geometry import Array, Picture, Pose, box, invert, move, project, rescaled, shift
+from vision.locating.fitting import fit_shifts, summit
+from vision.locating.matching import likeness
 
 MAX_SLIP = 0.5
 """Cells. Taps may be a quarter of a cell off each way; a larger correction is a false one."""

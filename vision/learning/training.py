@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vision.cells.labels import presence
+from vision.cells.network import Network, encode, shapes
 from vision.geometry import Array
-from vision.labels import presence
-from vision.network import Network, encode, shapes
 
 BATCH = 64
 """Patches a step. Small enough that a step's arrays stay in the processor's cache."""

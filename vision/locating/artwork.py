@@ -13,10 +13,10 @@ import cv2
 import numpy as np
 
 from companion.table import Mount
+from vision.cells.sheets import PITCH, extent, logs, sheet_size
 from vision.geometry import Array, Picture, Pose, Size, invert, project, to_canvas
 from vision.locating.landmarks import Landmark
 from vision.locating.symmetry import Way
-from vision.sheets import PITCH, extent, logs, sheet_size
 
 _SIDE = PITCH // 2
 """Pixels across a cell, which is enough for grain and letters."""

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from companion.table import Mount, Shape, Zone
+from vision.cells.sheets import MARGIN, extent
 from vision.geometry import (
     Array,
     Picture,
@@ -23,8 +24,7 @@ from vision.geometry import (
 )
 from vision.locating.landmarks import Landmark
 from vision.locating.lattices import Lattice, lattices
-from vision.locating.matching import COARSE, EDGES, MAX_FIELD, Lens, Match, Pattern, likeness
-from vision.sheets import MARGIN, extent
+from vision.locating.matching import COARSE, EDGES, MAX_FIELD, Match, Matcher, Pattern, likeness
 
 _KNOCK = 4
 """Cells by which a knock may shift the board."""
@@ -134,9 +134,9 @@ class Proposer:
         poses = [lattice.pose @ onto @ flip for onto in _ways_onto(zone)]
         lone = len(self._board) == 1  # its grid needs no mending, but a crowd may hide its edges
         for scene in (self._edges, self._masses) if lone else (self._edges,):
-            size, found = canvas_size(2 * self._half - MARGIN, scene.lens.pitch), []
+            size, found = canvas_size(2 * self._half - MARGIN, scene.matcher.pitch), []
             for pose in poses:
-                match = scene.scan(scene.lens.see(picture, pose, size), shapes)[0]
+                match = scene.scan(scene.matcher.see(picture, pose, size), shapes)[0]
                 found.append(Match(match.score, pose @ match.pose))
             for score, pose in sorted(found, key=lambda m: -m.score)[: max(2 // self._folds, 1)]:
                 if score > CHANCE and lone:
@@ -156,16 +156,16 @@ class Proposer:
     def _edges(self) -> Pattern:
         return self._scene(EDGES, [mark.edges.features for mark in self._board])
 
-    def _scene(self, lens: Lens, sheets: list[Array]) -> Pattern:
+    def _scene(self, matcher: Matcher, sheets: list[Array]) -> Pattern:
         """The whole board, square-on, from each zone's features."""
-        size = canvas_size(self._half, lens.pitch)
+        size = canvas_size(self._half, matcher.pitch)
         total, weight = np.zeros((2, size[1], size[0], sheets[0].shape[2]), np.float32)
         for mark, features in zip(self._board, sheets, strict=True):
-            onto = to_canvas(size, lens.pitch) @ invert(self._pose) @ mark.plate.pose
-            onto = onto @ invert(to_canvas(lens.sheet_size(mark.zone), lens.pitch))
+            onto = to_canvas(size, matcher.pitch) @ invert(self._pose) @ mark.plate.pose
+            onto = onto @ invert(to_canvas(matcher.sheet_size(mark.zone), matcher.pitch))
             total += cv2.warpPerspective(features, onto, size)
             weight += cv2.warpPerspective(np.ones_like(features), onto, size)
-        return Pattern(total / np.maximum(weight, 1), lens, stiffness=0.005)
+        return Pattern(total / np.maximum(weight, 1), matcher, stiffness=0.005)
 
 
 def _halved(features: Array) -> Array:

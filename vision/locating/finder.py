@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.table import Mount, Zone
+from vision.cells.sheets import Plate, cells_apart
 from vision.geometry import Picture, Pose, Size, invert, move, resized, through, turn_of
 from vision.locating.candidates import CHANCE, Proposer
 from vision.locating.landmarks import AXLE_PLAY, FAINT, Fix, Landmark
@@ -14,7 +15,6 @@ from vision.locating.loose import find_loose, squared
 from vision.locating.matching import Match
 from vision.locating.orientation import Compass, North
 from vision.locating.symmetry import Way
-from vision.sheets import Plate, cells_apart
 
 _PLAY = 12
 """Degrees off square at which a turntable may stop, and a little to spare."""

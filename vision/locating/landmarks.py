@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from companion.table import Mount
+from vision.cells.sheets import MARGIN, Plate, extent, lying, places, quarters, turned
 from vision.geometry import (
     Array,
     Picture,
@@ -22,7 +23,6 @@ from vision.geometry import (
 )
 from vision.locating.fitting import summit
 from vision.locating.matching import COARSE, EDGES, FINE, Pattern, likeness
-from vision.sheets import MARGIN, Plate, extent, lying, places, quarters, turned
 
 _RIM = round(0.6 * FINE.pitch)
 """Pixels round a grid that move with it, and that captured pieces seldom lie on."""

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from vision.cells.sheets import logs
 from vision.geometry import Array, Picture, Pose, canvas_size, invert, move, project, shift
 from vision.locating.matching import likeness
-from vision.sheets import logs
 
 _WINDOW, _STRIDE, _PADDED = 48, 24, 64
 """Pixels. Perspective changes little across a window, and padding sharpens its spectrum."""

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from companion.table import Shape
+from vision.cells.sheets import MARGIN, PITCH, cut, extent, logs, quarters, take_sheet
 from vision.geometry import (
     Array,
     Picture,
@@ -26,7 +27,6 @@ from vision.locating.landmarks import PLAIN_SHAPE_LIKENESS, Fix, Landmark
 from vision.locating.matching import COARSE, MAX_FIELD, Match
 from vision.locating.sliding import Ground
 from vision.locating.tabletop import has_lids_colour, light_on, on_this_tabletop
-from vision.sheets import MARGIN, PITCH, cut, extent, logs, quarters, take_sheet
 
 _PLAIN_LID = 0.9
 """A likeness to the lid that saves looking for the open part, unless that matches as well."""

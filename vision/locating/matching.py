@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from companion.table import Zone
+from vision.cells.sheets import MARGIN, PITCH, extent, logs
 from vision.geometry import (
     Array,
     Picture,
@@ -28,7 +29,6 @@ from vision.geometry import (
 )
 from vision.locating.fitting import fit_shifts, summit
 from vision.locating.sliding import Ground, Stamp
-from vision.sheets import MARGIN, PITCH, extent, logs
 
 _OPPONENTS = np.array([[3, 4, 3], [0, -12, 12], [12, -6, -6]], np.float32)
 """Brightness, red against green, and blue against yellow. Shadows spare the last two."""
@@ -73,7 +73,7 @@ def _edges(image: Array) -> Array:
     return edges
 
 
-class Lens(NamedTuple):
+class Matcher(NamedTuple):
     features: Callable[[Array], Array]
     pitch: int
     """Pixels a cell."""
@@ -90,13 +90,13 @@ class Lens(NamedTuple):
         return self.see(Picture(sheet), to_canvas(size_of(sheet), PITCH), self.sheet_size(zone))
 
 
-FINE = Lens(_lines, pitch=12, reach=5)
+FINE = Matcher(_lines, pitch=12, reach=5)
 """Sees a grid's lines. It reaches under half a cell, so it cannot jump to the next line."""
 
-COARSE = Lens(_masses, pitch=4, reach=5)
+COARSE = Matcher(_masses, pitch=4, reach=5)
 """Sees the shapes and colours of whole parts."""
 
-EDGES = Lens(_edges, pitch=6, reach=5)
+EDGES = Matcher(_edges, pitch=6, reach=5)
 """Sees outlines and lines whichever side is darker, and so whatever the tabletop."""
 
 
@@ -114,12 +114,12 @@ def likeness(first: Array, second: Array) -> float:
 class Pattern:
     """The features of something flat, with its origin at their centre."""
 
-    def __init__(self, features: Array, lens: Lens, stiffness: float = 0.01) -> None:
+    def __init__(self, features: Array, matcher: Matcher, stiffness: float = 0.01) -> None:
         self._stiffness = stiffness
         self._stamps: dict[tuple[bytes, Size], Stamp] = {}
-        self.features, self.lens, self.size = features, lens, size_of(features)
-        self.half = np.array(self.size) / (2 * lens.pitch)
-        side = min(max(min(self.size) // _BLOCKS, round(1.4 * lens.pitch), 12), *self.size)
+        self.features, self.matcher, self.size = features, matcher, size_of(features)
+        self.half = np.array(self.size) / (2 * matcher.pitch)
+        side = min(max(min(self.size) // _BLOCKS, round(1.4 * matcher.pitch), 12), *self.size)
         xs, ys = (
             np.linspace(0, length - side, min(round(length / side + 0.3), 5)).round().astype(int)
             for length in self.size
@@ -142,27 +142,29 @@ class Pattern:
 
     def see(self, picture: Picture, pose: Pose, border: int = 0) -> Array:
         """The picture's features under the pattern, and `border` pixels round it."""
-        return self.lens.see(picture, pose, (self.size[0] + 2 * border, self.size[1] + 2 * border))
+        return self.matcher.see(
+            picture, pose, (self.size[0] + 2 * border, self.size[1] + 2 * border)
+        )
 
     def correct(self, seen: Array) -> tuple[Pose, float]:
         """What would bring the pattern onto `seen`, and the share of its blocks that agree."""
-        spare = (len(seen) - self.size[1]) // 2 - self.lens.reach
-        seen, span = seen[spare:, spare:], self._side + 2 * self.lens.reach
+        spare = (len(seen) - self.size[1]) // 2 - self.matcher.reach
+        seen, span = seen[spare:, spare:], self._side + 2 * self.matcher.reach
         surfaces = [
             cv2.matchTemplate(seen[y : y + span, x : x + span], block, cv2.TM_CCORR)
             for x, y, block in self._blocks
         ]
         change, misses = fit_shifts(self._points, np.array(surfaces), self._stiffness)
-        return rescaled(change, self.lens.pitch), float((misses < 1.5).mean())
+        return rescaled(change, self.matcher.pitch), float((misses < 1.5).mean())
 
     def stride(self, change: Pose) -> float:
         """How far `change` moves the furthest corner, in pixels of the features."""
         corners = box(self.half)
-        return float(np.abs(project(change, corners) - corners).max()) * self.lens.pitch
+        return float(np.abs(project(change, corners) - corners).max()) * self.matcher.pitch
 
     def refine(self, picture: Picture, pose: Pose, rounds: int = 3) -> Match:
         for _ in range(rounds):
-            change, _ = self.correct(self.see(picture, pose, self.lens.reach))
+            change, _ = self.correct(self.see(picture, pose, self.matcher.reach))
             pose = pose @ change
             if self.stride(change) < 1:
                 break
@@ -184,14 +186,14 @@ class Pattern:
         tries = sorted(tries, key=lambda found: -found[0])[:_BEST_FEW]
         beyond = within and tries[0][0] > tries[0][1][1:-1, 1:-1].max()
         return [
-            Match(0 if beyond else score, shift(summit(surface) / self.lens.pitch) @ shape)
+            Match(0 if beyond else score, shift(summit(surface) / self.matcher.pitch) @ shape)
             for score, surface, shape in tries
         ]
 
     def _stamp(self, shape: Pose, field: Size) -> Stamp:
         if known := self._stamps.get(key := (shape.tobytes(), field)):
             return known
-        pitch, shape = self.lens.pitch, shift(-shape[:2, 2] / shape[2, 2]) @ shape
+        pitch, shape = self.matcher.pitch, shift(-shape[:2, 2] / shape[2, 2]) @ shape
         from_pattern = shape @ invert(to_canvas(self.size, pitch))
         reach = np.abs(project(from_pattern, self._hull)).max(axis=0).tolist()
         width, height = (

@@ -12,6 +12,7 @@ from itertools import product
 import numpy as np
 
 from companion.table import Mount
+from vision.cells.sheets import cells_apart
 from vision.geometry import (
     Array,
     Picture,
@@ -27,7 +28,6 @@ from vision.geometry import (
 from vision.locating.artwork import Artwork
 from vision.locating.landmarks import Fix, Landmark
 from vision.locating.symmetry import Way, ways_round
-from vision.sheets import cells_apart
 
 _OWN, _OTHER = 3, 2
 """The weights of a board's own markings, which go where it goes, and of any other witness."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.table import Mount, Zone
+from vision.cells.sheets import PITCH, cells_apart, places
 from vision.geometry import (
     Array,
     Picture,
@@ -21,7 +22,6 @@ from vision.geometry import (
     turn_of,
 )
 from vision.locating.landmarks import Landmark
-from vision.sheets import PITCH, cells_apart, places
 
 _SAME_PLACE = 0.9
 """Cells within which one zone falls on another. The search allows nearly as much."""

@@ -5,9 +5,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from vision.cells.sheets import PITCH, Plate, extent, from_logs, logs
 from vision.geometry import Array, Picture, Pose, canvas_size
 from vision.locating.matching import COARSE
-from vision.sheets import PITCH, Plate, extent, from_logs, logs
 
 _OTHER_HUE, _OTHER_SHADE = 0.3, 0.8
 """Differences of hue and of brightness, as logarithms, beyond what uneven light makes."""

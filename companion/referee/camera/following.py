@@ -138,7 +138,7 @@ def _far(
 
 def taken_back_to(state: State, account: Account, board: Board, floor: int) -> list[Account]:
     """The account as it last stood with that board, if that was no earlier than `floor`."""
-    found = []
+    found: list[Account] = []
     for index in reversed(range(floor, len(account.steps) - 1)):
         step = account.steps[index]
         if state.game.tracker.looks(step.position) == board:

@@ -27,8 +27,8 @@ from firmware.box.report.recorder import (
     Still,
 )
 from vision import table as tables
+from vision.live.video import MAX_FRAME_PIXELS
 from vision.table import Table
-from vision.video import MAX_FRAME_PIXELS
 
 VERSION = 1
 

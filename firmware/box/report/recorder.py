@@ -11,9 +11,9 @@ import numpy as np
 from companion.referee import Ruling, State, events
 from companion.table import Reading
 from firmware.box.camera_loop import Capture
+from vision.cells.sheets import MARGIN, extent
 from vision.geometry import box, project
 from vision.photos import MIN_SIDE, encode_jpeg, size_of
-from vision.sheets import MARGIN, extent
 from vision.table import Table
 
 SECONDS = 30.0

@@ -16,8 +16,8 @@ from firmware.box.tracking import track
 from firmware.cli import flags
 from firmware.cli.progress import progress_bar
 from firmware.data.tables import game_on
+from vision.live.video import Video, held
 from vision.table import Table
-from vision.video import Video, held
 
 EVENTS = ("start", "turn", "mismatch", "ask", "undo", "result")
 """The rulings that `--json` prints. The text form has every action too."""

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from companion.games import registry
+from vision.live.video import Video
 from vision.photos import encode_jpeg
-from vision.video import Video
 
 
 @pytest.mark.parametrize("name", ["plywood", "tokens"])

@@ -1,0 +1,1 @@
+"""What stands on each cell of a zone that has been found."""

@@ -1,0 +1,1 @@
+"""Reading a camera or a video, frame after frame."""
