@@ -3,7 +3,7 @@
     python -m benchmarks.pretrain [--further]
 
 It takes some forty minutes, and is needed only when the network's layers or its input change.
-After a change to the synthesis, `--further` goes on from the shipped weights in a fifth of the time.
+After a change to synthesis, `--further` goes on from the shipped weights in a fifth of the time.
 It sees simulated sets of the tuning seeds and nothing else.
 """
 

@@ -24,7 +24,7 @@ from hardware.simulated.lessons import save_photo
 from hardware.simulated.textures import CLOTHS
 
 TUNING = range(1000)
-HELD_BACK = range(1010, 2000)
+HELD_BACK = range(1012, 2000)
 
 SIZES = ((6, 2, 4), (4, 3, 4), (6, 2, 3), (5, 3, 5), (7, 2, 4), (6, 3, 6), (8, 2, 5))
 """The Pool's width, the Reefs' depth and the Shoal's width. Seeds take them in turn."""

@@ -20,7 +20,7 @@ from vision.locating.finder import Finder
 from vision.reader import Reader
 from vision.table import FILE, Table
 
-STORED = Path(__file__).parent / "examples" / "table-v2"
+STORED = Path(__file__).parents[1] / "examples" / "table-v2"
 """Taught from `wide_lesson`. Later versions of the format must still open it."""
 
 MIDDLE = np.array(go.SIZE) / 2
