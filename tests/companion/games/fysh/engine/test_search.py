@@ -92,6 +92,7 @@ def test_black_turns_the_shoal_to_its_own_advantage_and_then_leaves_it():
         assert shoal_turn(start._replace(shoal=turned(start.shoal, shoal_turn(start)))) == 0
 
 
-def test_a_shoal_that_is_not_square_is_only_ever_turned_half_round():
+def test_an_oblong_shoal_may_be_turned_any_way_round_and_is_then_left_alone():
     start = sparring.opening(0)._replace(shoal=("o...", "oo..", "o..."))
-    assert shoal_turn(start) in (0, 2)
+    assert (quarters := shoal_turn(start)) % 2
+    assert shoal_turn(start._replace(shoal=turned(start.shoal, quarters))) == 0
