@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from companion.game import AnyGame
-from companion.games import plan_file, registry
+from companion.games import registry
 from companion.storage.files import parse_json, read_text
 from companion.table import BadInput
 
@@ -23,7 +23,11 @@ def _game(context: object, flag: object, name: str | None) -> str | None:
 
 
 def _plan(context: object, flag: object, path: Path | None) -> AnyGame | None:
-    return plan_file.read(read_text(path, "plan file", plan_file.MAX_BYTES)) if path else None
+    if path is None:
+        return None
+    from companion.games import plan_file  # which brings pydantic, and `rules` must start quickly
+
+    return plan_file.read(read_text(path, "plan file", plan_file.MAX_BYTES))
 
 
 def game_named(game: str | None, plan: AnyGame | None) -> str | None:
