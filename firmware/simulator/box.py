@@ -1,6 +1,7 @@
 """A box whose devices are mocks, and the simulated table that its camera films."""
 
 import tempfile
+import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,13 +57,26 @@ class Simulator:
             return self.devices
 
         self.box = Box(data, settings, clock, open_devices, game, seed)
-        self._lay_table()
+        self._changing = threading.Lock()
+        self._table = self._played_on = self._new_table()
         self._players = Players(self.box, lambda: self.table, self.mocks.buttons, seed)
+
+    @property
+    def table(self) -> SimulatedTable:
+        """Whoever first asks after a change of game gets the new one, so nobody works the old."""
+        with self._changing:
+            if self.box.state.game.equipment.scene != self._table.drawn:
+                self._table = self._new_table()
+            return self._table
+
+    @table.setter
+    def table(self, table: SimulatedTable) -> None:
+        self._table = self._played_on = table
 
     def act(self) -> None:
         """Lets the scripted players make their next gesture, if it is due."""
-        if self.box.state.game.equipment.scene != self.table.drawn:
-            self._lay_table()
+        if (table := self.table) is not self._played_on:
+            self._played_on = table
             self._players.start_afresh()
         if self.paused != self._was_paused:
             self._was_paused = self.paused
@@ -80,7 +94,7 @@ class Simulator:
         same_table = now.equipment.scene == game.equipment.scene
         if not (same_table and all(now.options[name] == game.options[name] for name in rules)):
             self.box.send(NewGame(game.name, game.options))
-            self._lay_table()
+            self.table = self._new_table()
 
     def teach(self, progress: Progress | None = None) -> None:
         """Teaches the box the simulated table of its game. The lesson is laid out on a twin."""
@@ -99,11 +113,11 @@ class Simulator:
         """The name of the one that it teaches. A kept one may be of another seed or release."""
         return f"simulated {self.box.state.game.name}"
 
-    def _lay_table(self) -> None:
+    def _new_table(self) -> SimulatedTable:
         state = self.box.state
         table = SimulatedTable(state.game.equipment.scene, self._seed)
         table.lay(state.game.layout(state.position))
-        self.table = table
+        return table
 
     def _frame(self) -> Frame:
         if self.blank:

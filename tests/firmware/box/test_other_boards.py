@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from companion.games import plan_file, registry
+from companion.referee import events
 from companion.table import BadInput, Meaning
 from firmware.simulator.panel import SimulatorHands
 from tests.support.plans import DISC, random_options
@@ -47,3 +48,9 @@ def test_a_sample_is_made_of_a_plan(shoalwatch, tmp_path):
     lesson = json.loads((tmp_path / "try/lesson.json").read_text())
     assert registry.create("fysh", lesson["options"]) == plan_file.read(STORED.read_text())
     assert lesson["photos"][0]["cells"]["pool"][0] == "#....#"
+
+
+def test_the_simulated_table_changes_with_the_game_before_any_time_passes(shoalwatch_table):
+    table = shoalwatch_table()
+    table.box.send(events.NewGame(options={"board": DISC}))
+    assert table.physical.layout()["pool"][0][0] == "#"

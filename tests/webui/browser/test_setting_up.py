@@ -43,7 +43,7 @@ def photograph_the_lesson(visitor, table):
             with visitor.page.expect_response("**/api/setup"):
                 pass
         visitor.sees("Photo taken")
-        assert table.simulator.table.layout()["pool"] == layout["pool"]
+        assert table.simulator.table.layout() == layout
         visitor.tap("It matches: next")
 
 
