@@ -65,7 +65,7 @@ class Worry(StrEnum):
     HALFWAY = "halfway"  # somebody is in the middle of an action
     UNREADY = "unready"  # all is there for a start, and something stands in the wrong place
     FRESH = "fresh"  # it is laid for a new game
-    FINAL = "final"  # a piece has gone, which ends the game unless it is only lifted
+    FINAL = "final"  # a piece has gone, which ends the game or a round unless it is only lifted
 
 
 @dataclass(frozen=True)

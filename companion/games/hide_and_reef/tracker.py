@@ -32,11 +32,15 @@ class HideAndReefTracker(Tracker[Position]):
         return all(a.verb in (Verb.HOOK, Verb.TELEPORT) and a != SURFACING for a in actions)
 
     def passing(self, position: Position, board: Board) -> Passing | None:
-        """A tile in the hand may have uncovered another. The last Hook may only be lifted."""
+        """A tile in the hand may have uncovered another.
+
+        A Hook may only be lifted, which matters if its surfacing ends the game or brings new tiles.
+        """
         rules = self.game.rules
         if SURFACING in turns.legal(rules, position):
             after = turns.play(rules, position, SURFACING)
-            if after.phase is Phase.OVER and self.looks(after) == board:
+            final = after.phase is Phase.OVER or turns.draws(after)
+            if final and self.looks(after) == board:
                 return Passing.HALF_DONE
         pairs = zip(board, position.sea, strict=True)
         bare = (EMPTY if label == stack[1:2] != stack[0:1] else label for label, stack in pairs)

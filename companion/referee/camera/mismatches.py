@@ -127,7 +127,11 @@ def tick(state: State, at: float, budget: Budget) -> State:
 def trouble_of(state: State, sight: Sight, worry: Worry, budget: Budget) -> Trouble:
     game, board = state.game, table_board(state)
     if worry is Worry.FINAL:
-        return Trouble("ask", "That ends the game, if the move is made.", "If so, press End turn.")
+        heads = (account.head for account in follow(state, board, budget, far=False))
+        what = "round" if any(map(game.chances, heads)) else "game"
+        return Trouble(
+            "ask", f"That ends the {what}, if the move is made.", "If so, press End turn."
+        )
     if worry is Worry.FRESH:
         fix = "Press End turn to begin it. The game that was on is kept."
         return Trouble("ask", "The table is laid for a new game.", fix)

@@ -151,7 +151,8 @@ def _held(state: State, board: Board, changed: list[int], budget: Budget) -> Sta
     if not (lifted or game.tracker.passing(state.position, board) is Passing.HALF_DONE):
         return None
     accounts = follow(state, board, budget, far=False)
-    if any(account.live and game.result(account.head) for account in accounts):
+    heads = [account.head for account in accounts if account.live]
+    if any(game.result(head) or (game.chances(head) and not lifted) for head in heads):
         return worried(state, Worry.FINAL)
     if not lifted:
         return worried(state, Worry.HALFWAY)

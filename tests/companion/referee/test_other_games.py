@@ -73,3 +73,21 @@ def test_a_sea_that_is_dealt_by_hand_names_the_cell_that_lacks_a_tile(shoalwatch
         table.lay(table.game.layout(script.start(table.game, 7)))
         table.lift("c3")
     assert (table.view.guidance, table.lit()) == ("Fill c3.", {("c3", Meaning.MISMATCH)})
+
+
+def test_a_hook_that_is_lifted_at_the_surface_deals_no_new_round(shoalwatch_table):
+    table = shoalwatch_table("hide-and-reef")
+    table.record("deal")
+    game = table.game
+    while "hook:surface" not in (actions := game.actions(table.box.state.position)) or not (
+        game.chances(surfaced := game.play(table.box.state.position, "hook:surface"))
+    ):
+        table.send(events.Play(next(action for action in actions if action != "hook:surface")))
+    table.lay()
+    before = table.view.position
+    table.lay(game.layout(surfaced))
+    table.advance(2)
+    assert table.view.position == before
+    assert table.view.trouble.text == "That ends the round, if the move is made."
+    table.press("end_turn")
+    assert table.view.facts[0].value.startswith("2 of 2")
