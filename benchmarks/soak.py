@@ -103,7 +103,8 @@ def main() -> int:
             tally.update(play_games(Path(folder), args.games, args.seed))
         if args.harms:
             logging.disable(logging.WARNING)  # each harm is reported, as it should be
-            tally.update(damage.do_harm(Path(folder) / "harms", args.harms, args.seed))
+            (harmed := Path(folder) / "harms").mkdir()
+            tally.update(damage.do_harm(harmed, args.harms, args.seed))
     tally.update(habits.play_games(args.habits, args.seed))
     tally["more than one press a game"] = tally["presses"] > args.habits
     lines = (f"{count:>9,}  {what}" for what, count in tally.items())

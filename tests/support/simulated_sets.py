@@ -1,14 +1,5 @@
-"""Writes invented Fysh sets as folders of labelled photos: `lesson.json` and `truth.jsonl`.
+"""Invented sets on the simulated table, and the conditions that they are photographed in."""
 
-    python -m benchmarks.simulated_sets FOLDER [SEED ...] [--video]
-
-With --video each folder also gets a filmed game with illegal moves: `game.mp4` and `game.json`.
-
-Tune the reader on TUNING seeds only. HELD_BACK seeds are for scoring it, so never look into why
-one of those fails: find a tuning seed that fails in the same way.
-"""
-
-import argparse
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -147,15 +138,3 @@ def _dealt(
             zone.name,
             tuple(tuple(flat[n : n + zone.cols]) for n in range(0, len(flat), zone.cols)),
         )
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("seeds", type=int, nargs="*", default=TUNING[: len(SIZES)])
-    parser.add_argument("--each", type=int, default=2, help="photos under each condition")
-    parser.add_argument("--video", action="store_true", help="also film a game")
-    args = parser.parse_args()
-    for seed in args.seeds:
-        write_set(seed, args.folder / f"seed-{seed}", args.each, args.video)
-        print(args.folder / f"seed-{seed}")
